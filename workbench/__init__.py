@@ -1,0 +1,1 @@
+"""cgw: a terminal workbench for Competitive Grammar Writing."""

@@ -1,0 +1,1 @@
+"""What a grammar does and what is wrong with it."""

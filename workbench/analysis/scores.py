@@ -1,0 +1,102 @@
+"""Coverage and cross-entropy."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from workbench.grammar.problem import BrokenFiles
+from workbench.grammar.sentences import Sentence, too_long
+from workbench.team.folder import Team
+
+
+class SentenceScore(NamedTuple):
+    sentence: Sentence
+    s1: bool
+    log2_prob: float
+    log2_best: float
+
+    @property
+    def parses(self) -> bool:
+        return self.log2_prob > -math.inf
+
+    @property
+    def status(self) -> str:
+        return "S1" if self.s1 else "S2 only" if self.parses else "no parse"
+
+    @property
+    def bits_per_word(self) -> float:
+        return -self.log2_prob / max(1, len(self.sentence.words))
+
+
+@dataclass(frozen=True)
+class Scores:
+    """The cross-entropies are in bits per word, and infinite if any sentence fails."""
+
+    sentences: tuple[SentenceScore, ...]
+
+    @cached_property
+    def covered(self) -> int:
+        return sum(each.s1 for each in self.sentences)
+
+    @cached_property
+    def failures(self) -> int:
+        return sum(not each.parses for each in self.sentences)
+
+    @cached_property
+    def words(self) -> int:
+        return sum(len(each.sentence.words) for each in self.sentences)
+
+    @cached_property
+    def cross_entropy(self) -> float:
+        return (0 - math.fsum(each.log2_prob for each in self.sentences)) / max(1, self.words)
+
+    @cached_property
+    def best_parse_cross_entropy(self) -> float:
+        return (0 - math.fsum(each.log2_best for each in self.sentences)) / max(1, self.words)
+
+    @cached_property
+    def cross_entropy_of_rest(self) -> float:
+        """Over the sentences that parse."""
+        rest = tuple(each for each in self.sentences if each.parses)
+        return Scores(rest).cross_entropy if rest else math.inf
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "s1_covered": self.covered,
+            "words": self.words,
+            "cross_entropy": finite(self.cross_entropy),
+            "best_parse_cross_entropy": finite(self.best_parse_cross_entropy),
+            "failures": self.failures,
+            "cross_entropy_of_rest": finite(self.cross_entropy_of_rest),
+            "sentences": [
+                {
+                    "text": each.sentence.text,
+                    "s1": each.s1,
+                    "log2_prob": finite(each.log2_prob),
+                    "log2_best": finite(each.log2_best),
+                }
+                for each in self.sentences
+            ],
+        }
+
+
+def finite(value: float) -> float | None:
+    """JSON has no infinity."""
+    return value if math.isfinite(value) else None
+
+
+def score_team(team: Team, sentences: Sequence[Sentence] | None = None) -> Scores:
+    """Score the given sentences, or the folder's own."""
+    from workbench.engine.parser import parser_of  # Late, so that `Scores` needs no Numba.
+
+    team.require_readable()
+    chosen = team.sentences if sentences is None else sentences
+    if overlong := list(filter(None, map(too_long, chosen))):
+        raise BrokenFiles(overlong)
+    words = [sentence.words for sentence in chosen]
+    whole = parser_of(team.whole).score_table(words)
+    s1 = whole if team.s1 is team.whole else parser_of(team.s1).score_table(words)
+    covered = (s1[:, 0] > -math.inf).tolist()
+    return Scores(tuple(map(SentenceScore, chosen, covered, *whole.T.tolist())))

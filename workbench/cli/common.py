@@ -1,0 +1,94 @@
+"""Arguments and output that the commands share.
+
+Commands import the engine inside their functions, so that `cgw --help` waits for nothing.
+"""
+
+import json
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from workbench.engine.warmup import COMPILING, warm_up
+from workbench.engine.work import watched
+from workbench.grammar.problem import InputError
+from workbench.grammar.sentences import Sentence, read_sentences
+from workbench.grammar.wording import printable
+from workbench.team.files import read_text
+
+Folder = Annotated[Path, typer.Argument(metavar="FOLDER", help="The team's folder.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
+Start = Annotated[
+    str | None, typer.Option(metavar="SYMBOL", help="Begin at this symbol, such as NP.")
+]
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        print(printable(line))
+
+
+def note(*lines: str) -> None:
+    for line in lines:
+        print(printable(line), file=sys.stderr)
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, indent=1, allow_nan=False))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """A heading that starts with > is aligned right."""
+    columns = [
+        Column(
+            Text(printable(h.removeprefix(">"))),
+            justify="right" if h[:1] == ">" else "left",
+            overflow="fold",
+        )
+        for h in headings
+    ]
+    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for row in rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 200).print(table)
+
+
+def sentences_in(path: Path) -> tuple[Sentence, ...]:
+    if sentences := read_sentences(str(path), read_text(path)):
+        return sentences
+    raise InputError(f"{path} holds no sentence. Write one a line, as in: Arthur is the king .")
+
+
+@contextmanager
+def working(*, parser: bool = True) -> Iterator[None]:
+    """Load the parser and show progress on stderr. Ctrl+C cancels."""
+    if parser:
+        warm_up(lambda: note(f"{COMPILING}..."))
+    interval = 0.2 if sys.stderr.isatty() else 5.0
+    due, shown = time.monotonic() + 2 * interval, ""
+
+    def show(step: str, done: int, total: int) -> None:
+        nonlocal due, shown
+        if step and time.monotonic() > due:
+            due = time.monotonic() + interval
+            line = printable(f"{step}: {done:,} of {total:,}" if total else step)
+            if sys.stderr.isatty():
+                print(f"\r{line:{len(shown)}}", end="", file=sys.stderr, flush=True)
+                shown = line
+            else:
+                note(line)
+
+    try:
+        with watched(show):
+            yield
+    finally:
+        if shown:
+            print(f"\r{'':{len(shown)}}\r", end="", file=sys.stderr)

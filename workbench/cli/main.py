@@ -1,0 +1,59 @@
+"""The `cgw` entry point."""
+
+import io
+import os
+import sys
+from pathlib import Path
+
+from workbench.grammar.problem import InputError
+from workbench.grammar.wording import printable
+
+COMMANDS = ("new", "score", "parse", "sample")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    # The matrices here are small, and idle BLAS threads would compete with the parser's.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    first = arguments[0] if arguments else "."
+    try:
+        if len(arguments) <= 1 and first not in COMMANDS and not first.startswith("-"):
+            _open_app(Path(first))
+        else:
+            _run_command(arguments)
+    except InputError as error:
+        print(printable(str(error)), file=sys.stderr)
+        sys.exit(2)
+
+
+def _open_app(folder: Path) -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InputError("The app needs a terminal. For the commands that do not, run: cgw --help")
+    from workbench.tui.app import run
+
+    run(folder)
+
+
+def _run_command(arguments: list[str]) -> None:
+    from importlib import import_module
+
+    import typer
+
+    program = typer.Typer(
+        help="A workbench for Competitive Grammar Writing.\n\n"
+        "Open the app with:  cgw FOLDER   (it offers to start a folder that is new)",
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in COMMANDS:
+        command = getattr(import_module(f"workbench.cli.{name}"), name)
+        if isinstance(command, typer.Typer):
+            program.add_typer(command, name=name)
+        else:
+            program.command(name)(command)
+    program(arguments, prog_name="cgw")

@@ -1,0 +1,80 @@
+import shutil
+import sys
+from itertools import islice
+from typing import Annotated
+
+import typer
+
+from workbench.cli.common import Folder, Start, note, print_table, say, working
+from workbench.grammar.drawing import fitted
+from workbench.grammar.problem import BrokenFiles
+from workbench.grammar.sentences import Sentence, read_sentences, too_long, understand
+from workbench.team.files import decode, normalised
+from workbench.team.folder import Team, load_team
+
+
+def parse(
+    folder: Folder,
+    sentence: Annotated[
+        str | None, typer.Argument(metavar="[SENTENCE]", help="Default: each line of stdin.")
+    ] = None,
+    start: Start = None,
+    best: Annotated[int, typer.Option(min=1, metavar="K", help="Print the K best parses.")] = 1,
+    chart: Annotated[bool, typer.Option("--chart", help="List every phrase S1 finds.")] = False,
+) -> None:
+    """Print the best parse. Piped, that is one bracketed tree a line, or "failure"."""
+    team = load_team(folder)
+    if sentence is None:
+        if sys.stdin.isatty():
+            note("Type one sentence a line, then end the input (Ctrl+D, or Ctrl+Z on Windows).")
+        sentences = read_sentences("stdin", normalised(decode(sys.stdin.buffer.read(), "stdin")))
+    else:
+        sentences = (typed_sentence(team, sentence),)
+    if overlong := list(filter(None, map(too_long, sentences))):
+        raise BrokenFiles(overlong)
+    with working():
+        for each in sentences:
+            if chart:
+                _print_chart(team, each)
+            _print_parses(team, each, start, best)
+
+
+def typed_sentence(team: Team, typed: str) -> Sentence:
+    sentence = Sentence(understand(typed, team.vocabulary.union(team.whole.words)))
+    if list(sentence.words) != typed.split():
+        note(f"Read as: {sentence.text}")
+    return sentence
+
+
+def _print_parses(team: Team, sentence: Sentence, start: str | None, most: int) -> None:
+    from workbench.analysis.parses import describe_count
+    from workbench.analysis.spelling import word_problems
+    from workbench.engine.forest import Forest
+    from workbench.engine.parser import parser_of
+
+    forest = Forest(parser_of(team.whole).chart(sentence.words, every_phrase=start is not None))
+    parses = list(islice(forest.parses(start), most))
+    if not parses:
+        say("failure")
+        note(*map(str, word_problems(team, [sentence])))
+    elif not sys.stdout.isatty():
+        say(*(tree.penn() for tree, _ in parses))
+    else:
+        total = describe_count(forest.count(start))
+        for rank, (tree, log2_prob) in enumerate(parses, 1):
+            say(f"Parse {rank} of {total}, log2 probability {log2_prob:.3f}")
+            say(*fitted(tree, shutil.get_terminal_size().columns).lines(), "")
+
+
+def _print_chart(team: Team, sentence: Sentence) -> None:
+    from workbench.analysis.parses import PhraseChart
+
+    chart = PhraseChart(team, sentence.words)
+    print_table(
+        ["Span", "Symbol", ">Probability", "Best split"],
+        (
+            [f"{begin}-{end}", entry.symbol, entry.probability, entry.split]
+            for begin, end in chart.spans()
+            for entry in chart.entries(begin, end)
+        ),
+    )

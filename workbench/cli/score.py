@@ -1,0 +1,56 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from workbench.analysis.scores import score_team
+from workbench.analysis.spelling import word_problems
+from workbench.cli.common import (
+    AsJson,
+    Folder,
+    note,
+    print_json,
+    print_table,
+    say,
+    sentences_in,
+    working,
+)
+from workbench.grammar.wording import bits, counted
+from workbench.team.folder import load_team
+
+
+def score(
+    folder: Folder,
+    sentences: Annotated[
+        Path | None,
+        typer.Argument(metavar="[SENTENCES]", help="One a line. Default: the dev sentences."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print S1's coverage and the cross-entropy."""
+    team = load_team(folder)
+    chosen = sentences_in(sentences) if sentences else None
+    with working():
+        scores = score_team(team, chosen)
+    failed = [each.sentence for each in scores.sentences if not each.parses]
+    note(*map(str, word_problems(team, failed)[:10]))
+    if as_json:
+        print_json({**scores.as_json(), "grammar_files": team.layout.grammar_files})
+        return
+    note(*team.describe_files())
+    print_table(
+        ["Parsed by", ">Bits/word", "Sentence"],
+        ([each.status, bits(each.bits_per_word), each.sentence.text] for each in scores.sentences),
+    )
+    say(
+        "",
+        f"S1 coverage:    {scores.covered} of {len(scores.sentences)}",
+        f"Cross-entropy:  {bits(scores.cross_entropy, 5)} bits/word over {scores.words:,} words",
+        f"By best parse:  {bits(scores.best_parse_cross_entropy, 5)} bits/word",
+    )
+    if failed:
+        rest = bits(scores.cross_entropy_of_rest, 5)
+        say(
+            f"No parse for {counted(len(failed), 'sentence')}; over the rest, {rest} bits/word. "
+            f"For the cause, run: cgw check {folder}"
+        )

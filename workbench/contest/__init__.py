@@ -1,0 +1,1 @@
+"""The instructor's side: collecting folders, ballots and standings."""

@@ -1,0 +1,1 @@
+"""Exact inference for any probabilistic context-free grammar."""

@@ -1,0 +1,41 @@
+"""Strongly connected components in dependency order, which SciPy's do not promise."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from typing import TypeVar
+
+Node = TypeVar("Node", bound=Hashable)
+
+
+def components(successors: Mapping[Node, Iterable[Node]]) -> list[list[Node]]:
+    """Tarjan's algorithm. A component comes after all that it leads to. Only keys are nodes."""
+    finished = len(successors)
+    lowest: dict[Node, int] = {}
+    unassigned: list[Node] = []
+    found = []
+    for root in successors:
+        if root in lowest:
+            continue
+        lowest[root] = 0
+        unassigned.append(root)
+        path = [(root, 0, iter(successors[root]))]
+        while path:
+            node, position, untried = path[-1]
+            for child in untried:
+                if child in lowest:
+                    lowest[node] = min(lowest[node], lowest[child])
+                elif child in successors:
+                    lowest[child] = len(unassigned)
+                    path.append((child, len(unassigned), iter(successors[child])))
+                    unassigned.append(child)
+                    break
+            else:
+                path.pop()
+                if lowest[node] == position:
+                    found.append(unassigned[position:])
+                    del unassigned[position:]
+                    for member in found[-1]:
+                        lowest[member] = finished
+                else:
+                    parent = path[-1][0]
+                    lowest[parent] = min(lowest[parent], lowest[node])
+    return found

@@ -1,0 +1,281 @@
+"""The compiled loops over a chart: inside and best scores, outside flows, and look-ups.
+
+A number is `mantissa * 2 ** (-256 * scale)`. Every item has its own scale, because two symbols
+over one span can differ by more than a double's range. Finished cells are runs of items in one
+array, in the order of `cell_of`; only the column being filled has a dense index.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.engine.pcfg import Floats, Ints
+
+Records = NDArray[Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_SCORE = [("scale", "i4"), ("mantissa", "f8"), ("best", "f8")]
+ITEM = np.dtype([("symbol", "i4"), *_SCORE], align=True)
+TOTAL = np.dtype([("next", "i4"), *_SCORE], align=True)
+EDGE = np.dtype([("right", "i4"), ("parent", "i4"), *_SCORE], align=True)
+
+SCALE_BITS = 256
+WORD_CLASSES = 255
+"""The lookahead knows a word by its number modulo this. The last bit is the sentence's end."""
+_STEP, _LOW, _HIGH = 2.0**SCALE_BITS, 2.0**-128, 2.0**128
+_SHRINK = np.array([1.0, 2.0**-256, 2.0**-512, 2.0**-768, 0.0])
+
+
+def _kernel(function: Function) -> Function:
+    return cast(Function, numba.njit(nogil=True, cache=True, error_model="numpy")(function))
+
+
+class Tables(NamedTuple):
+    """A grammar without empty rules or cycles. Edges are grouped by their (left) child."""
+
+    binary: Records
+    binary_start: Ints
+    unary: Records
+    unary_start: Ints
+    level: Ints
+    """A unary edge always leads to a higher level."""
+    levels: int
+    follow: NDArray[np.uint64]
+    """For each symbol, 256 bits: the word classes that can come next in a sentence."""
+
+
+class Cells(NamedTuple):
+    items: Records
+    """Item 0 is unused, so that 0 in `column` means absent."""
+    start: NDArray[np.int32]
+    column: NDArray[np.int32]
+    totals: Records
+    waiting: Ints
+    """For each level, the first symbol of a list linked through `totals`."""
+    splits: Ints
+
+
+@_kernel
+def cell_of(begin: int, end: int) -> int:
+    return end * (end + 1) // 2 - 1 - begin
+
+
+@_kernel
+def fill(tables: Tables, cells: Cells, words: Ints, first: int, last: int) -> bool:
+    """Fill the columns that end at `first` to `last`. False if the items do not fit."""
+    binary, binary_start, unary, unary_start, level, levels, follow = tables
+    items, start, column, totals, waiting, splits = cells
+
+    def add(symbol: int, mantissa: float, scale: int, best: float) -> None:
+        total = totals[symbol]
+        if total.mantissa == 0.0:
+            total.mantissa, total.scale, total.best = mantissa, scale, best
+            total.next = waiting[level[symbol]]
+            waiting[level[symbol]] = symbol
+        else:
+            if scale == total.scale:
+                total.mantissa += mantissa
+            elif scale > total.scale:
+                total.mantissa += mantissa * _SHRINK[min(scale - total.scale, 4)]
+            else:
+                total.mantissa = mantissa + total.mantissa * _SHRINK[min(total.scale - scale, 4)]
+                total.scale = scale
+            total.best = max(total.best, best)
+
+    for end in range(first, last + 1):
+        upcoming = words[end] % WORD_CLASSES if end < len(words) else WORD_CLASSES
+        lane, bit = upcoming >> 6, np.uint64(1) << np.uint64(upcoming & 63)
+        used = start[cell_of(end - 1, end)]
+        split_count = 0
+        if words[end - 1] >= 0:
+            add(words[end - 1], 1.0, 0, 0.0)
+        for begin in range(end - 1, -1, -1):
+            for index in range(split_count):
+                split = splits[index]
+                cell = cell_of(begin, split)
+                for left_index in range(start[cell], start[cell + 1]):
+                    left = items[left_index]
+                    for rule in range(binary_start[left.symbol], binary_start[left.symbol + 1]):
+                        edge = binary[rule]
+                        right_index = column[split, edge.right]
+                        if right_index and follow[edge.parent, lane] & bit:
+                            right = items[right_index]
+                            add(
+                                edge.parent,
+                                edge.mantissa * left.mantissa * right.mantissa,
+                                edge.scale + left.scale + right.scale,
+                                edge.best + left.best + right.best,
+                            )
+            cell = cell_of(begin, end)
+            for height in range(levels):
+                while waiting[height] >= 0:
+                    if used == len(items):
+                        return False
+                    symbol = waiting[height]
+                    total = totals[symbol]
+                    waiting[height] = total.next
+                    mantissa, scale, best = total.mantissa, np.int64(total.scale), total.best
+                    total.mantissa = 0.0
+                    while mantissa < _LOW:
+                        mantissa, scale = mantissa * _STEP, scale + 1
+                    while mantissa > _HIGH:
+                        mantissa, scale = mantissa / _STEP, scale - 1
+                    item = items[used]
+                    item.symbol, item.mantissa, item.scale, item.best = (
+                        symbol,
+                        mantissa,
+                        scale,
+                        best,
+                    )
+                    column[begin, symbol] = used
+                    used += 1
+                    for rule in range(unary_start[symbol], unary_start[symbol + 1]):
+                        edge = unary[rule]
+                        if follow[edge.parent, lane] & bit:
+                            add(
+                                edge.parent,
+                                edge.mantissa * mantissa,
+                                edge.scale + scale,
+                                edge.best + best,
+                            )
+            start[cell + 1] = used
+            if used > start[cell]:
+                splits[split_count] = begin
+                split_count += 1
+        for index in range(split_count):
+            cell = cell_of(splits[index], end)
+            for stored in range(start[cell], start[cell + 1]):
+                column[splits[index], items[stored].symbol] = 0
+    return True
+
+
+@_kernel
+def find(items: Records, start: NDArray[np.int32], symbol: int, begin: int, end: int) -> int:
+    """The index of a symbol's item over a span, or 0."""
+    cell = cell_of(begin, end)
+    for index in range(start[cell], start[cell + 1]):
+        if items[index].symbol == symbol:
+            return index
+    return 0
+
+
+@_kernel
+def score_all(tables: Tables, cells: Cells, words: Ints, offsets: Ints, scores: Floats) -> bool:
+    """The log2 inside and best scores of the start symbol, for many sentences in one call."""
+    zero: Any = np.int64(0)  # A literal would make Numba compile the callees a second time.
+    for sentence in range(len(offsets) - 1):
+        length = offsets[sentence + 1] - offsets[sentence]
+        own_words = words[offsets[sentence] : offsets[sentence + 1]]
+        if not fill(tables, cells, own_words, zero + 1, length):
+            return False
+        if length == 0:
+            continue
+        root = find(cells.items, cells.start, zero, zero, length)
+        if root:
+            item = cells.items[root]
+            scores[sentence, 0] = np.log(item.mantissa) / np.log(2.0) - SCALE_BITS * item.scale
+            scores[sentence, 1] = item.best
+    return True
+
+
+@_kernel
+def best_splits(
+    cells: Cells, best_empty: Floats, left: Ints, right: Ints, begin: int, end: int, scores: Floats
+) -> None:
+    """scores[rule, split - begin]: the best log2 score of a rule's children, split there."""
+    items, start = cells.items, cells.start
+
+    def best(symbol: int, first: int, last: int) -> float:
+        if first == last:
+            return best_empty[symbol]  # type: ignore[no-any-return]
+        index = find(items, start, symbol, first, last)
+        return items[index].best if index else -np.inf
+
+    for rule in range(len(left)):
+        for split in range(begin if right[rule] >= 0 else end, end + 1):
+            score = best(left[rule], begin, split)
+            if score > -np.inf:
+                scores[rule, split - begin] = score + best(right[rule], split, end)
+
+
+@_kernel
+def flow_down(
+    tables: Tables, cells: Cells, length: int, flow: Floats, binary_uses: Floats, unary_uses: Floats
+) -> None:
+    """The outside pass: share each item's expected count among the edges that built it."""
+    binary, binary_start, unary, unary_start = tables[:4]
+    items, start, column = cells[:3]
+
+    def share(parent: int, mantissa: float, scale: int) -> float:
+        ratio = mantissa / items[parent].mantissa
+        return flow[parent] * ratio * _STEP ** float(items[parent].scale - scale)  # type: ignore[no-any-return]
+
+    for end in range(length, 0, -1):
+        for begin in range(end):
+            cell = cell_of(begin, end)
+            for index in range(start[cell], start[cell + 1]):
+                column[begin, items[index].symbol] = index
+        for begin in range(end):
+            cell = cell_of(begin, end)
+            for index in range(start[cell + 1] - 1, start[cell] - 1, -1):
+                child = items[index]
+                for rule in range(unary_start[child.symbol], unary_start[child.symbol + 1]):
+                    edge = unary[rule]
+                    parent = column[begin, edge.parent]
+                    if parent and flow[parent]:
+                        part = share(
+                            parent, edge.mantissa * child.mantissa, edge.scale + child.scale
+                        )
+                        flow[index] += part
+                        unary_uses[rule] += part
+            for split in range(begin + 1, end if start[cell + 1] > start[cell] else 0):
+                left_cell = cell_of(begin, split)
+                for index in range(start[left_cell], start[left_cell + 1]):
+                    left = items[index]
+                    for rule in range(binary_start[left.symbol], binary_start[left.symbol + 1]):
+                        edge = binary[rule]
+                        parent, other = column[begin, edge.parent], column[split, edge.right]
+                        if parent and other and flow[parent]:
+                            part = share(
+                                parent,
+                                edge.mantissa * left.mantissa * items[other].mantissa,
+                                edge.scale + left.scale + items[other].scale,
+                            )
+                            flow[index] += part
+                            flow[other] += part
+                            binary_uses[rule] += part
+            for index in range(start[cell], start[cell + 1]):
+                column[begin, items[index].symbol] = 0
+
+
+@_kernel
+def spread(bits: NDArray[np.uint64], source: Ints, target: Ints, links: Ints) -> None:
+    """Give each edge's target the bits of its source, until nothing changes.
+
+    `links` is scratch space of -1s: two per symbol and one per edge.
+    """
+    size = len(bits)
+    first_edge, next_symbol, next_edge = links[:size], links[size : 2 * size], links[2 * size :]
+    for edge in range(len(source)):
+        next_edge[edge] = first_edge[source[edge]]
+        first_edge[source[edge]] = edge
+    for symbol in range(size):
+        next_symbol[symbol] = symbol + 1
+    head, tail = 0, size - 1
+    while head < size:
+        edge = first_edge[head]
+        while edge >= 0:
+            symbol = target[edge]
+            for lane in range(4):
+                if bits[head, lane] & ~bits[symbol, lane]:
+                    bits[symbol, lane] |= bits[head, lane]
+                    if next_symbol[symbol] < 0:
+                        next_symbol[tail], next_symbol[symbol] = symbol, size
+                        tail = symbol
+            edge = next_edge[edge]
+        following = next_symbol[head]
+        next_symbol[head] = -1
+        head = following

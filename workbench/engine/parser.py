@@ -1,0 +1,102 @@
+"""Scores and charts for sentences. Importing this module loads Numba."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, lru_cache
+from itertools import chain, repeat
+
+import numpy as np
+
+from workbench.engine import kernels
+from workbench.engine.chart import Chart, Score, allocate, too_big
+from workbench.engine.closure import Closure
+from workbench.engine.kernels import Tables
+from workbench.engine.pcfg import NONE, Floats, Ints, pcfg_of
+from workbench.engine.work import checkpoint
+from workbench.grammar.model import Grammar
+from workbench.grammar.problem import BrokenFiles
+from workbench.grammar.sentences import Sentence, Words, too_long
+
+_LONG_SENTENCE = 60
+"""Longer sentences are parsed a word at a time, so that they can be cancelled."""
+_BATCH = 500
+
+
+class Parser:
+    def __init__(self, grammar: Grammar) -> None:
+        self.pcfg = pcfg_of(grammar)
+        self.closure = Closure(self.pcfg)
+
+    @cached_property
+    def _without_lookahead(self) -> Tables:
+        tables = self.closure.tables
+        return tables._replace(follow=~np.zeros_like(tables.follow))
+
+    def chart(self, words: Words, *, every_phrase: bool = False) -> Chart:
+        """By default, phrases that cannot be part of a whole sentence may be absent."""
+        if problem := too_long(Sentence(words)):
+            raise BrokenFiles([problem])
+        tables = self._without_lookahead if every_phrase else self.closure.tables
+        cells, ids = allocate(tables, len(words)), self._word_ids([words])
+        step = 1 if len(words) > _LONG_SENTENCE else _LONG_SENTENCE
+        for end in range(1, len(words) + 1, step):
+            if step == 1:
+                checkpoint(f"Parsing a sentence of {len(words):,} words", end, len(words))
+            if not kernels.fill(tables, cells, ids, end, min(end + step - 1, len(words))):
+                raise too_big(len(words))
+        used = int(cells.start[-1])
+        if used < 1_000_000:  # Hand the spare room back, unless the copy itself would be large.
+            cells = cells._replace(items=cells.items[:used].copy())
+        return Chart(self.closure, words, cells)
+
+    def score(self, words: Words) -> Score:
+        return self.chart(words).score(0, 0, len(words))
+
+    def parses(self, sentences: Sequence[Words]) -> list[bool]:
+        return [bool(each) for each in np.isfinite(self.score_table(sentences)[:, 0]).tolist()]
+
+    def scores(self, sentences: Sequence[Words]) -> list[Score]:
+        return list(map(Score._make, self.score_table(sentences).tolist()))
+
+    def score_table(self, sentences: Sequence[Words], threads: int | None = None) -> Floats:
+        """A row for each sentence: log2 of the sum over its parses, and of the best parse."""
+        table = np.empty((len(sentences), 2))
+        starts = range(0, len(sentences), _BATCH)
+
+        def score_batch(start: int) -> None:
+            table[start : start + _BATCH] = self._score_short(sentences[start : start + _BATCH])
+
+        if len(starts) == 1:
+            checkpoint()
+            score_batch(0)
+        else:
+            pool = ThreadPoolExecutor(threads or os.cpu_count())
+            try:
+                for start, _ in zip(starts, pool.map(score_batch, starts), strict=True):
+                    checkpoint("Parsing sentences", start, len(sentences))
+            finally:
+                pool.shutdown(cancel_futures=True)
+        for index, words in enumerate(sentences):
+            if not 0 < len(words) <= _LONG_SENTENCE:
+                table[index] = self.score(words)
+        return table
+
+    def _score_short(self, sentences: Sequence[Words]) -> Floats:
+        short = [words if len(words) <= _LONG_SENTENCE else () for words in sentences]
+        lengths = [0, *map(len, short)]
+        table = np.full((len(short), 2), -np.inf)
+        tables = self.closure.tables
+        cells = allocate(tables, max(lengths))
+        if not kernels.score_all(tables, cells, self._word_ids(short), np.cumsum(lengths), table):
+            raise too_big(max(lengths))
+        return table
+
+    def _word_ids(self, sentences: Sequence[Words]) -> Ints:
+        ids = map(self.pcfg.word_ids.get, chain.from_iterable(sentences), repeat(NONE))
+        return np.fromiter(ids, np.int64)
+
+
+@lru_cache(maxsize=6)
+def parser_of(grammar: Grammar) -> Parser:
+    return Parser(grammar)

@@ -1,0 +1,140 @@
+"""A grammar as arrays: symbols numbered, duplicates merged, weights normalised, rules binary."""
+
+from collections import defaultdict
+from functools import cached_property, lru_cache
+from itertools import chain, count
+from operator import itemgetter
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.grammar.model import Grammar, Production
+from workbench.grammar.problem import InputError
+from workbench.grammar.wording import did_you_mean
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+NONE = -1
+"""No child, no production, or a word that the grammar lacks."""
+
+
+class BinaryRules(NamedTuple):
+    """Rules of at most two children, all with a positive probability.
+
+    A long rule's first children become a helper symbol, shared by rules that begin alike.
+    A unary rule has no right child and an empty rule has neither.
+    """
+
+    parent: Ints
+    left: Ints
+    right: Ints
+    probability: Floats
+    production: Ints
+    """The index in `Pcfg.productions`, or NONE for a helper's rule."""
+
+    def where(self, keep: Flags | Ints) -> "BinaryRules":
+        parent, left, right, probability, production = self
+        return BinaryRules(
+            parent[keep], left[keep], right[keep], probability[keep], production[keep]
+        )
+
+
+class Pcfg:
+    """Symbols are numbered: the start symbol 0, the other nonterminals, words, then helpers."""
+
+    def __init__(self, grammar: Grammar) -> None:
+        self.grammar = grammar
+        self.nonterminal_ids = dict(zip(grammar.nonterminals, count()))
+        numbering: dict[Production, int] = defaultdict(count().__next__)
+        keys = map(itemgetter(0, 1), grammar.rules)
+        merged_into = np.fromiter(map(numbering.__getitem__, keys), np.int64, len(grammar.rules))
+        self.productions: list[Production] = list(numbering)
+        left_sides = map(self.nonterminal_ids.__getitem__, map(itemgetter(0), self.productions))
+        self.lhs: Ints = np.fromiter(left_sides, np.int64, len(self.productions))
+        self.probabilities = self._normalised(merged_into)
+        self.word_ids: dict[str, int] = {}
+        self.binary, self.symbol_count = self._binarised()
+
+    @cached_property
+    def names(self) -> list[str]:
+        """By symbol number. Helpers, which come last, have none."""
+        return [*self.nonterminal_ids, *self.word_ids]
+
+    @cached_property
+    def probability(self) -> dict[Production, float]:
+        return dict(zip(self.productions, self.probabilities.tolist(), strict=True))
+
+    def is_word(self, symbol: int) -> bool:
+        return len(self.nonterminal_ids) <= symbol < len(self.names)
+
+    def symbol_id(self, name: str) -> int:
+        """The number of a nonterminal that the user named."""
+        if name not in self.nonterminal_ids:
+            raise InputError(
+                f"No rule has {name} on its left side.{did_you_mean(name, self.nonterminal_ids)} "
+                f"Choose a symbol that has rules, such as {self.grammar.start}."
+            )
+        return self.nonterminal_ids[name]
+
+    def _normalised(self, merged_into: Ints) -> Floats:
+        rules = self.grammar.rules
+        weights = np.fromiter(map(itemgetter(2), rules), np.float64, len(rules))
+        owner = self.lhs[merged_into]
+        largest = np.full(len(self.nonterminal_ids), 5e-324)
+        np.maximum.at(largest, owner, weights)
+        scaled = weights / largest[owner]  # So that no sum overflows.
+        shares = scaled / np.maximum(np.bincount(owner, scaled), 1.0)[owner]
+        for lost in np.flatnonzero((weights > 0) & (shares < 1e-307)):
+            raise InputError(
+                f"{rules[lost].place}: this weight is over 1e307 times smaller than the other "
+                f"weights of {rules[lost].lhs}, which is the limit. Bring them closer together."
+            )
+        return np.bincount(merged_into, shares).astype(np.float64)
+
+    def _binarised(self) -> tuple[BinaryRules, int]:
+        nonterminals = len(self.nonterminal_ids)
+        ids = defaultdict(count(nonterminals).__next__, self.nonterminal_ids)
+        right_sides = list(map(itemgetter(1), self.productions))
+        lengths = np.fromiter(map(len, right_sides), np.int64, len(right_sides))
+        symbols = np.array([*map(ids.__getitem__, chain.from_iterable(right_sides)), NONE])
+        words = list(ids)[nonterminals:]
+        ends = np.cumsum(lengths)
+        starts = ends - lengths
+        for loop in np.flatnonzero((lengths == 1) & (symbols[starts] == self.lhs)):
+            if self.grammar.tags_itself(self.productions[loop]):
+                symbols[starts[loop]] = nonterminals + len(words)
+                words.append(self.productions[loop][0])
+        self.word_ids.update(zip(words, count(nonterminals)))
+
+        left = np.where(lengths > 0, symbols[starts], NONE)
+        right = np.where(lengths > 1, symbols[ends - 1], NONE)
+        first_helper = nonterminals + len(words)
+        helpers: dict[tuple[int, int], int] = defaultdict(count(first_helper).__next__)
+        live = self.probabilities > 0
+        long = np.flatnonzero((lengths > 2) & live)
+        flat, prefixes = symbols.tolist(), []
+        for start, end in zip(starts[long].tolist(), ends[long].tolist(), strict=True):
+            prefix = flat[start]
+            for symbol in flat[start + 1 : end - 1]:
+                prefix = helpers[prefix, symbol]
+            prefixes.append(prefix)
+        left[long] = prefixes
+
+        pairs = np.fromiter(chain.from_iterable(helpers), np.int64, 2 * len(helpers))
+        total = first_helper + len(helpers)
+        binary = BinaryRules(
+            np.concatenate([self.lhs[live], np.arange(first_helper, total)]),
+            np.concatenate([left[live], pairs[0::2]]),
+            np.concatenate([right[live], pairs[1::2]]),
+            np.concatenate([self.probabilities[live], np.ones(len(helpers))]),
+            np.concatenate([np.flatnonzero(live), np.full(len(helpers), NONE)]),
+        )
+        return binary, total
+
+
+@lru_cache(maxsize=6)
+def pcfg_of(grammar: Grammar) -> Pcfg:
+    return Pcfg(grammar)

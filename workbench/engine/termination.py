@@ -1,0 +1,55 @@
+"""Whether random generation ends, and how long its sentences are."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from workbench.engine.equations import least_solution, solve_linear
+from workbench.engine.pcfg import Floats, Pcfg, pcfg_of
+from workbench.grammar.model import Grammar
+
+
+@dataclass(frozen=True)
+class Termination:
+    finishes: dict[str, float]
+    """For each nonterminal, the probability that a derivation from it ends."""
+    probability: float
+    """The same, for the start symbol."""
+    expected_length: float
+    """The mean number of words in the sentences that end. Infinite for a critical grammar."""
+
+    @property
+    def runs_away(self) -> bool:
+        return self.probability < 1 - 1e-9
+
+
+@lru_cache(maxsize=4)
+def termination_of(grammar: Grammar) -> Termination:
+    pcfg = pcfg_of(grammar)
+    is_word = np.zeros(pcfg.symbol_count + 1, np.bool_)
+    is_word[list(pcfg.word_ids.values())] = True
+    finishes = np.minimum(least_solution(pcfg.binary, is_word), 1.0)
+    by_name = dict(zip(pcfg.nonterminal_ids, finishes.tolist(), strict=False))
+    length = _expected_length(pcfg, finishes, is_word.astype(np.float64)) if finishes[0] else 0.0
+    return Termination(by_name, float(finishes[0]), length)
+
+
+def _expected_length(pcfg: Pcfg, finishes: Floats, words: Floats) -> float:
+    rules = pcfg.binary
+    rules = rules.where(finishes[rules.left] * finishes[rules.right] * finishes[rules.parent] > 0)
+    reached = np.zeros(len(finishes), np.bool_)
+    reached[0] = True
+    size = 0
+    while size < (size := int(reached.sum())):
+        used = reached[rules.parent]
+        reached[rules.left[used]] = reached[rules.right[used]] = True
+    rules = rules.where(reached[rules.parent])
+    # The rule probabilities given that the derivation ends.
+    given = (
+        rules.probability * finishes[rules.left] * finishes[rules.right] / finishes[rules.parent]
+    )
+    children = np.append(rules.left, rules.right) % len(finishes)
+    length = float(solve_linear(np.tile(rules.parent, 2), children, np.tile(given, 2), words)[0])
+    return length if 0 <= length < 1e9 else math.inf

@@ -1,0 +1,1 @@
+"""Normal forms, and folders that a course grader can read."""

@@ -1,0 +1,56 @@
+"""How every layer says that something is wrong with the user's input."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+Severity = Literal["error", "warning", "info"]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One cause. Lines and columns count from 1; 0 stands for the whole file or line."""
+
+    file: str
+    line: int
+    code: str
+    severity: Severity
+    message: str
+    column: int = 0
+    length: int = 0
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.message}" if self.file else self.message
+
+
+class InputError(Exception):
+    """Input that cannot be used. The message gives the cause and the next step."""
+
+
+class BrokenFiles(InputError):
+    """Files or lines that cannot be read, so that no score would be right."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = tuple(problems)
+        super().__init__(self.problems)
+
+    def __str__(self) -> str:
+        shown, others = self.problems[:10], self.problems[10:]
+        return "\n".join([*map(str, shown), *([f"... and {len(others):,} more."] * bool(others))])
+
+
+class BadLine(Exception):
+    """A fault inside one line, found before its file and number are known."""
+
+    def __init__(self, message: str, offset: int, length: int = 1, code: str = "syntax") -> None:
+        super().__init__(message)
+        self.offset, self.length, self.code = offset, length, code
+
+    def at(self, file: str, line: int) -> Problem:
+        column = self.offset + 1
+        message = f"Column {column}: {self}"
+        return Problem(file, line, self.code, "error", message, column, self.length)

@@ -1,0 +1,132 @@
+"""From the texts of a folder's grammar files to rules that remember their lines."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from operator import attrgetter
+from typing import NamedTuple
+
+from workbench.grammar import parameters
+from workbench.grammar.limits import MAX_RULES
+from workbench.grammar.lines import Declaration, RuleLine, parse_line
+from workbench.grammar.model import Rule
+from workbench.grammar.problem import BadLine, Problem
+
+
+class ArrowLine(NamedTuple):
+    file: str
+    number: int
+    text: str
+    parsed: RuleLine
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    rules: dict[str, tuple[Rule, ...]]
+    """By file, in line order. Broken lines give none."""
+    errors: tuple[Problem, ...]
+    variables: dict[str, tuple[str, ...]]
+    arrow_lines: tuple[ArrowLine, ...]
+
+
+class _File(NamedTuple):
+    plain: tuple[Rule, ...]
+    arrow_lines: list[ArrowLine]
+    declarations: list[tuple[int, Declaration]]
+    errors: list[Problem]
+
+
+def _too_many(file: str, line: int) -> Problem:
+    message = (
+        f"The grammar passes the limit of {MAX_RULES:,} rules here, counting every expansion. "
+        "Use fewer choices or variables in a line, or fewer rules."
+    )
+    return Problem(file, line, "syntax", "error", message)
+
+
+@lru_cache(maxsize=16)
+def _read_file(name: str, text: str) -> _File:
+    plain, arrow_lines, declarations, errors = [], [], [], []
+    total = 0
+    for number, line in enumerate(text.splitlines(), 1):
+        parsed = parse_line(line)
+        if parsed is None:
+            continue
+        if isinstance(parsed, RuleLine):
+            weight, lhs, expansions, arrow = parsed
+            total += len(expansions)
+            if total > MAX_RULES:
+                return _File((), [], [], [_too_many(name, number)])
+            if arrow:
+                arrow_lines.append(ArrowLine(name, number, line, parsed))
+            else:
+                plain.append(Rule(lhs, expansions[0], weight, name, number))
+        elif isinstance(parsed, Declaration):
+            declarations.append((number, parsed))
+        else:
+            errors.append(parsed.at(name, number))
+    return _File(tuple(plain), arrow_lines, declarations, errors)
+
+
+def read_grammar(texts: Mapping[str, str]) -> Reading:
+    files = {name: _read_file(name, text) for name, text in texts.items()}
+    errors = [error for file in files.values() for error in file.errors]
+    variables = _declared(files, errors)
+    arrow_lines = tuple(line for file in files.values() for line in file.arrow_lines)
+    rules = {name: file.plain for name, file in files.items()}
+
+    total = 0
+    for name, plain in rules.items():
+        if total + len(plain) > MAX_RULES:
+            errors.append(_too_many(name, plain[MAX_RULES - total].line))
+            return Reading(dict.fromkeys(files, ()), tuple(errors), variables, ())
+        total += len(plain)
+
+    usable = []
+    for line in arrow_lines:
+        try:
+            choices = parameters.domains(line.parsed, line.text, variables)
+        except BadLine as fault:
+            errors.append(fault.at(line.file, line.number))
+            continue
+        total += parameters.count_instances(line.parsed, choices)
+        if total > MAX_RULES:
+            errors.append(_too_many(line.file, line.number))
+            return Reading(dict.fromkeys(files, ()), tuple(errors), variables, ())
+        usable.append((line, choices))
+
+    if usable:
+        instances = [parameters.instantiate(line.parsed, choices) for line, choices in usable]
+        defined = {rule.lhs for plain in rules.values() for rule in plain}
+        # Without a declaration, brackets are only letters, as they are to the course graders.
+        missing = parameters.symbols_without_rules(instances, defined) if variables else set()
+        expanded = {name: list(plain) for name, plain in rules.items()}
+        for (line, _), each in zip(usable, instances, strict=True):
+            expanded[line.file] += _surviving(line, each, missing)
+        rules = {name: tuple(sorted(own, key=attrgetter("line"))) for name, own in expanded.items()}
+    return Reading(rules, tuple(errors), variables, arrow_lines)
+
+
+def _surviving(line: ArrowLine, instances: parameters.Instances, missing: set[str]) -> list[Rule]:
+    lacking = instances.needs & missing
+    rules = []
+    for lhs, weight, candidates in instances.families:
+        kept = tuple(filter(lacking.isdisjoint, candidates)) if lacking else candidates
+        for rhs in kept:
+            rules.append(Rule(lhs, rhs, weight / len(kept), line.file, line.number))
+    return rules
+
+
+def _declared(files: Mapping[str, _File], errors: list[Problem]) -> dict[str, tuple[str, ...]]:
+    variables: dict[str, tuple[str, ...]] = {}
+    first_seen: dict[str, str] = {}
+    for name, file in files.items():
+        for number, (variable, values) in file.declarations:
+            earlier = first_seen.setdefault(variable, f"{name}:{number}")
+            if set(variables.setdefault(variable, values)) != set(values):
+                message = (
+                    f"{variable} is declared with other values at {earlier}. "
+                    "A declaration holds for the whole folder, so keep one of the two."
+                )
+                errors.append(Problem(name, number, "parameter", "error", message))
+    return variables

@@ -1,0 +1,64 @@
+"""Sentence files, word lists, and sentences as people type them."""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from workbench.grammar.limits import MAX_SENTENCE_WORDS
+from workbench.grammar.problem import Problem
+
+Words = tuple[str, ...]
+
+_PIECE = re.compile(r"\.\.\.|--|'\w+|\d+(?:[.,]\d+)+|\w+(?:-\w+)*|\S")
+_TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "…": "...", "—": "--", "–": "--"})
+
+
+class Sentence(NamedTuple):
+    words: Words
+    file: str = ""
+    line: int = 0
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.words)
+
+
+def read_sentences(file: str, text: str) -> tuple[Sentence, ...]:
+    """One sentence a line, exactly as written. Blank lines and comment lines are passed over."""
+    split = enumerate(map(str.split, text.splitlines()), 1)
+    return tuple(
+        Sentence(tuple(words), file, number)
+        for number, words in split
+        if words and not words[0].startswith("#")
+    )
+
+
+def read_words(text: str) -> frozenset[str]:
+    return frozenset(word for line in text.splitlines() for word in line.partition("#")[0].split())
+
+
+def too_long(sentence: Sentence) -> Problem | None:
+    if len(sentence.words) <= MAX_SENTENCE_WORDS:
+        return None
+    message = (
+        f"This sentence has {len(sentence.words):,} words, and the limit is "
+        f"{MAX_SENTENCE_WORDS:,}. Shorten it, or put each sentence on a line of its own."
+    )
+    return Problem(sentence.file, sentence.line, "sentence-length", "error", message)
+
+
+def understand(typed: str, vocabulary: Collection[str]) -> Words:
+    """`The king rides.` as `the king rides .`. A word of the vocabulary is never changed."""
+    by_lower_case = {word.lower(): word for word in sorted(vocabulary)}
+
+    def known(word: str) -> str | None:
+        return word if word in vocabulary else by_lower_case.get(word.lower())
+
+    words = []
+    for token in typed.split():
+        if whole := known(token):
+            words.append(whole)
+            continue
+        pieces = _PIECE.findall(token.translate(_TYPOGRAPHY))
+        words += [known(piece) or piece for piece in pieces] if any(map(known, pieces)) else [token]
+    return tuple(words)

@@ -1,0 +1,62 @@
+"""Edits to grammar text that keep comments, order and alignment."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from workbench.grammar.lines import ARROWS, RuleLine, fields, parse_line
+from workbench.grammar.model import Production
+
+
+def format_weight(weight: float, digits: int = 4) -> str:
+    """A short weight that is 0 only if the weight is."""
+    return str(round(weight)) if 10**digits <= weight < 1e15 else f"{weight:.{digits}g}"
+
+
+def format_rule(weight: float, production: Production, like: str = "") -> str:
+    """A plain line, in the columns and the arrow style of the line `like` if there is one."""
+    lhs, rhs = production
+    number, model, parsed = format_weight(weight), fields(like), parse_line(like)
+    if not isinstance(parsed, RuleLine) or len(model) < 3:
+        return f"{number}\t{lhs}\t{' '.join(rhs)}".rstrip()
+    after_lhs = like[model[1].end :]
+    gap = after_lhs[: len(after_lhs) - len(after_lhs.lstrip())]
+    plain_only = any(symbol == "e" or re.search(r"[(){}|]", symbol) for symbol in rhs)
+    arrow = [ARROWS[0]] if parsed.arrow and rhs and not plain_only else []
+    return (
+        like[: model[0].start]
+        + _padded(number, model[0].text, like[model[0].end : model[1].start])
+        + _padded(lhs, model[1].text, gap)
+        + " ".join([*arrow, *rhs])
+    ).rstrip()
+
+
+def _padded(new: str, old: str, gap: str) -> str:
+    """`new` in the place of `old`, with the next column left where it was if there is room."""
+    if gap.strip(" ") or len(gap) == 1:
+        return new + gap
+    return new + " " * max(1, len(old) + len(gap) - len(new))
+
+
+def with_weight(line: str, weight: float, digits: int = 4) -> str:
+    old, lhs = fields(line)[:2]
+    number = _padded(format_weight(weight, digits), old.text, line[old.end : lhs.start])
+    return line[: old.start] + number + line[lhs.start :]
+
+
+def set_weights(text: str, weights: Mapping[int, float], digits: int = 4) -> str:
+    """Give the numbered lines new weights."""
+    lines = text.split("\n")
+    for number, weight in weights.items():
+        lines[number - 1] = with_weight(lines[number - 1], weight, digits)
+    return "\n".join(lines)
+
+
+def replace_lines(text: str, replacements: Mapping[int, Sequence[str]]) -> str:
+    """Put any number of lines, none included, in the place of each numbered line."""
+    numbered = enumerate(text.split("\n"), 1)
+    return "\n".join(new for number, old in numbered for new in replacements.get(number, [old]))
+
+
+def append_lines(text: str, lines: Iterable[str]) -> str:
+    separator = "\n" if text and not text.endswith("\n") else ""
+    return text + separator + "".join(line + "\n" for line in lines)

@@ -1,0 +1,1 @@
+"""Weights and rules learned from sentences, trees and preferred parses."""

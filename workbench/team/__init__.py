@@ -1,0 +1,1 @@
+"""A team folder as storage: layout, saving, marks, drafts and history."""

@@ -1,0 +1,99 @@
+"""Every saved state of a folder, under .cgw/. Texts are stored once each, named by their hash."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+from workbench.grammar.problem import InputError
+from workbench.team.files import read_exact, read_text, save_texts, write_files
+from workbench.team.folder import Team
+from workbench.team.journal import append_record, read_records
+
+STATE_FOLDER = ".cgw"
+
+Figures = dict[str, float | None]
+
+
+@dataclass(frozen=True)
+class Version:
+    time: datetime
+    note: str
+    files: dict[str, str]
+    """File name to the hash of its text."""
+    figures: Figures = field(default_factory=dict)
+
+
+def state_folder(root: Path, part: str) -> Path:
+    """A folder under .cgw/, made if need be and kept out of git."""
+    folder = root / STATE_FOLDER / part
+    try:
+        if not folder.is_dir():
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder.parent / ".gitignore").write_text("*\n", encoding="utf-8")
+    except OSError as error:
+        raise InputError(
+            f"Cannot keep drafts and history in {folder.parent}: {error.strerror}. "
+            "Copy the team's folder to a place where you may write."
+        ) from None
+    return folder
+
+
+def _hashes(texts: Mapping[str, str]) -> dict[str, str]:
+    return {n: hashlib.sha256(t.encode(errors="replace")).hexdigest() for n, t in texts.items()}
+
+
+class History:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._log = root / STATE_FOLDER / "history.jsonl"
+        self._latest: dict[str, str] | None = None
+
+    def record(self, texts: Mapping[str, str], note: str) -> None:
+        """Add a version, unless it is the same as the latest."""
+        if self._latest is None:
+            self._latest = next((version.files for version in reversed(self.versions())), {})
+        files = _hashes(texts)
+        if files == self._latest:
+            return
+        store = state_folder(self._root, "texts")
+        paths = {store / files[name]: text for name, text in texts.items()}
+        write_files({path: text for path, text in paths.items() if not path.exists()})
+        append_record(self._log, {"note": note, "files": files})
+        self._latest = files
+
+    def record_figures(self, texts: Mapping[str, str], figures: Figures) -> None:
+        """Scores arrive after the save, and grammaticality later still."""
+        append_record(self._log, {"files": _hashes(texts), "figures": figures})
+
+    def versions(self) -> list[Version]:
+        versions = []
+        figures: dict[str, Figures] = {}
+        for record in read_records(self._log):
+            try:
+                files = dict(record["files"])
+                shared = figures.setdefault(repr(sorted(files.items())), {})
+                shared.update(record.get("figures", {}))
+                if "note" in record:
+                    time = datetime.fromisoformat(record["time"]).astimezone()
+                    versions.append(Version(time, str(record["note"]), files, shared))
+            except (LookupError, TypeError, ValueError):
+                continue  # A damaged record costs only itself.
+        return versions
+
+    def texts(self, version: Version) -> dict[str, str]:
+        store = self._root / STATE_FOLDER / "texts"
+        return {name: read_exact(store / digest) for name, digest in version.files.items()}
+
+
+def save_changes(team: Team, changes: Mapping[str, str], note: str) -> None:
+    """Write a tool's changes, with both states in the history so that they can be undone."""
+    root = team.layout.root
+    for name in changes.keys() & team.texts.keys():
+        if read_text(root / name, name) != team.texts[name]:
+            raise InputError(f"{name} changed meanwhile, so nothing was written. Run this again.")
+    history = History(root)
+    history.record(team.texts, f"before {note}")
+    save_texts(root, changes)
+    history.record({**team.texts, **changes}, note)

@@ -1,0 +1,49 @@
+"""The team's judgments: thumbs on sentences, and pinned parses."""
+
+import contextlib
+from pathlib import Path
+
+from workbench.grammar.tree import Tree, build_tree
+from workbench.team.journal import append_record, read_records
+
+MARKS_FILE = "marks.jsonl"
+PINS_FILE = "pins.jsonl"
+
+Marks = dict[str, bool]
+"""Sentence text to True for thumbs-up and False for thumbs-down, oldest first."""
+
+_NAMES = {True: "up", False: "down", None: "clear"}
+
+
+def read_marks(root: Path) -> Marks:
+    marks: Marks = {}
+    for record in read_records(root / MARKS_FILE):
+        sentence, mark = record.get("sentence"), record.get("mark")
+        if isinstance(sentence, str) and mark in _NAMES.values():
+            marks.pop(sentence, None)
+            if mark != "clear":
+                marks[sentence] = mark == "up"
+    return marks
+
+
+def store_mark(root: Path, sentence: str, good: bool | None) -> None:
+    """None clears the mark."""
+    append_record(root / MARKS_FILE, {"sentence": sentence, "mark": _NAMES[good]})
+
+
+def read_pins(root: Path) -> dict[str, Tree]:
+    """Sentence text to its preferred tree, a tree of S1."""
+    pins: dict[str, Tree] = {}
+    for record in read_records(root / PINS_FILE):
+        with contextlib.suppress(LookupError, TypeError, ValueError, AssertionError):  # Damaged.
+            sentence, flat = str(record["sentence"]), record["tree"]
+            if flat is None:
+                pins.pop(sentence, None)
+            else:
+                pins[sentence] = build_tree(flat)
+    return pins
+
+
+def store_pin(root: Path, sentence: str, tree: Tree | None) -> None:
+    """None takes the pin away."""
+    append_record(root / PINS_FILE, {"sentence": sentence, "tree": tree.flat() if tree else None})

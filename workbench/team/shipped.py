@@ -1,0 +1,46 @@
+"""The grammars and sentences that come with cgw, and new folders made from them."""
+
+from pathlib import Path
+
+from workbench.grammar.model import Grammar
+from workbench.grammar.problem import InputError
+from workbench.grammar.reader import read_grammar
+from workbench.team.files import create_folder, read_text
+from workbench.team.layout import SENTENCE_FILES, WORD_FILES
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel carries the data inside the package; a checkout has it beside the package.
+DATA = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
+
+
+def dev_sentences() -> str:
+    return read_text(DATA / "sample_sentences" / "dev.sen")
+
+
+def grammar_texts(name: str) -> dict[str, str]:
+    return {p.name: read_text(p) for p in sorted((DATA / "grammars" / name).glob("*.gr"))}
+
+
+def exercise_words() -> list[str]:
+    rules = read_grammar(grammar_texts("starter")).rules["Vocab.gr"]
+    return sorted(Grammar(rules, "START").words, key=lambda word: (word.lower(), word))
+
+
+def new_folder(root: Path, source: str = "starter") -> list[str]:
+    """Write a team folder, and return the names of its new files."""
+    present = {path.name for path in root.iterdir()} if root.is_dir() else set()
+    if grammars := sorted(name for name in present if name.endswith(".gr")):
+        raise InputError(
+            f"{root} already holds {grammars[0]}, and cgw never overwrites. "
+            f"Open it with: cgw {root}   or choose another folder."
+        )
+    texts = grammar_texts(source)
+    # An instructor may have handed out sentences or a word list already.
+    if present.isdisjoint(SENTENCE_FILES):
+        texts["dev.sen"] = dev_sentences()
+    if present.isdisjoint(WORD_FILES):
+        texts["allowed_words.txt"] = "\n".join(exercise_words()) + "\n"
+    if ".gitattributes" not in present:
+        texts[".gitattributes"] = "*.jsonl merge=union\n"
+    create_folder(root, texts)
+    return [name for name in texts if not name.startswith(".")]
