@@ -1,9 +1,9 @@
 """Parses and charts in the user's own terms."""
 
 import math
-from collections import Counter
 from typing import NamedTuple
 
+from workbench.analysis.pins import rule_counts
 from workbench.engine.chart import Score
 from workbench.engine.forest import Forest
 from workbench.engine.parser import parser_of
@@ -33,7 +33,7 @@ def show_probability(log2_prob: float) -> str:
 
 def rule_difference(tree: Tree, other: Tree) -> tuple[list[Production], list[Production]]:
     """The rules that `tree` uses more often than `other`, and those that it uses less often."""
-    own, others = (Counter(node.production for node in each.nodes()) for each in (tree, other))
+    own, others = rule_counts(tree), rule_counts(other)
     return list(own - others), list(others - own)
 
 

@@ -1,19 +1,21 @@
 """S1's seeded sequence of samples, and the grammaticality of its judged start."""
 
+import heapq
 import math
-from collections.abc import Iterator, Mapping
+import random
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
 
 from workbench.engine.work import checkpoint
-from workbench.grammar.model import Grammar
-from workbench.grammar.problem import BrokenFiles, Problem
+from workbench.grammar.model import Grammar, Production
 from workbench.grammar.tree import Tree
-from workbench.grammar.wording import listed
 
 ENOUGH_JUDGED = 10
 _SPARE_SAMPLES = 100
+_LONGEST_DETOUR = 12
 _Z = 1.96
 
 
@@ -72,24 +74,41 @@ def grammaticality(sequence: Iterator[Sample], marks: Mapping[str, bool]) -> Gra
     return Grammaticality(good, judged)
 
 
-def require_finishing(grammar: Grammar, start: str) -> None:
-    """Refuse to sample from a symbol that cannot give a sentence."""
-    from workbench.engine.graph import components
-    from workbench.engine.termination import termination_of
+def samples_using(grammar: Grammar, productions: Collection[Production]) -> Iterator[Sample]:
+    """Samples that each use one of the productions. None at all if the start cannot reach them.
 
-    finishes = termination_of(grammar).finishes
-    if finishes[start]:
+    A path from the start symbol down to the production is forced, and the rest is left to chance.
+    """
+    from workbench.engine.pcfg import pcfg_of
+    from workbench.engine.sampler import sampler_of
+
+    probability = pcfg_of(grammar).probability
+    steps: dict[str, list[tuple[Production, int, float]]] = defaultdict(list)
+    users = defaultdict(list)
+    for production, chance in probability.items():
+        for position, child in enumerate(production[1] if chance else ()):
+            if child in grammar.nonterminals and not grammar.tags_itself(production):
+                users[child].append((production, position, chance))
+    # Dijkstra's algorithm: the probability of each symbol's likeliest path down to the rule.
+    agenda = sorted((-max(probability[p], 1e-9), p, -1) for p in productions if p in probability)
+    reach: dict[str, float] = {}
+    while agenda:
+        cost, production, position = heapq.heappop(agenda)
+        lhs = production[0]
+        steps[lhs].append((production, position, -cost))
+        if lhs not in reach:
+            reach[lhs] = -cost
+            for user, at, chance in users[lhs]:
+                heapq.heappush(agenda, (min(cost * chance, -1e-300), user, at))
+    if grammar.start not in reach:
         return
-    stuck = {symbol for symbol in grammar.reachable(start) if not finishes[symbol]}
-    needs = {
-        symbol: [s for rule in grammar.by_lhs.get(symbol, ()) if rule.weight for s in rule.rhs]
-        for symbol in sorted(stuck)
-    }
-    cause = components(needs)[0]
-    rules = grammar.by_lhs.get(cause[0])
-    message = (
-        f"{listed(cause)} can never finish, so {start} has no sentences. "
-        f"Give {cause[0]} a rule with a weight above 0 that does not lead back to {cause[0]}."
-    )
-    file, line = (rules[0].file, rules[0].line) if rules else ("", 0)
-    raise BrokenFiles([Problem(file, line, "never-finishes", "error", message)])
+    for index in count():
+        checkpoint()
+        dice, symbol = random.Random(index), grammar.start
+        spine: list[tuple[Production, int]] = []
+        while not spine or spine[-1][1] >= 0:
+            options = steps[symbol] if len(spine) < _LONGEST_DETOUR else steps[symbol][:1]
+            ((production, position, _),) = dice.choices(options, [each[2] for each in options])
+            spine.append((production, position))
+            symbol = production[1][position] if position >= 0 else symbol
+        yield Sample.of(sampler_of(grammar).sample(index, seed=1, spine=spine))

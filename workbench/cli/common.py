@@ -20,9 +20,10 @@ from rich.text import Text
 from workbench.engine.warmup import COMPILING, warm_up
 from workbench.engine.work import watched
 from workbench.grammar.problem import InputError
-from workbench.grammar.sentences import Sentence, read_sentences
+from workbench.grammar.sentences import Sentence, read_sentences, understand
 from workbench.grammar.wording import printable
 from workbench.team.files import read_text
+from workbench.team.folder import Team
 
 Folder = Annotated[Path, typer.Argument(metavar="FOLDER", help="The team's folder.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
@@ -65,6 +66,15 @@ def sentences_in(path: Path) -> tuple[Sentence, ...]:
     if sentences := read_sentences(str(path), read_text(path)):
         return sentences
     raise InputError(f"{path} holds no sentence. Write one a line, as in: Arthur is the king .")
+
+
+def typed_sentence(team: Team, typed: str) -> Sentence:
+    sentence = Sentence(understand(typed, team.vocabulary.union(team.whole.words)))
+    if not sentence.words:
+        raise InputError('The sentence is empty. Give one in quotes: "Arthur is the king ."')
+    if list(sentence.words) != typed.split():
+        note(f"Read as: {sentence.text}")
+    return sentence
 
 
 @contextmanager

@@ -8,7 +8,19 @@ from pathlib import Path
 from workbench.grammar.problem import InputError
 from workbench.grammar.wording import printable
 
-COMMANDS = ("new", "score", "parse", "sample")
+COMMANDS = (
+    "new",
+    "score",
+    "parse",
+    "sample",
+    "check",
+    "why",
+    "export",
+    "tune",
+    "backoff",
+    "induce",
+    "contest",
+)
 
 
 def main(arguments: list[str] | None = None) -> None:

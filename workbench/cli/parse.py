@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from workbench.cli.common import Folder, Start, note, print_table, say, working
+from workbench.cli.common import Folder, Start, note, print_table, say, typed_sentence, working
 from workbench.grammar.drawing import fitted
 from workbench.grammar.problem import BrokenFiles
-from workbench.grammar.sentences import Sentence, read_sentences, too_long, understand
+from workbench.grammar.sentences import Sentence, read_sentences, too_long
 from workbench.team.files import decode, normalised
 from workbench.team.folder import Team, load_team
 
@@ -39,16 +39,9 @@ def parse(
             _print_parses(team, each, start, best)
 
 
-def typed_sentence(team: Team, typed: str) -> Sentence:
-    sentence = Sentence(understand(typed, team.vocabulary.union(team.whole.words)))
-    if list(sentence.words) != typed.split():
-        note(f"Read as: {sentence.text}")
-    return sentence
-
-
 def _print_parses(team: Team, sentence: Sentence, start: str | None, most: int) -> None:
     from workbench.analysis.parses import describe_count
-    from workbench.analysis.spelling import word_problems
+    from workbench.analysis.problems.sentences import word_problems
     from workbench.engine.forest import Forest
     from workbench.engine.parser import parser_of
 

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from workbench.analysis.samples import require_finishing, samples
+from workbench.analysis.samples import samples
 from workbench.cli.common import Folder, Start, note, say
 from workbench.grammar.limits import MAX_SENTENCE_WORDS
 from workbench.team.folder import load_team
@@ -17,6 +17,7 @@ def sample(
     trees: Annotated[bool, typer.Option("--trees", help="Print bracketed trees.")] = False,
 ) -> None:
     """Print random sentences from S1, one a line."""
+    from workbench.analysis.problems.endings import require_finishing
     from workbench.engine.pcfg import pcfg_of
     from workbench.engine.termination import termination_of
 

@@ -3,8 +3,8 @@ from typing import Annotated
 
 import typer
 
+from workbench.analysis.problems.sentences import word_problems
 from workbench.analysis.scores import score_team
-from workbench.analysis.spelling import word_problems
 from workbench.cli.common import (
     AsJson,
     Folder,

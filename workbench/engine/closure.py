@@ -16,7 +16,7 @@ from workbench.engine.graph import components
 from workbench.engine.kernels import Records, Tables
 from workbench.engine.pcfg import NONE, Flags, Floats, Ints, Pcfg
 from workbench.grammar.limits import MAX_CYCLE_SYMBOLS
-from workbench.grammar.problem import InputError
+from workbench.grammar.problem import BrokenFiles
 from workbench.grammar.wording import listed
 
 _MOST_TURNS = 1e9
@@ -138,16 +138,18 @@ class Closure:
         np.fill_diagonal(best, 0.0)
         return Cycle(members, edges, sums + np.eye(size), best)
 
-    def _refuse(self, members: Ints, reason: str) -> InputError:
+    def _refuse(self, members: Ints, reason: str) -> BrokenFiles:
         names = [self.pcfg.names[m] for m in members if m < len(self.pcfg.nonterminal_ids)]
-        return InputError(
-            f"{self.pcfg.grammar.by_lhs[names[0]][0].place}: {listed(names)} can be rewritten in a "
-            f"loop that adds no word, {reason}. Remove a rule of the loop, or lower its weight."
+        message = (
+            f"{listed(names)} can be rewritten in a loop that adds no word, {reason}. "
+            "Remove a rule of the loop, or lower its weight."
         )
+        rule = self.pcfg.grammar.by_lhs[names[0]][0]
+        return BrokenFiles([rule.problem("limit", "error", message)])
 
     def _tables(self, level: Ints, follow: Records) -> Tables:
         rules, unary, size = self.pcfg.binary, self.unary, self.pcfg.symbol_count
-        entry = np.arange(size)
+        self.entry = entry = np.arange(size)
         outside = ~self.in_cycle
         parents, children = [unary.parent[outside]], [unary.child[outside]]
         weights, bests = [unary.weight[outside]], [unary.best[outside]]
@@ -164,7 +166,11 @@ class Closure:
             level = np.append(level, level[twinned] - 1)
             follow = np.concatenate([follow, follow[twinned]])
         unary_edges, unary_start, self.unary_order = _edges(
-            size, *(np.concatenate(column) for column in (children, parents, weights, bests))
+            size,
+            np.concatenate(children),
+            np.concatenate(parents),
+            np.concatenate(weights),
+            np.concatenate(bests),
         )
         pairs = rules.where(self.binary_rules)
         binary_edges, binary_start, self.binary_order = _edges(

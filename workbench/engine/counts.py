@@ -13,20 +13,23 @@ from workbench.engine.work import checkpoint
 from workbench.grammar.sentences import Words
 
 
-def expected_counts(parser: Parser, sentences: Sequence[Words]) -> Floats:
+def expected_counts(
+    parser: Parser, sentences: Sequence[Words], weights: Floats | None = None
+) -> Floats:
     """One count for each of `Pcfg.productions`. Sentences without a parse add nothing."""
     closure, tables, rules = parser.closure, parser.closure.tables, parser.pcfg.binary
     binary_uses, unary_uses = np.zeros(len(tables.binary)), np.zeros(len(tables.unary))
     empties = np.zeros(len(closure.empty))
-    for words in sentences:
+    weights = np.ones(len(sentences)) if weights is None else weights
+    for words, weight in zip(sentences, weights.tolist(), strict=True):
         checkpoint()
         if not words:
-            empties[0] += 1
+            empties[0] += weight
             continue
         cells = parser.chart(words).cells
         if root := kernels.find(cells.items, cells.start, 0, 0, len(words)):
             flow = np.zeros(cells.start[-1])
-            flow[root] = 1.0
+            flow[root] = weight
             kernels.flow_down(tables, cells, len(words), flow, binary_uses, unary_uses)
 
     uses = np.zeros(len(rules.parent))

@@ -252,6 +252,35 @@ def flow_down(
 
 
 @_kernel
+def fill_outside(tables: Tables, downward: Ints, inside: Floats, outside: Floats) -> None:
+    """Outside probabilities, also of symbols that are not there: the holes that would make a parse.
+
+    The arrays are dense, [begin, end, symbol], and unscaled, so this suits short sentences only.
+    `downward` lists the symbols from the highest level to the lowest.
+    """
+    binary, binary_start, unary, unary_start = tables[:4]
+    length = len(inside) - 1
+    outside[0, length, 0] = 1.0
+    for width in range(length, 0, -1):
+        for begin in range(length - width + 1):
+            end = begin + width
+            around = outside[begin, end]
+            for child in downward:
+                for rule in range(unary_start[child], unary_start[child + 1]):
+                    edge = unary[rule]
+                    around[child] += (
+                        around[edge.parent] * edge.mantissa * _SHRINK[min(edge.scale, 4)]
+                    )
+            for left in downward:
+                for rule in range(binary_start[left], binary_start[left + 1]):
+                    edge = binary[rule]
+                    weight = around[edge.parent] * edge.mantissa * _SHRINK[min(edge.scale, 4)]
+                    for split in range(begin + 1, end if weight else 0):
+                        outside[begin, split, left] += weight * inside[split, end, edge.right]
+                        outside[split, end, edge.right] += weight * inside[begin, split, left]
+
+
+@_kernel
 def spread(bits: NDArray[np.uint64], source: Ints, target: Ints, links: Ints) -> None:
     """Give each edge's target the bits of its source, until nothing changes.
 

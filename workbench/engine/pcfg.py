@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.grammar.model import Grammar, Production
-from workbench.grammar.problem import InputError
+from workbench.grammar.problem import BrokenFiles, InputError
 from workbench.grammar.wording import did_you_mean
 
 Ints = NDArray[np.int64]
@@ -50,11 +50,13 @@ class Pcfg:
         self.nonterminal_ids = dict(zip(grammar.nonterminals, count()))
         numbering: dict[Production, int] = defaultdict(count().__next__)
         keys = map(itemgetter(0, 1), grammar.rules)
-        merged_into = np.fromiter(map(numbering.__getitem__, keys), np.int64, len(grammar.rules))
+        self.merged_into: Ints = np.fromiter(
+            map(numbering.__getitem__, keys), np.int64, len(grammar.rules)
+        )
         self.productions: list[Production] = list(numbering)
         left_sides = map(self.nonterminal_ids.__getitem__, map(itemgetter(0), self.productions))
         self.lhs: Ints = np.fromiter(left_sides, np.int64, len(self.productions))
-        self.probabilities = self._normalised(merged_into)
+        self.probabilities = self._normalised(self.merged_into)
         self.word_ids: dict[str, int] = {}
         self.binary, self.symbol_count = self._binarised()
 
@@ -88,10 +90,11 @@ class Pcfg:
         scaled = weights / largest[owner]  # So that no sum overflows.
         shares = scaled / np.maximum(np.bincount(owner, scaled), 1.0)[owner]
         for lost in np.flatnonzero((weights > 0) & (shares < 1e-307)):
-            raise InputError(
-                f"{rules[lost].place}: this weight is over 1e307 times smaller than the other "
+            message = (
+                f"This weight is over 1e307 times smaller than the other "
                 f"weights of {rules[lost].lhs}, which is the limit. Bring them closer together."
             )
+            raise BrokenFiles([rules[lost].problem("limit", "error", message)])
         return np.bincount(merged_into, shares).astype(np.float64)
 
     def _binarised(self) -> tuple[BinaryRules, int]:

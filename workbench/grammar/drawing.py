@@ -1,9 +1,10 @@
 """Lays a tree out in box characters, top-down or as an outline."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 
 from workbench.grammar.tree import Tree
 from workbench.grammar.wording import printable
@@ -131,3 +132,23 @@ def outline(tree: Tree) -> Drawing:
 def fitted(tree: Tree, width: int) -> Drawing:
     drawing = top_down(tree)
     return drawing if drawing.width <= width else outline(tree)
+
+
+def side_by_side(pieces: Sequence[Tree | str], width: int) -> list[str]:
+    """Small trees and lone words in a row, wrapped to the width, with the words at the bottom."""
+    rows: list[list[list[str]]] = []
+    room = 0
+    for piece in pieces:
+        lines = [printable(piece)] if isinstance(piece, str) else fitted(piece, width).lines()
+        needed = max(map(cell_len, lines))
+        if needed > room:
+            rows.append([])
+            room = width
+        rows[-1].append([set_cell_size(line, needed + _GAP + 1) for line in lines])
+        room -= needed + _GAP + 1
+    joined = []
+    for blocks in rows:
+        height = max(map(len, blocks))
+        padded = [[" " * cell_len(block[0])] * (height - len(block)) + block for block in blocks]
+        joined += ["", *("".join(parts).rstrip() for parts in zip(*padded, strict=True))]
+    return joined[1:]

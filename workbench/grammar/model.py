@@ -7,6 +7,8 @@ from functools import cached_property
 from operator import itemgetter
 from typing import NamedTuple
 
+from workbench.grammar.problem import Problem, Severity
+
 Production = tuple[str, tuple[str, ...]]
 """A left side and a right side. Duplicate rules are one production."""
 
@@ -21,6 +23,9 @@ class Rule(NamedTuple):
     @property
     def production(self) -> Production:
         return self.lhs, self.rhs
+
+    def problem(self, code: str, severity: Severity, message: str) -> Problem:
+        return Problem(self.file, self.line, code, severity, message)
 
     @property
     def place(self) -> str:
@@ -86,14 +91,34 @@ class Grammar:
             grouped[rule.file, rule.line].append(rule)
         return dict(grouped)
 
+    @cached_property
+    def tags(self) -> set[str]:
+        """The symbols that are only ever rewritten to words."""
+        phrasal = {each[0] for each in self.sources if len(self.words_in(each)) < len(each[1])}
+        return {each[0] for each in self.sources if each[1]} - phrasal
+
+    @cached_property
+    def dependencies(self) -> dict[str, list[str]]:
+        """For each left side, the nonterminals in its rules of positive weight."""
+        return {
+            lhs: list(
+                dict.fromkeys(
+                    symbol
+                    for rule in rules
+                    if rule.weight > 0 and not self.tags_itself(rule.production)
+                    for symbol in rule.rhs
+                    if symbol in self.nonterminals
+                )
+            )
+            for lhs, rules in self.by_lhs.items()
+        }
+
     def reachable(self, *roots: str) -> set[str]:
         """The nonterminals that rules of positive weight lead to, from `roots` or the start."""
         found = set(roots or [self.start])
         pending = list(found)
         while pending:
-            for rule in self.by_lhs.get(pending.pop(), ()):
-                if rule.weight > 0:
-                    new = [s for s in rule.rhs if s not in found and s in self.nonterminals]
-                    found.update(new)
-                    pending.extend(new)
+            new = [s for s in self.dependencies.get(pending.pop(), ()) if s not in found]
+            found.update(new)
+            pending += new
         return found

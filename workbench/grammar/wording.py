@@ -26,6 +26,12 @@ def listed(items: Iterable[str], most: int = 5) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
+def spaced(words: Iterable[str], most: int = 12) -> str:
+    """For words, where a comma between them could be taken for one of them."""
+    names = list(words)
+    return " ".join(names[:most]) + (f" (and {len(names) - most:,} more)" if names[most:] else "")
+
+
 def shortened(text: str, most: int = 60) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
@@ -44,7 +50,7 @@ def closest(name: str, candidates: Iterable[str]) -> str | None:
         sorted(set(candidates) - {name}),
         scorer=OSA.distance,
         processor=str.lower,
-        score_cutoff=0 if len(name) < 2 else 1 if len(name) < 6 else 2,
+        score_cutoff=0 if sum(map(str.isalnum, name)) < 2 else 1 if len(name) < 6 else 2,
         limit=None,
     )
     # Among equals, swapped letters are a likelier slip than changed ones.

@@ -1,7 +1,9 @@
 """Edits to grammar text that keep comments, order and alignment."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+import unicodedata
+from collections.abc import Container, Iterable, Mapping, Sequence
+from itertools import chain, count
 
 from workbench.grammar.lines import ARROWS, RuleLine, fields, parse_line
 from workbench.grammar.model import Production
@@ -9,13 +11,13 @@ from workbench.grammar.model import Production
 
 def format_weight(weight: float, digits: int = 4) -> str:
     """A short weight that is 0 only if the weight is."""
-    return str(round(weight)) if 10**digits <= weight < 1e15 else f"{weight:.{digits}g}"
+    return str(round(weight)) if 10**digits - 0.5 <= weight < 1e15 else f"{weight:.{digits}g}"
 
 
-def format_rule(weight: float, production: Production, like: str = "") -> str:
+def format_rule(weight: float, production: Production, like: str = "", digits: int = 4) -> str:
     """A plain line, in the columns and the arrow style of the line `like` if there is one."""
     lhs, rhs = production
-    number, model, parsed = format_weight(weight), fields(like), parse_line(like)
+    number, model, parsed = format_weight(weight, digits), fields(like), parse_line(like)
     if not isinstance(parsed, RuleLine) or len(model) < 3:
         return f"{number}\t{lhs}\t{' '.join(rhs)}".rstrip()
     after_lhs = like[model[1].end :]
@@ -43,14 +45,6 @@ def with_weight(line: str, weight: float, digits: int = 4) -> str:
     return line[: old.start] + number + line[lhs.start :]
 
 
-def set_weights(text: str, weights: Mapping[int, float], digits: int = 4) -> str:
-    """Give the numbered lines new weights."""
-    lines = text.split("\n")
-    for number, weight in weights.items():
-        lines[number - 1] = with_weight(lines[number - 1], weight, digits)
-    return "\n".join(lines)
-
-
 def replace_lines(text: str, replacements: Mapping[int, Sequence[str]]) -> str:
     """Put any number of lines, none included, in the place of each numbered line."""
     numbered = enumerate(text.split("\n"), 1)
@@ -60,3 +54,16 @@ def replace_lines(text: str, replacements: Mapping[int, Sequence[str]]) -> str:
 def append_lines(text: str, lines: Iterable[str]) -> str:
     separator = "\n" if text and not text.endswith("\n") else ""
     return text + separator + "".join(line + "\n" for line in lines)
+
+
+def fresh_name(wanted: str, taken: Container[str]) -> str:
+    numbered = (f"{wanted}{number}" for number in count(2))
+    return next(name for name in chain([wanted], numbered) if name not in taken)
+
+
+def name_for_word(word: str) -> str:
+    """Letters and digits that stand for a word, such as FullStop for `.`"""
+    return "".join(
+        c if c.isascii() and c.isalnum() else re.sub(r"\W", "", unicodedata.name(c, "x").title())
+        for c in word
+    )

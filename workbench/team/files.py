@@ -107,6 +107,17 @@ def save_texts(root: Path, texts: Mapping[str, str]) -> None:
     )
 
 
+def require_unused(folder: Path) -> None:
+    try:
+        unused = not any(folder.iterdir())
+    except FileNotFoundError:
+        unused = not folder.is_symlink()
+    except OSError:
+        unused = False
+    if not unused:
+        raise InputError(f"{folder} is in use, and cgw never overwrites. Choose a new folder.")
+
+
 def create_folder(root: Path, texts: Mapping[str, str]) -> None:
     """Write new files into a folder. Nothing is written if any of them exists."""
     if taken := [name for name in texts if os.path.lexists(root / name)]:

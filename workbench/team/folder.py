@@ -15,6 +15,8 @@ from workbench.team.files import read_text
 from workbench.team.layout import Layout, find_layout
 
 _START_SYMBOLS = ("START", "TOP", "S1")
+BACKOFF_PREFIX = "S2/"
+"""Begins the symbols that cgw writes into S2."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +35,10 @@ class Team:
         if layout.sentence_file is None and "dev.sen" in changes:
             layout = replace(layout, sentence_file="dev.sen")
         return Team(layout, {**self.texts, **changes}, self.unreadable)
+
+    @cached_property
+    def lines(self) -> dict[str, list[str]]:
+        return {name: text.split("\n") for name, text in self.texts.items()}
 
     @cached_property
     def reading(self) -> Reading:
@@ -80,11 +86,12 @@ class Team:
 
     @cached_property
     def backoff_symbols(self) -> set[str]:
-        """S2 and the symbols that only it uses."""
+        """S2 and the symbols that only it uses. A tag is left out, since S1 may yet want it."""
         entries = filter(self.enters_backoff, self.whole.by_lhs.get(self.start, ()))
         roots = {"S2", *(symbol for rule in entries for symbol in rule.rhs)}
         below = self.whole.reachable(*roots).intersection(self.whole.nonterminals)
-        return below - self.s1.reachable()
+        own = below - self.s1.reachable()
+        return {s for s in own if s not in self.whole.tags or s.startswith(BACKOFF_PREFIX)}
 
     @cached_property
     def allowed_words(self) -> frozenset[str] | None:

@@ -38,6 +38,8 @@ class Layout:
     word_file: str | None = None
     left_out: tuple[tuple[str, str], ...] = ()
     """Files that look like grammar files and are not read, each with the reason."""
+    fixed_files: bool = False
+    """Whether cgw.toml lists the grammar files, so that a new one would not be read."""
 
     @property
     def files(self) -> tuple[str, ...]:
@@ -90,6 +92,7 @@ def find_layout(root: Path) -> Layout:
         settings.get("sentences", next((n for n in SENTENCE_FILES if n in names), None)),
         settings.get("words", next((n for n in WORD_FILES if n in names), None)),
         tuple(left_out),
+        "grammar" in settings,
     )
 
 

@@ -1,5 +1,6 @@
 """The grammars and sentences that come with cgw, and new folders made from them."""
 
+from functools import cache
 from pathlib import Path
 
 from workbench.grammar.model import Grammar
@@ -21,9 +22,10 @@ def grammar_texts(name: str) -> dict[str, str]:
     return {p.name: read_text(p) for p in sorted((DATA / "grammars" / name).glob("*.gr"))}
 
 
-def exercise_words() -> list[str]:
+@cache
+def exercise_words() -> tuple[str, ...]:
     rules = read_grammar(grammar_texts("starter")).rules["Vocab.gr"]
-    return sorted(Grammar(rules, "START").words, key=lambda word: (word.lower(), word))
+    return tuple(sorted(Grammar(rules, "START").words, key=lambda word: (word.lower(), word)))
 
 
 def new_folder(root: Path, source: str = "starter") -> list[str]:

@@ -1,0 +1,93 @@
+"""Deletes each rule that a dev sentence needs, and asks for a repair.
+
+    python -m benchmarks.ablation GRAMMATICAL UNGRAMMATICAL FOLDER...
+
+A repair is good if the sentence parses, it restores 80% of the grammatical sentences that the
+deletion lost, and it accepts at most 3 more ungrammatical ones than the intact grammar.
+"""
+
+import argparse
+import statistics
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from workbench.analysis.why.suggestions import Adviser
+from workbench.cli.common import sentences_in
+from workbench.engine.parser import Parser, parser_of
+from workbench.engine.pcfg import Flags
+from workbench.grammar.model import Grammar, Production, Rule
+from workbench.grammar.sentences import Words
+from workbench.grammar.writing import replace_lines
+from workbench.team.folder import Team, load_team
+
+
+def accepted(grammar: Grammar, sentences: Sequence[Words]) -> Flags:
+    return np.array(Parser(grammar).parses(sentences), np.bool_)
+
+
+def ablations(team: Team) -> Iterator[tuple[Team, list[Words]]]:
+    """The folder without one line of S1's rules, and the dev sentences that this loses."""
+    dev = [sentence.words for sentence in team.sentences]
+    intact = accepted(team.s1, dev)
+    for (file, line), rules in team.s1.by_line.items():
+        if (
+            "Vocab" in file
+            or file == "S2.gr"
+            or len(rules) > 1
+            or rules[0].lhs == team.start != "S1"
+        ):
+            continue
+        damaged = team.edited({file: replace_lines(team.texts[file], {line: [""]})})
+        if not damaged.errors and (lost := intact & ~accepted(damaged.s1, dev)).any():
+            yield damaged, [dev[index] for index in np.flatnonzero(lost)]
+
+
+class Referee:
+    def __init__(self, intact: Team, good: Sequence[Words], bad: Sequence[Words]) -> None:
+        self.good = [s for s, ok in zip(good, accepted(intact.s1, good), strict=True) if ok]
+        self.bad, self.allowance = bad, accepted(intact.s1, bad).sum() + 3
+
+    def lost(self, damaged: Team) -> list[Words]:
+        kept = parser_of(damaged.s1).parses(self.good)
+        return [words for words, ok in zip(self.good, kept, strict=True) if not ok]
+
+    def approves(self, damaged: Team, repair: Production, words: Words, lost: list[Words]) -> bool:
+        parser = Parser(replace(damaged.s1, rules=(*damaged.s1.rules, Rule(*repair, 1.0))))
+        return (
+            parser.score(words).parses
+            and sum(parser.parses(lost)) >= 0.8 * len(lost)
+            and sum(parser.parses(self.bad)) <= self.allowance
+        )
+
+
+def main() -> None:
+    options = argparse.ArgumentParser(description=__doc__)
+    options.add_argument("grammatical", type=Path)
+    options.add_argument("ungrammatical", type=Path)
+    options.add_argument("folders", type=Path, nargs="+")
+    arguments = options.parse_args()
+    good, bad = (
+        [s.words for s in sentences_in(p)] for p in (arguments.grammatical, arguments.ungrammatical)
+    )
+    for folder in arguments.folders:
+        team = load_team(folder)
+        referee, verdicts, seconds = Referee(team, good, bad), [], []
+        for damaged, (words, *_) in ablations(team):
+            began = time.perf_counter()
+            repairs = Adviser(damaged, {}).completing_rules(words)
+            seconds.append(time.perf_counter() - began)
+            lost = referee.lost(damaged)
+            verdicts.append([referee.approves(damaged, each, words, lost) for each in repairs])
+        first, top_five = (statistics.mean(any(v[:k]) for v in verdicts) for k in (1, 5))
+        print(
+            f"{folder.name}: {len(verdicts)} deletions, good repair first {first:.0%}, "
+            f"in the top five {top_five:.0%}, median {statistics.median(seconds):.2f} s"
+        )
+
+
+if __name__ == "__main__":
+    main()

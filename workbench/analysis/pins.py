@@ -1,0 +1,56 @@
+"""Whether each pinned parse is the one that S1 prefers."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from workbench.engine.forest import Forest
+from workbench.engine.parser import Parser, parser_of
+from workbench.grammar.model import Grammar, Production, Rule
+from workbench.grammar.tree import Tree
+
+_TIE = 1e-9
+_MOST_TWINS_TRIED = 200
+
+State = Literal["wins", "loses", "inseparable", "impossible"]
+
+
+class Standing(NamedTuple):
+    state: State
+    rival: Tree | None = None
+    """The best other parse."""
+    lead: float = math.inf
+    """In bits, over the rival."""
+
+
+def rule_counts(tree: Tree) -> Counter[Production]:
+    return Counter(node.production for node in tree.nodes())
+
+
+def _has_twin(parser: Parser, pin: Tree) -> bool:
+    """Whether another parse has the same rule counts, and so ties under any weights."""
+    counts = rule_counts(pin)
+    own_rules = Parser(replace(parser.pcfg.grammar, rules=tuple(Rule(*p, 1.0) for p in counts)))
+    parses = islice(Forest(own_rules.chart(pin.words())).parses(), _MOST_TWINS_TRIED)
+    return any(rule_counts(tree) == counts and tree.flat() != pin.flat() for tree, _ in parses)
+
+
+def standing(parser: Parser, pin: Tree) -> Standing:
+    probability, counts = parser.pcfg.probability, rule_counts(pin)
+    if pin.label != parser.pcfg.grammar.start or not all(map(probability.get, counts)):
+        return Standing("impossible")
+    own = sum(count * math.log2(probability[each]) for each, count in counts.items())
+    others = (p for p in Forest(parser.chart(pin.words())).parses() if p.tree.flat() != pin.flat())
+    rival = next(others, None)
+    if rival is None:
+        return Standing("wins")
+    lead = own - rival.log2_prob
+    state: State = "wins" if lead > _TIE else "inseparable" if _has_twin(parser, pin) else "loses"
+    return Standing(state, rival.tree, lead)
+
+
+def check_pins(s1: Grammar, pins: Mapping[str, Tree]) -> dict[str, Standing]:
+    return {sentence: standing(parser_of(s1), pin) for sentence, pin in pins.items()}

@@ -1,0 +1,1 @@
+"""The checks behind the Problems pane and `cgw check`. `check.find_problems` runs them all."""

@@ -1,0 +1,62 @@
+"""Runs every check, and puts the worst problem first."""
+
+from collections.abc import Iterator
+
+from workbench.analysis.problems import copies, endings, gaps, parameters, sentences, symbols
+from workbench.engine.parser import parser_of
+from workbench.engine.work import checkpoint
+from workbench.grammar.problem import BrokenFiles, Problem
+from workbench.grammar.sentences import too_long
+from workbench.team.folder import Team
+
+_SEVERITIES = ("error", "warning", "info")
+_CODES = (
+    "file",
+    "syntax",
+    "limit",
+    "parameter",
+    "unknown-word",
+    "never-finishes",
+    "backoff-gap",
+    "runaway",
+    "name-clash",
+    "stray-file",
+    "sentence-length",
+    "sentence-word",
+    "no-final-newline",
+    "unreachable",
+    "duplicate",
+)
+
+
+def find_problems(team: Team) -> list[Problem]:
+    # A broken line hides its rule, and the other checks would only report that again.
+    if team.errors:
+        return list(team.errors)
+    try:
+        parser_of(team.whole), parser_of(team.s1)
+    except BrokenFiles as error:
+        return list(error.problems)
+    found = []
+    for problems in _checks(team):
+        checkpoint()
+        found += problems
+    return sorted(found, key=lambda p: (_SEVERITIES.index(p.severity), _CODES.index(p.code)))
+
+
+def _checks(team: Team) -> Iterator[list[Problem]]:
+    slips = parameters.parameter_problems(team)
+    yield slips
+    unknown = symbols.unknown_words(team)
+    yield [problem for problem, _ in unknown]
+    if not slips:  # A dropped line strands the symbols that it used.
+        yield symbols.unreachable(team, [guess for _, guess in unknown if guess])
+    yield symbols.name_clashes(team)
+    yield endings.never_finishing(team.whole) or endings.never_finishing(team.s1)
+    yield endings.runaway(team.s1)
+    yield gaps.gap_problems(team)
+    yield copies.copy_problems(team)
+    yield copies.missing_final_newlines(team)
+    yield list(filter(None, map(too_long, team.sentences)))
+    if team.layout.sentence_file:
+        yield sentences.word_problems(team, team.sentences)

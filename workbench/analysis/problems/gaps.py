@@ -1,0 +1,82 @@
+"""Strings of allowed words that not even S2 parses. No test can be complete: see the docs."""
+
+import random
+from collections import defaultdict
+from itertools import product
+
+from workbench.analysis.problems.symbols import hidden_words
+from workbench.engine.parser import parser_of
+from workbench.grammar.problem import Problem
+from workbench.grammar.sentences import Words
+from workbench.grammar.wording import counted, spaced
+from workbench.team.folder import Team
+
+_MOST_PAIRS = 20_000
+_RANDOM_STRINGS = 300
+
+
+def words_to_accept(team: Team) -> list[str]:
+    """Without a word list: the words that have a tag, or are in a dev sentence."""
+    if team.allowed_words:
+        return sorted(team.allowed_words.difference(hidden_words(team)))
+    whole = team.whole
+    tagged = {word for tag in whole.tags for rule in whole.by_lhs[tag] for word in rule.rhs}
+    spoken = {word for sentence in team.sentences for word in sentence.words}
+    return sorted(tagged | spoken.intersection(whole.words))
+
+
+def find_gap(team: Team) -> tuple[list[str], Words | None]:
+    """The words that fail alone, and a string that fails."""
+    parser, words = parser_of(team.whole), words_to_accept(team)
+
+    def failing(strings: list[Words]) -> list[Words]:
+        return [s for s, parses in zip(strings, parser.parses(strings), strict=True) if not parses]
+
+    if alone := [word for (word,) in failing([(word,) for word in words])]:
+        alone.sort(key=lambda word: not word.isalpha())
+        dev = [each.words for each in team.sentences if len(each.words) <= 30]
+        natural = failing([s for s in dev[:200] if set(s) <= set(words) and set(s) & set(alone)])
+        return alone, min(natural, key=len) if natural else (alone[0],)
+    if not words:
+        return [], None
+    kinds, chance = _one_of_each_kind(team, words), random.Random(0)
+    strings: list[Words] = (
+        list(product(kinds, repeat=2))
+        if len(kinds) ** 2 <= _MOST_PAIRS
+        else [tuple(chance.choices(kinds, k=2)) for _ in range(_MOST_PAIRS)]
+    )
+    strings += [tuple(chance.choices(kinds, k=3 + n % 10)) for n in range(_RANDOM_STRINGS)]
+    strings += [
+        s.words for s in team.sentences[:200] if len(s.words) <= 30 and set(s.words) <= set(words)
+    ]
+    return [], min(failing(strings), key=len, default=None)
+
+
+def _one_of_each_kind(team: Team, words: list[str]) -> list[str]:
+    """Words that stand in the same places in the same rules parse alike."""
+    places = defaultdict(set)
+    for rule in team.whole.rules:
+        for position, symbol in enumerate(rule.rhs if rule.weight else ()):
+            if symbol in team.whole.words:
+                places[symbol].add((rule.lhs, rule.rhs[:position], rule.rhs[position + 1 :]))
+    return list({frozenset(places[word]): word for word in words}.values())
+
+
+def gap_problems(team: Team) -> list[Problem]:
+    alone, example = find_gap(team)
+    if example is None:
+        return []
+    entries = [r for r in team.whole.by_lhs[team.start] if team.enters_backoff(r)]
+    rules = sorted(team.whole.by_lhs.get("S2") or entries, key=lambda rule: rule.file != "S2.gr")
+    if not any(rule.weight for rule in entries):
+        cause = f"No rule with a weight leads from {team.start} to a backoff, S2"
+        rules = entries or team.whole.by_lhs[team.start]
+    elif alone:
+        cause = f"S2 misses {counted(len(alone), 'word')}: {spaced(alone)}"
+    else:
+        cause = "S2 misses some sequences of words"
+    message = (
+        f'{cause}. So "{" ".join(example)}" has no parse, and one such sentence makes '
+        'your cross-entropy infinite. Choose "Repair S2", or run: cgw backoff FOLDER --repair'
+    )
+    return [rules[0].problem("backoff-gap", "error", message)]

@@ -1,0 +1,86 @@
+"""Misspelt values, and lines whose every instance was dropped."""
+
+from collections import defaultdict
+
+from workbench.analysis.problems.symbols import pointing_at
+from workbench.grammar.lines import fields
+from workbench.grammar.parameters import domains, instantiate, split_symbol
+from workbench.grammar.problem import Problem
+from workbench.grammar.reader import ArrowLine
+from workbench.grammar.wording import closest, did_you_mean, listed
+from workbench.team.folder import Team
+
+Slot = tuple[str, int, int]
+"""A symbol's name, its number of parameters, and one position among them."""
+
+
+def _slots(symbol: str) -> list[tuple[Slot, str]]:
+    name, values = split_symbol(symbol)
+    return [((name, len(values), position), value) for position, value in enumerate(values)]
+
+
+def parameter_problems(team: Team) -> list[Problem]:
+    variables = team.reading.variables
+    if not variables:
+        return []
+    lines = {
+        line: instantiate(line.parsed, domains(line.parsed, line.text, variables))
+        for line in team.reading.arrow_lines
+    }
+    written = {*team.whole.by_lhs, *(f.lhs for each in lines.values() for f in each.families)}
+    needed = {symbol for each in lines.values() for symbol in each.needs}
+    needed.update(symbol for rule in team.whole.rules for symbol in rule.rhs)
+    defined: dict[Slot, set[str]] = defaultdict(set)
+    used: dict[Slot, set[str]] = defaultdict(set)
+    for values, symbols in ((defined, written), (used, needed)):
+        for symbol in symbols:
+            for slot, value in _slots(symbol):
+                values[slot].add(value)
+    declared = {value for values in variables.values() for value in values}
+
+    slips, emptied = [], []
+    for line, instances in lines.items():
+        lhs, *rhs = (field.text for field in fields(line.text)[1:])
+        faults = [(lhs, _left_fault(lhs, used, declared))]
+        faults += [(symbol, _right_fault(symbol, defined, declared)) for symbol in rhs]
+        if found := next(((symbol, fault) for symbol, fault in faults if fault), None):
+            slips.append(pointing_at(team, _problem(line, found[1]), found[0]))
+        elif (line.file, line.number) not in team.whole.by_line:
+            lacking = sorted(instances.needs.difference(team.whole.by_lhs))
+            message = (
+                f"This line gives no rule, because it needs {listed(lacking, 3)}, for which there "
+                f"are no rules. Add one, as in: 1 {lacking[0]} -> …"
+            )
+            emptied.append((written.issuperset(lacking), _problem(line, message)))
+    # A line that only needs another emptied line is an effect, not a cause.
+    causes = slips or [problem for effect, problem in emptied if not effect]
+    return causes or [problem for _, problem in emptied[:1]]
+
+
+def _problem(line: ArrowLine, message: str) -> Problem:
+    return Problem(line.file, line.number, "parameter", "error", message)
+
+
+def _left_fault(symbol: str, used: dict[Slot, set[str]], declared: set[str]) -> str:
+    for slot, value in _slots(symbol):
+        wanted = used.get(slot, set())
+        if value[:1] != "?" and value not in declared | wanted and closest(value, wanted):
+            return f"No rule asks for {value} in {symbol}.{did_you_mean(value, wanted)}"
+    return ""
+
+
+def _right_fault(symbol: str, defined: dict[Slot, set[str]], declared: set[str]) -> str:
+    for slot, value in _slots(symbol):
+        name, size, _ = slot
+        if slot not in defined:
+            if sizes := sorted({other[1] for other in defined if other[0] == name}):
+                return (
+                    f"The rules for {name} have {sizes[0]} values in [ ], not {size}. Use as many."
+                )
+            advice = did_you_mean(name, {other[0] for other in defined})
+            return f"{symbol} has no rules.{advice or f' Add one, as in: 1 {symbol} -> …'}"
+        if value[:1] != "?" and value not in defined[slot] | declared:
+            advice = did_you_mean(value, defined[slot] | declared)
+            options = listed(sorted(defined[slot]), 8)
+            return f"{value} is not a value of {name}.{advice} Its rules have {options}."
+    return ""

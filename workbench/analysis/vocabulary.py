@@ -1,0 +1,121 @@
+"""Words, their tags, and the tags that the vocabulary file's own comments suggest."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property, lru_cache
+from statistics import median_low
+
+from workbench.grammar.model import Rule, is_punctuation
+from workbench.grammar.problem import InputError
+from workbench.grammar.sentences import Words
+from workbench.team.folder import Team
+
+_TAGS_IN_HEADING = re.compile(r"\(([A-Z][\w$]*(?:, [A-Z][\w$]*)*)\)\s*$")
+_MOST_NAME_WORDS = 4
+
+
+class Vocabulary:
+    """An entry is one word, or several that are tagged together, such as `Sir Lancelot`."""
+
+    def __init__(self, team: Team) -> None:
+        self.team = team
+        self.in_use = team.s1.reachable()
+
+    @cached_property
+    def not_for_s1(self) -> set[str]:
+        """S2's own symbols, and the handouts' Misc, which holds whatever has no real tag."""
+        misc = {tag for tag in self.team.s1.tags if tag.lower().startswith("misc")}
+        return self.team.backoff_symbols | (misc - self.in_use)
+
+    @cached_property
+    def tags(self) -> dict[Words, list[str]]:
+        """Every entry, in the order of the files, with its tags."""
+        s1, found = self.team.s1, defaultdict(list)
+        for lhs, rhs in s1.sources:
+            lexical = s1.words_in((lhs, rhs)) == rhs and (len(rhs) == 1 or lhs in s1.tags)
+            if rhs and lexical and lhs not in self.team.backoff_symbols:
+                found[rhs].append(lhs)
+        named = {word for entry in found for word in entry}
+        return {**found, **{(word,): [] for word in sorted(self.team.vocabulary - named)}}
+
+    @cached_property
+    def producible(self) -> set[str]:
+        """The words in the rules that S1 reaches."""
+        s1 = self.team.s1
+        rules = (
+            rule for symbol in self.in_use for rule in s1.by_lhs.get(symbol, ()) if rule.weight
+        )
+        return {word for rule in rules for word in s1.words_in(rule.production)}
+
+    def real_tags(self, entry: Words) -> list[str]:
+        return [tag for tag in self.tags.get(entry, ()) if tag not in self.not_for_s1]
+
+    @cached_property
+    def headings(self) -> dict[Words, list[str]]:
+        """For each entry under Misc, the comments above its groups."""
+        found: dict[Words, list[str]] = defaultdict(list)
+        for rule in self.team.s1.rules:
+            if rule.lhs in self.not_for_s1 and rule.lhs not in self.team.backoff_symbols:
+                found[rule.rhs] += _headings(self.team.texts[rule.file])[rule.line - 1]
+        return found
+
+    @cached_property
+    def suggested_tags(self) -> dict[Words, list[str]]:
+        """A heading may name tags in brackets. Where none does, its words make the name."""
+        explicit = any(_TAGS_IN_HEADING.search(h) for each in self.headings.values() for h in each)
+        taken = self.team.vocabulary | self.not_for_s1
+
+        def names(heading: str) -> list[str]:
+            if explicit:
+                found = _TAGS_IN_HEADING.search(heading)
+                return found[1].split(", ") if found else []
+            words = re.findall(r"[A-Za-z]+", heading)[:_MOST_NAME_WORDS]
+            return ["".join(word.capitalize() for word in words)] if words else []
+
+        return {
+            entry: [name for heading in headings for name in names(heading) if name not in taken]
+            for entry, headings in self.headings.items()
+            if not is_punctuation("".join(entry))
+        }
+
+    def groups_to_tag(self, words: Words) -> dict[str, list[Words]]:
+        """For the words that lack a real tag: each suggested tag, with all of its group."""
+        spans = [words[at : at + size] for at in range(len(words)) for size in (1, 2, 3)]
+        lacking = [
+            span
+            for span in spans
+            if not self.real_tags(span) and not self.producible.issuperset(span)
+        ]
+        wanted = dict.fromkeys(t for span in lacking for t in self.suggested_tags.get(span, ()))
+        return {
+            tag: [entry for entry, tags in self.suggested_tags.items() if tag in tags]
+            for tag in wanted
+        }
+
+    def tag_rules(self, groups: Mapping[str, Iterable[Words]]) -> list[Rule]:
+        """Rules that give the entries these tags too. They keep their old ones, for S2."""
+        rules = []
+        for tag, entries in groups.items():
+            if not re.fullmatch(r"[^\s#(){}|>→]+", tag) or tag in self.team.vocabulary | {"e"}:
+                raise InputError(
+                    f"{tag} cannot be a tag. Use a name that is not a word, such as Adj."
+                )
+            siblings = self.team.s1.by_lhs.get(tag, ())
+            weight = median_low([rule.weight for rule in siblings if rule.weight] or [1.0])
+            rules += [Rule(tag, e, weight) for e in entries if (tag, e) not in self.team.s1.sources]
+        return rules
+
+
+@lru_cache(maxsize=4)
+def _headings(text: str) -> list[list[str]]:
+    """For each line, the first line of the block of comments above it, if there is one."""
+    heading: list[str] = []
+    found, in_comment = [], False
+    for line in text.split("\n"):
+        is_comment = line.lstrip().startswith("#")
+        if is_comment and not in_comment:
+            heading = [line.strip("# \t")]
+        in_comment = is_comment
+        found.append(heading)
+    return found

@@ -1,0 +1,1 @@
+"""Why S1 misses a sentence, and what to add."""

@@ -1,0 +1,178 @@
+"""Finds and ranks rules that fill a sentence's holes with phrases from its chart."""
+
+import heapq
+import math
+import random
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from workbench.analysis.vocabulary import Vocabulary
+from workbench.analysis.why.holes import Holes, Jury, fits
+from workbench.analysis.why.ranking import WEIGHTS, Features, Style, score
+from workbench.engine.parser import parser_of
+from workbench.engine.work import checkpoint
+from workbench.grammar.model import Production, is_punctuation
+from workbench.grammar.sentences import Words
+from workbench.team.folder import Team
+
+_MOST_TILES = 4
+_TILES_PER_SPAN = 12
+_TILINGS_KEPT = 30
+_HOLES_PER_SPAN = 40
+_SHORTLIST = 500
+_BORROWED = 100
+_JURORS = 60
+_LONGEST_JUROR = 16
+
+Tiling = tuple[float, float, tuple[str, ...]]
+"""A score, a log probability and the symbols."""
+
+
+class RuleFinder:
+    def __init__(self, team: Team, rejected: Sequence[Words] = ()) -> None:
+        self.team, self.vocabulary = team, Vocabulary(team)
+        self._parser, self._style = parser_of(team.s1), Style(self.vocabulary)
+        self._rejected = rejected
+
+    def can_search(self, words: Words) -> bool:
+        return bool(words) and fits(self._parser, words)
+
+    @cached_property
+    def _dev(self) -> list[Holes]:
+        return self._holes(sentence.words for sentence in self.team.sentences)
+
+    @cached_property
+    def _juries(self) -> tuple[Jury, Jury]:
+        """The dev sentences, and nonsense: thumbs-down sentences and damaged dev sentences."""
+        dice, sound = random.Random(0), [each.words for each in self._dev if len(each.words) > 2]
+        damaged = []
+        for number in range(_JURORS if sound else 0):
+            words = list(sound[number % len(sound)])
+            at = dice.randrange(len(words) - 1)
+            other = dice.choice(dice.choice(sound)[:-1])
+            words[at : at + 1] = dice.choice([[], [other], [other, words[at]]])
+            damaged.append(tuple(words))
+        nonsense = self._holes([*self._rejected[-_JURORS // 2 :], *damaged])
+        return Jury(self._dev), Jury([each for each in nonsense if not each.parses])
+
+    def _holes(self, sentences: Iterable[Words]) -> list[Holes]:
+        short = [w for w in sentences if len(w) <= _LONGEST_JUROR and self.can_search(w)]
+        return [Holes(self._parser, words) for words in short[:_JURORS]]
+
+    def ranked(
+        self, words: Words, helpers: Sequence[Words] = ()
+    ) -> list[tuple[Production, Features]]:
+        """Best first. Rules that mend `helpers` or other dev sentences join if they apply here.
+
+        Those are how a rule is found that this sentence needs twice, or needs among others.
+        """
+        target = Holes(self._parser, words)
+        found = self._fillings(target, _SHORTLIST)
+        failing = sorted(
+            (each for each in self._dev if not each.parses and each.words != words),
+            key=lambda each: (-len(set(each.words[:-1]) & set(words)), len(each.words)),
+        )
+        borrowed: dict[Production, float] = {}
+        for other in [*self._holes(helpers), *failing[:6]]:
+            fillings = self._fillings(other, _BORROWED)
+            borrowed |= {
+                p: value
+                for p, value in fillings.items()
+                if p not in found and _occurs(p[1], target)
+            }
+        dev, nonsense = self._juries
+        ranked = []
+        for production, log_probability in (found | borrowed).items():
+            checkpoint()
+            gaining = dev.gains_a_parse(production)
+            features = self._style.features(production) | {
+                "log_probability": log_probability,
+                "needs_several_uses": production in borrowed,
+                "failing_fixed": math.log1p((gaining & ~dev.parses).sum()),
+                "extra_parses": math.log1p((gaining & dev.parses).sum()),
+                "nonsense_accepted": math.log1p(nonsense.gains_a_parse(production).sum()),
+            }
+            ranked.append((production, features))
+        return sorted(ranked, key=lambda pair: -score(pair[1]))
+
+    def _fillings(self, holes: Holes, most: int) -> dict[Production, float]:
+        """The most promising rules, each with its parse's log probability against the likeliest."""
+        s1, style, per_log = self.team.s1, self._style, WEIGHTS["log_probability"]
+        by_span: dict[tuple[int, int], list[tuple[float, float, str]]] = defaultdict(list)
+        for lhs, matrix in holes.outside.items():
+            if lhs in s1.nonterminals or self._looks_undefined(lhs):
+                own = score(style.of_lhs(lhs))
+                for begin, end in np.argwhere(matrix).tolist():
+                    log = math.log(matrix[begin, end])
+                    by_span[begin, end].append((own + per_log * log, log, lhs))
+        tilings = self._tilings(holes) if by_span else {}
+        best: dict[Production, tuple[float, float]] = {}
+        for span, wanted in by_span.items():
+            checkpoint()
+            for hole_score, hole_log, lhs in heapq.nlargest(_HOLES_PER_SPAN, wanted):
+                for tiling_score, log, rhs in tilings.get(span, ()):
+                    production = lhs, rhs
+                    if rhs != (lhs,) and production not in s1.sources:
+                        value = hole_score + tiling_score + score(style.of_pairing(production))
+                        best[production] = max(
+                            best.get(production, (-math.inf, 0)), (value, hole_log + log)
+                        )
+        kept = heapq.nlargest(most, best, key=best.__getitem__)
+        likeliest = max((best[production][1] for production in kept), default=0.0)
+        return {production: best[production][1] - likeliest for production in kept}
+
+    def _looks_undefined(self, word: str) -> bool:
+        """A symbol whose rules are yet to be written counts as a word until then."""
+        if self.team.allowed_words:
+            return word not in self.team.allowed_words
+        return word[0].isupper() and (word,) not in self._tagged_words
+
+    @cached_property
+    def _tagged_words(self) -> set[Words]:
+        s1 = self.team.s1
+        return {(word,) for tag in s1.tags for rule in s1.by_lhs[tag] for word in rule.rhs}
+
+    def _tilings(self, holes: Holes) -> dict[tuple[int, int], list[Tiling]]:
+        """For each span, the best few ways to cover it with one to four symbols."""
+        tiles: dict[tuple[int, int], list[Tiling]] = defaultdict(list)
+        for symbol, matrix in holes.inside.items():
+            if symbol not in self.vocabulary.not_for_s1:
+                own = score(self._style.of_symbol(symbol))
+                for begin, end in np.argwhere(matrix).tolist():
+                    log = math.log(matrix[begin, end])
+                    tiles[begin, end].append(
+                        (own + WEIGHTS["log_probability"] * log, log, (symbol,))
+                    )
+        tiles = {span: heapq.nlargest(_TILES_PER_SPAN, own) for span, own in tiles.items()}
+        found, layer = {span: list(own) for span, own in tiles.items()}, tiles
+        bonus, known = WEIGHTS["known_neighbours"], self._style.are_neighbours
+        for _ in range(_MOST_TILES - 1):
+            longer: dict[tuple[int, int], list[Tiling]] = defaultdict(list)
+            for (begin, split), heads in layer.items():
+                checkpoint()
+                for end in range(split + 1, len(holes.words) + 1):
+                    longer[begin, end] += [
+                        (value + more + bonus * known(rhs[-1], last[0]), log + extra, rhs + last)
+                        for more, extra, last in tiles.get((split, end), ())
+                        for value, log, rhs in heads
+                    ]
+            layer = {span: heapq.nlargest(_TILINGS_KEPT, own) for span, own in longer.items()}
+            for span, own in layer.items():
+                found.setdefault(span, []).extend(t for t in own if not self._spells_out(t[2]))
+        return found
+
+    def _spells_out(self, rhs: tuple[str, ...]) -> bool:
+        symbols = sum(symbol in self.team.s1.nonterminals for symbol in rhs)
+        return sum(not is_punctuation(symbol) for symbol in rhs) > 2 * symbols or not symbols
+
+
+def _occurs(rhs: tuple[str, ...], holes: Holes) -> bool:
+    if not all(symbol in holes.inside for symbol in rhs):
+        return False
+    ends = np.ones(len(holes.words) + 1, np.bool_)
+    for symbol in rhs:
+        ends = ends @ (holes.inside[symbol] > 0)
+    return bool(ends.any())

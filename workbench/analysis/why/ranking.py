@@ -1,0 +1,121 @@
+"""How much a candidate rule looks like one that the team would have written.
+
+The score is a weighted sum of features. `benchmarks/fit_ranking.py` fits the weights.
+"""
+
+import math
+from collections import Counter, defaultdict
+from functools import cache
+from itertools import pairwise
+
+from rapidfuzz.distance import JaroWinkler
+
+from workbench.analysis.vocabulary import Vocabulary
+from workbench.grammar.model import Production, is_punctuation
+
+Features = dict[str, float]
+
+WEIGHTS: Features = {
+    "log_probability": 0.2,
+    "needs_several_uses": -1.0,
+    "length": -2.0,
+    "unary": 0.0,
+    "words": -1.5,
+    "tags": -0.3,
+    "unused_symbols": 2.0,
+    "popularity": 0.3,
+    "known_neighbours": 1.0,
+    "known_edges": 0.5,
+    "among_siblings": 3.0,
+    "one_from_a_sibling": 1.0,
+    "known_right_side": 0.0,
+    "similar_name": 0.5,
+    "recursive": 0.0,
+    "lhs_undefined": 3.0,
+    "lhs_rules": 0.0,
+    "lhs_popularity": 0.0,
+    "lhs_is_start": -2.0,
+    "phrase_under_tag": -3.0,
+    "word_under_phrase": -1.0,
+    "failing_fixed": 3.0,
+    "extra_parses": -2.0,
+    "nonsense_accepted": -1.0,
+}
+
+
+def score(features: Features) -> float:
+    return sum(WEIGHTS[name] * value for name, value in features.items())
+
+
+class Style:
+    """The habits of a team's S1."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._s1, self._in_use = vocabulary.team.s1, vocabulary.in_use
+        own = [p for p in self._s1.sources if p[0] not in vocabulary.not_for_s1 and p[1]]
+        phrasal = [production for production in own if production[0] not in self._s1.tags]
+        self._uses = Counter(symbol for _, rhs in phrasal for symbol in rhs)
+        self._neighbours = {pair for _, rhs in phrasal for pair in pairwise(rhs)}
+        self._right_sides = {rhs for _, rhs in phrasal}
+        self._symbols: dict[str, set[str]] = defaultdict(set)
+        self._edges: set[tuple[str, int, str]] = set()
+        self._near: set[tuple[str, tuple[str, ...]]] = set()
+        for lhs, rhs in phrasal:
+            self._symbols[lhs].update(rhs)
+            self._edges |= {(lhs, 0, rhs[0]), (lhs, -1, rhs[-1])}
+            self._near.update((lhs, near) for near in _near(rhs))
+        self.of_symbol = cache(self._of_symbol)
+        self.of_lhs = cache(self._of_lhs)
+
+    def _of_symbol(self, symbol: str) -> Features:
+        is_word = symbol not in self._s1.nonterminals
+        return {
+            "length": 1,
+            "words": is_word and not is_punctuation(symbol) and not self._uses[symbol],
+            "tags": symbol in self._s1.tags,
+            "unused_symbols": not is_word and symbol not in self._in_use,
+            "popularity": math.log1p(self._uses[symbol]),
+        }
+
+    def _of_lhs(self, lhs: str) -> Features:
+        return {
+            "lhs_undefined": lhs not in self._s1.nonterminals,
+            "lhs_rules": math.log1p(len(self._s1.by_lhs.get(lhs, ()))),
+            "lhs_popularity": math.log1p(self._uses[lhs]),
+            "lhs_is_start": lhs == self._s1.start != "S1",
+        }
+
+    def are_neighbours(self, left: str, right: str) -> bool:
+        return (left, right) in self._neighbours
+
+    def of_pairing(self, production: Production) -> Features:
+        """The features that depend on both sides."""
+        lhs, rhs = production
+        siblings, lexical = self._symbols.get(lhs, set()), rhs[0] not in self._s1.nonterminals
+        only_a_word = lexical and len(rhs) == 1
+        return {
+            "among_siblings": sum(symbol in siblings for symbol in rhs) / len(rhs),
+            "known_edges": ((lhs, 0, rhs[0]) in self._edges) + ((lhs, -1, rhs[-1]) in self._edges),
+            "phrase_under_tag": lhs in self._s1.tags and not only_a_word,
+            "word_under_phrase": lhs not in self._s1.tags and only_a_word,
+            "unary": len(rhs) == 1,
+            "recursive": lhs in rhs,
+        }
+
+    def features(self, production: Production) -> Features:
+        lhs, rhs = production
+        features = dict(self.of_lhs(lhs) | self.of_pairing(production))
+        for symbol in rhs:
+            for name, value in self.of_symbol(symbol).items():
+                features[name] = features.get(name, 0) + value
+        return features | {
+            "known_neighbours": sum(self.are_neighbours(*pair) for pair in pairwise(rhs)),
+            "one_from_a_sibling": len(rhs) > 1 and any((lhs, n) in self._near for n in _near(rhs)),
+            "known_right_side": rhs in self._right_sides,
+            "similar_name": max(JaroWinkler.similarity(lhs, s) * (s != lhs) for s in rhs),
+        }
+
+
+def _near(rhs: tuple[str, ...]) -> list[tuple[str, ...]]:
+    """Two right sides that differ by one symbol share one of these."""
+    return [rhs, *(rhs[:at] + rhs[at + 1 :] for at in range(len(rhs) if len(rhs) < 9 else 0))]

@@ -1,0 +1,26 @@
+from typing import Annotated
+
+import typer
+
+from workbench.cli.common import Folder, sentences_in, working
+from workbench.cli.proposals import MoreSentences, Write, conclude
+from workbench.team.folder import load_team
+
+
+def backoff(
+    folder: Folder,
+    sentences: MoreSentences = None,
+    repair: Annotated[
+        bool, typer.Option("--repair", help="Keep your own S2, and only close its gaps.")
+    ] = False,
+    write: Write = False,
+) -> None:
+    """Train S2 as a bigram model that accepts every string of allowed words."""
+    from workbench.learn.backoff import propose_backoff
+    from workbench.learn.repair import propose_repair
+
+    team = load_team(folder)
+    extra = sentences_in(sentences) if sentences else ()
+    with working():
+        proposal = propose_repair(team) if repair else propose_backoff(team, extra)
+    conclude(team, proposal, write)

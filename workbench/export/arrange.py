@@ -1,0 +1,123 @@
+"""Arranges a folder's two grammars as one set of rules, for the layout that is asked for."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import PurePath
+from typing import Literal
+
+from workbench.analysis.problems.symbols import differently_defined
+from workbench.grammar.model import Grammar, Rule
+from workbench.grammar.writing import fresh_name, name_for_word
+from workbench.team.folder import Team
+
+LayoutName = Literal["three", "five"]
+_THREE_FILES = {"Top.gr": "S1.gr", "S1_Vocab.gr": "Vocab.gr", "S2_Vocab.gr": "Vocab.gr"}
+
+
+class Arranger:
+    def __init__(self, team: Team) -> None:
+        self._team = team
+        whole = team.whole
+        self._words = {*whole.words, *team.s1.words, *team.vocabulary}
+        self.taken = {*self._words, *whole.nonterminals, "START", "TOP", "S1", "S2"}
+
+    def arranged(self, layout: LayoutName | None, start: str) -> Grammar:
+        """In the five-file layout, S1's own rules come first and are closed under S1's files."""
+        team = self._team
+        # A name that is a word only to S1 stays a word there, so the whole grammar gives way.
+        names = {
+            symbol: self._fresh(f"{name_for_word(symbol)}_tag")
+            for symbol in team.whole.nonterminals
+            if symbol in self._words or symbol == start != team.start
+        } | {team.start: start}
+        whole = _renamed(team.whole, names)
+        five = bool(team.layout.s1_files) if layout is None else layout == "five"
+        if not five:
+            rules = [r._replace(file=self._flat_file(r, start, layout)) for r in whole]
+        elif team.layout.s1_files:
+            rules = self._keep_five(whole, _renamed(team.s1, names), names, start)
+        else:
+            rules = self._make_five(whole, start)
+        return Grammar(tuple(rules), start)
+
+    def _fresh(self, wanted: str) -> str:
+        name = fresh_name(wanted, self.taken)
+        self.taken.add(name)
+        return name
+
+    def _flat_file(self, rule: Rule, start: str, layout: LayoutName | None) -> str:
+        if layout == "three":
+            name = _THREE_FILES.get(rule.file, rule.file)
+            return name if name in ("S2.gr", "Vocab.gr") else "S1.gr"
+        # cgw.toml may have named files that the usual rules would not take.
+        name = PurePath(rule.file).with_suffix(".gr").name
+        return f"part-{name}" if name.startswith(("GRAMMAR", ".", "S1_Vocab")) else name
+
+    def _keep_five(
+        self, whole: list[Rule], s1: list[Rule], names: Mapping[str, str], start: str
+    ) -> list[Rule]:
+        """Where the whole grammar pools a tag, it gets its own copy of all that leads to it."""
+        team = self._team
+        pooled = set(differently_defined(team)) | (
+            team.s1.words.keys() & team.whole.by_lhs.keys() - team.s1.by_lhs.keys()
+        )
+        users: dict[str, set[str]] = {}
+        for rule in team.s1.rules:
+            for symbol in rule.rhs:
+                users.setdefault(symbol, set()).add(rule.lhs)
+        pending = list(pooled)
+        while pending:
+            pending += (new := users.get(pending.pop(), set()) - pooled)
+            pooled |= new
+        pooled = {names.get(symbol, symbol) for symbol in pooled}
+        own = {rule.lhs for rule in s1} - {start}
+        copies = {symbol: self._fresh(f"{symbol}_all") for symbol in sorted(pooled & own)}
+        rest = [r for r in whole if r.lhs not in own or r.lhs in copies]
+        rest = _renamed(Grammar(tuple(rest), start), copies)
+        live = Grammar((*s1, *rest), start).reachable()
+        rest = [rule for rule in rest if rule.lhs in live or rule.lhs not in copies.values()]
+        return _five_files([rule for rule in s1 if rule.lhs in own], rest, start)
+
+    def _make_five(self, whole: list[Rule], start: str) -> list[Rule]:
+        """That course grades from the symbol S1, so everything but S2 has to hang from it."""
+        top = [rule for rule in whole if rule.lhs == start]
+        backoff = [rule for rule in top if rule.rhs == ("S2",) or rule.file == "S2.gr"]
+        own = [rule for rule in top if rule not in backoff]
+        body = [rule for rule in whole if rule.lhs != start]
+        if {rule.rhs for rule in own} != {("S1",)}:
+            moved = {"S1": self._fresh("S1_old"), start: "S1"}
+            body = _renamed(Grammar((*own, *body), start), moved)
+            own = [Rule(start, ("S1",), sum(rule.weight for rule in own))]
+        in_s1 = Grammar(tuple(body), "S1").reachable()
+        rest = [*own, *backoff, *(rule for rule in body if rule.lhs not in in_s1)]
+        return _five_files([rule for rule in body if rule.lhs in in_s1], rest, start)
+
+
+def _renamed(grammar: Grammar, names: Mapping[str, str]) -> list[Rule]:
+    def symbol(name: str) -> str:
+        return names.get(name, name) if name in grammar.nonterminals else name
+
+    return [
+        rule._replace(
+            lhs=symbol(rule.lhs),
+            rhs=rule.rhs if grammar.tags_itself(rule.production) else tuple(map(symbol, rule.rhs)),
+        )
+        for rule in grammar.rules
+    ]
+
+
+def _five_files(s1: list[Rule], rest: list[Rule], start: str) -> list[Rule]:
+    tags = Grammar((*s1, *rest), start).tags
+
+    def placed(rules: Iterable[Rule], side: str) -> list[Rule]:
+        return [
+            rule._replace(
+                file="Top.gr"
+                if rule.lhs == start
+                else f"{side}_Vocab.gr"
+                if rule.lhs in tags
+                else f"{side}.gr"
+            )
+            for rule in rules
+        ]
+
+    return placed(s1, "S1") + placed(rest, "S2")

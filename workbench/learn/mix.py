@@ -1,0 +1,44 @@
+"""The best weights for the two start rules."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from workbench.analysis.plots import line_plot
+from workbench.grammar.problem import InputError
+from workbench.grammar.sentences import Sentence
+from workbench.learn.backoff import unseen_backoff_scores
+from workbench.learn.proposal import Proposal, measured
+from workbench.learn.shares import backoff_share, best_share, held_out_shares, with_share
+from workbench.learn.training import gather, halves, log2_probs
+from workbench.team.folder import Team
+
+
+def propose_mix(team: Team, extra: Sequence[Sentence] = ()) -> Proposal:
+    training = gather(team, extra)
+    s1 = log2_probs(halves(team)[0], training.words)
+    s2 = unseen_backoff_scores(team, training)
+    if len({*map(team.enters_backoff, team.whole.by_lhs[team.start])}) < 2 or np.isinf(s2).all():
+        raise InputError(
+            "There is nothing to mix until the start symbol leads to S1 and to an S2 that parses "
+            f'these sentences. Choose "Repair S2", or run: cgw backoff {team.layout.root} --repair'
+        )
+    share = best_share(training, s1, s2)
+
+    def point(s1_percent: float) -> tuple[float, float]:
+        return s1_percent, training.figure(s1, s2, 1 - s1_percent / 100).bits_per_word
+
+    plot = line_plot(
+        [point(percent) for percent in range(1, 100)],
+        "Bits per word against S1's weight out of 100 (● is the best)",
+        (66, 11),
+        range(0, 101, 25),
+        point(100 * (1 - share)),
+    )
+    notes = [f"The best mix is S1 {100 * (1 - share):.0f} : S2 {100 * share:.0f}.", *training.notes]
+    held_out = (
+        training.figure(s1, s2, backoff_share(team)),
+        training.figure(s1, s2, held_out_shares(training, s1, s2)),
+    )
+    proposal = Proposal("Set the mix", with_share(team, share), notes, plot=plot)
+    return measured(team, proposal, training.sentences, held_out)

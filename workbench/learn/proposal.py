@@ -1,0 +1,86 @@
+"""What a learning tool offers: new texts, and the figures to judge them by."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from workbench.analysis.scores import Scores, score_team
+from workbench.grammar.problem import InputError
+from workbench.grammar.sentences import Sentence
+from workbench.grammar.wording import bits
+from workbench.team.folder import Team
+
+NO_GAIN = "Nothing found does better on held-out sentences, so no change is proposed."
+
+
+class Figure(NamedTuple):
+    """A cross-entropy that can be compared even where it is infinite: fewer failures come first."""
+
+    failures: float
+    bits_per_word: float
+    """Over the sentences that parse."""
+
+    @classmethod
+    def of(cls, scores: Scores) -> "Figure":
+        return cls(scores.failures, scores.cross_entropy_of_rest)
+
+    def __str__(self) -> str:
+        return (
+            f"∞ (rest {bits(self.bits_per_word)})" if self.failures else bits(self.bits_per_word, 3)
+        )
+
+
+@dataclass(frozen=True)
+class Proposal:
+    title: str
+    changes: Mapping[str, str] = field(default_factory=dict)
+    """File name to new text. Empty where the tool has nothing to offer."""
+    notes: Sequence[str] = ()
+    figures: Sequence[tuple[str, str, str]] = ()
+    """What is measured, its value before, and its value after."""
+    plot: str = ""
+
+    def report(self) -> list[str]:
+        rows = [("", "before", "after"), *self.figures] if self.figures else []
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        table = [f"{a:{widths[0]}}  {b:>{widths[1]}}  {c:>{widths[2]}}" for a, b, c in rows]
+        blocks = ["\n".join(table), *self.notes, self.plot]
+        return "\n\n".join(filter(None, blocks)).splitlines()
+
+
+def measured(
+    team: Team,
+    proposal: Proposal,
+    training: Sequence[Sentence] = (),
+    held_out: tuple[Figure, Figure] | None = None,
+) -> Proposal:
+    """Score the new texts, and hold them to the promise that nothing is lost."""
+    changes = {
+        name: text for name, text in proposal.changes.items() if text != team.texts.get(name)
+    }
+    if not changes:
+        return replace(proposal, changes={}, notes=[*proposal.notes, "There is nothing to change."])
+    if held_out and held_out[1] > Figure(held_out[0].failures, held_out[0].bits_per_word + 1e-9):
+        notes = [f"{NO_GAIN} The held-out figure is {held_out[0]} bits/word."]
+        return replace(proposal, changes={}, notes=notes)
+    teams = team, team.edited(changes)
+    dev = [score_team(each) for each in teams]
+    trained = [score_team(each, training) for each in teams]
+    for before, after in (dev, trained):
+        for old, new in zip(before.sentences, after.sentences, strict=True):
+            if old.s1 > new.s1 or old.parses > new.parses:
+                raise InputError(
+                    f'Nothing was changed, because "{old.sentence.text}" would lose its parse. '
+                    "Mend the folder's problems (cgw check lists them), then try again."
+                )
+
+    def row(label: str, figures: Sequence[Figure]) -> tuple[str, str, str]:
+        return label, str(figures[0]), str(figures[1])
+
+    rows = [("Dev sentences in S1", str(dev[0].covered), str(dev[1].covered))]
+    rows.append(row("Dev bits/word", [*map(Figure.of, dev)]))
+    if training:
+        rows.append(row(f"Training bits/word ({len(training):,})", [*map(Figure.of, trained)]))
+    if held_out:
+        rows.append(row("Held-out bits/word", held_out))
+    return replace(proposal, changes=changes, figures=rows)

@@ -1,0 +1,82 @@
+"""S2's share of the start symbol: reading it, choosing it and writing it."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+import numpy as np
+
+from workbench.engine.pcfg import Flags, Floats
+from workbench.grammar.lines import RuleLine, parse_line
+from workbench.grammar.model import Rule
+from workbench.grammar.writing import format_rule, replace_lines, with_weight
+from workbench.learn.training import Training
+from workbench.team.folder import Team
+
+
+def backoff_share(team: Team) -> float:
+    rules = team.whole.by_lhs[team.start]
+    total = sum(rule.weight for rule in rules)
+    return sum(rule.weight for rule in rules if team.enters_backoff(rule)) / total if total else 0.0
+
+
+def best_share(training: Training, s1: Floats, s2: Floats, among: Flags | None = None) -> float:
+    """The likeliest share, given each half's log2 probabilities. Neither half ever gets 0."""
+    chosen = np.isfinite(np.maximum(s1, s2)) & (True if among is None else among)
+    doubt, odds = training.doubt[chosen], np.exp2(np.clip(s1[chosen] - s2[chosen], -500, 500))
+    floor = min(0.25, 0.5 / max(1, len(doubt)))
+    low, high = floor, 1 - floor
+    for _ in range(40):  # The likelihood is concave, so bisect on its slope.
+        share = (low + high) / 2
+        slope = (1 - doubt) @ ((1 - odds) / (share + (1 - share) * odds)) + doubt.sum() / share
+        low, high = (share, high) if slope > 0 else (low, share)
+    return low
+
+
+def held_out_shares(training: Training, s1: Floats, s2: Floats) -> Floats:
+    """For each sentence, the share that the other folds choose."""
+    shares = np.zeros(len(s1))
+    for fold in training.folds:
+        shares[fold] = best_share(training, s1, s2, ~fold)
+    return shares
+
+
+def with_share(team: Team, share: float) -> dict[str, str]:
+    """Texts in which the start rules' weights add up to 100, and S2 has this share of them."""
+    rules = team.whole.by_lhs[team.start]
+    weights: dict[Rule, float] = {}
+    for backoff, part in ((True, share), (False, 1 - share)):
+        own = [rule for rule in rules if team.enters_backoff(rule) == backoff]
+        total = sum(rule.weight for rule in own)
+        weights |= {r: 100 * part * (r.weight / total if total else 1 / len(own)) for r in own}
+    return reweighted(team, weights)
+
+
+def reweighted(
+    team: Team, weights: Mapping[Rule, float], tolerance: float = 1e-6, digits: int = 4
+) -> dict[str, str]:
+    """Texts with new weights for some rules.
+
+    A line has one weight. Where its rules would have to change by factors that differ by more
+    than `tolerance`, it is split into plain lines.
+    """
+    replacements: dict[str, dict[int, list[str]]] = defaultdict(dict)
+    for file, number in dict.fromkeys((rule.file, rule.line) for rule in weights):
+        rules, text = team.whole.by_line[file, number], team.lines[file][number - 1]
+        line = parse_line(text)
+        assert isinstance(line, RuleLine)
+        new = [weights.get(rule, rule.weight) for rule in rules]
+        if line.weight:
+            wanted = [line.weight * w / rule.weight for w, rule in zip(new, rules, strict=True)]
+        else:
+            wanted = [weight * len(rules) for weight in new]
+        if max(wanted) - min(wanted) > tolerance * max(wanted):
+            plain = [
+                format_rule(w, r.production, digits=digits) for w, r in zip(new, rules, strict=True)
+            ]
+            replacements[file][number] = [
+                f"# Split so that each rule has its own weight: {text}",
+                *plain,
+            ]
+        elif abs((mean := sum(wanted) / len(wanted)) - line.weight) > 10.0**-digits * mean:
+            replacements[file][number] = [with_weight(text, mean, digits)]
+    return {file: replace_lines(team.texts[file], lines) for file, lines in replacements.items()}

@@ -1,0 +1,108 @@
+"""Tunes every weight by EM. The present weights are a prior of cross-validated strength."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from workbench.engine.parser import Parser
+from workbench.engine.pcfg import Flags, Floats
+from workbench.engine.termination import termination_of
+from workbench.engine.work import checkpoint
+from workbench.grammar.sentences import Sentence
+from workbench.learn.backoff import unseen_backoff_scores
+from workbench.learn.em import TiedWeights
+from workbench.learn.proposal import NO_GAIN, Figure, Proposal, measured
+from workbench.learn.s2_text import trained_on
+from workbench.learn.shares import backoff_share, best_share, reweighted, with_share
+from workbench.learn.training import Training, gather, halves, log2_probs
+from workbench.team.folder import Team
+
+_TITLE = "Tune the weights"
+_STRENGTHS = (100.0, 30.0, 10.0, 3.0, 1.0, 0.3)
+_ITERATIONS = 4
+_LEAST_GAIN = 0.001
+
+
+class Tuner:
+    def __init__(self, team: Team, training: Training) -> None:
+        self.team, self.training = team, training
+        self.tied = TiedWeights(team.whole)
+        self.own, self.backoff = halves(team)
+        self.present = log2_probs(self.own, training.words), unseen_backoff_scores(team, training)
+        # EM would only teach a trained S2 its own training text again.
+        self.tunes_backoff = not trained_on(team)
+        self.mixes = len({*map(team.enters_backoff, team.whole.by_lhs[team.start])}) == 2
+        self.prior = self.tied.tamed(team.s1, self.tied.unchanged)
+
+    def scores(self, factors: Floats) -> tuple[list[Parser], Floats, Floats]:
+        parts = [self.own, self.backoff] if self.tunes_backoff else [self.own]
+        parsers = [Parser(self.tied.applied(part, factors)) for part in parts]
+        s1, *s2 = (parser.score_table(self.training.words)[:, 0] for parser in parsers)
+        return parsers, s1, s2[0] if s2 else self.present[1]
+
+    def share(self, s1: Floats, s2: Floats, among: Flags) -> float:
+        return best_share(self.training, s1, s2, among) if self.mixes else backoff_share(self.team)
+
+    def fit(self, among: Flags, strength: float, iterations: int = _ITERATIONS) -> Floats:
+        factors, sentences = self.prior, self.training.only(among)
+        prior_counts = self.tied.prior_counts(self.prior, strength)
+        doubt = self.training.doubt[among]
+        for _ in range(iterations):
+            parsers, s1, s2 = self.scores(factors)
+            share = self.share(s1, s2, among)
+            with np.errstate(divide="ignore", invalid="ignore"):
+                through_s1 = s1[among] + np.log2(1 - share)
+                total = np.logaddexp2(through_s1, s2[among] + np.log2(share))
+                s1_part = np.nan_to_num(np.exp2(through_s1 - total)) * (1 - doubt)
+            counts = prior_counts.copy()
+            halves_and_parts = (self.own, s1_part), (self.backoff, 1 - s1_part)
+            for parser, (half, part) in zip(parsers, halves_and_parts, strict=False):
+                counts += self.tied.rule_counts(half, parser, sentences, part)
+            factors = self.tied.maximise(factors, counts)
+        return self.tied.tamed(self.team.s1, factors)
+
+    def cross_validate(self, strength: float) -> tuple[Figure, Floats, Floats]:
+        """The held-out figure, and the held-out scores of the two halves."""
+        training = self.training
+        s1, s2, shares = np.zeros((3, len(training.words)))
+        for number, fold in enumerate(training.folds):
+            done = _STRENGTHS.index(strength) * len(training.folds) + number
+            checkpoint("Cross-validating", done, len(_STRENGTHS) * len(training.folds))
+            _, own, backoff = self.scores(self.fit(~fold, strength))
+            s1[fold], s2[fold] = own[fold], backoff[fold]
+            shares[fold] = self.share(own, backoff, ~fold)
+        return training.figure(s1, s2, shares), s1, s2
+
+
+def propose_tuning(team: Team, extra: Sequence[Sentence] = ()) -> Proposal:
+    training = gather(team, extra)
+    tuner = Tuner(team, training)
+    trials: dict[float, tuple[Figure, Floats, Floats]] = {}
+    strength = _STRENGTHS[0]
+    for weaker in _STRENGTHS:
+        trials[weaker] = tuner.cross_validate(weaker)
+        if trials[weaker][0] > trials[strength][0]:
+            break
+        strength = weaker
+    after, s1, s2 = trials[strength]
+    before = training.figure(*tuner.present, backoff_share(team))
+    if after >= Figure(before.failures, before.bits_per_word - _LEAST_GAIN):
+        return Proposal(_TITLE, notes=[f"{NO_GAIN} The held-out figure is {before} bits/word."])
+
+    checkpoint("Fitting on all the sentences")
+    everything = np.ones(len(training.words), np.bool_)
+    weights = tuner.tied.weights(tuner.fit(everything, strength)).tolist()
+    changes = reweighted(team, dict(zip(team.whole.rules, weights, strict=True)), digits=3)
+    if tuner.mixes:
+        changes |= with_share(team.edited(changes), tuner.share(s1, s2, everything))
+    ending = termination_of(team.edited(changes).s1)
+    if ending.runs_away:
+        note = "S1 would still run away, so nothing is proposed. Mend that problem first."
+        return Proposal(_TITLE, notes=[note])
+    notes = [
+        f"S1's sentences would average {ending.expected_length:.1f} words, against "
+        f"{termination_of(team.s1).expected_length:.1f} now. Read some new samples afterwards: "
+        "weights that suit the text can make bad sentences likelier too.",
+        *training.notes,
+    ]
+    return measured(team, Proposal(_TITLE, changes, notes), training.sentences, (before, after))
