@@ -16,12 +16,12 @@ from pathlib import Path
 import numpy as np
 
 from workbench.analysis.why.suggestions import Adviser
-from workbench.cli.common import sentences_in
 from workbench.engine.parser import Parser, parser_of
 from workbench.engine.pcfg import Flags
 from workbench.grammar.model import Grammar, Production, Rule
 from workbench.grammar.sentences import Words
 from workbench.grammar.writing import replace_lines
+from workbench.team.files import read_sentence_file
 from workbench.team.folder import Team, load_team
 
 
@@ -71,7 +71,8 @@ def main() -> None:
     options.add_argument("folders", type=Path, nargs="+")
     arguments = options.parse_args()
     good, bad = (
-        [s.words for s in sentences_in(p)] for p in (arguments.grammatical, arguments.ungrammatical)
+        [s.words for s in read_sentence_file(p)]
+        for p in (arguments.grammatical, arguments.ungrammatical)
     )
     for folder in arguments.folders:
         team = load_team(folder)

@@ -41,8 +41,9 @@ def cases(folder: Path, pool: list[Words]) -> list[Case]:
     others = [words for words, ok in zip(pool, accepted(team.s1, pool), strict=True) if not ok]
     referee = Referee(team, pool, dice.sample(others, 250))
     found = []
-    for damaged, needing in ablations(team):
-        words, lost = dice.choice(needing), referee.lost(damaged)[:40]
+    trials = [(d, w) for d, lost in ablations(team) for w in dice.sample(lost, min(2, len(lost)))]
+    for damaged, words in trials:
+        lost = referee.lost(damaged)[:40]
         ranked = RuleFinder(damaged).ranked(words)[:CANDIDATES]
         good = np.array([referee.approves(damaged, rule, words, lost) for rule, _ in ranked])
         if good.any():

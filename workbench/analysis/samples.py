@@ -74,7 +74,9 @@ def grammaticality(sequence: Iterator[Sample], marks: Mapping[str, bool]) -> Gra
     return Grammaticality(good, judged)
 
 
-def samples_using(grammar: Grammar, productions: Collection[Production]) -> Iterator[Sample]:
+def samples_using(
+    grammar: Grammar, productions: Collection[Production], first: int = 0
+) -> Iterator[Sample]:
     """Samples that each use one of the productions. None at all if the start cannot reach them.
 
     A path from the start symbol down to the production is forced, and the rest is left to chance.
@@ -102,7 +104,7 @@ def samples_using(grammar: Grammar, productions: Collection[Production]) -> Iter
                 heapq.heappush(agenda, (min(cost * chance, -1e-300), user, at))
     if grammar.start not in reach:
         return
-    for index in count():
+    for index in count(first):
         checkpoint()
         dice, symbol = random.Random(index), grammar.start
         spine: list[tuple[Production, int]] = []

@@ -2,8 +2,9 @@ from typing import Annotated
 
 import typer
 
-from workbench.cli.common import Folder, sentences_in, working
+from workbench.cli.common import Folder, working
 from workbench.cli.proposals import MoreSentences, Write, conclude
+from workbench.team.files import read_sentence_file
 from workbench.team.folder import load_team
 
 
@@ -20,7 +21,7 @@ def backoff(
     from workbench.learn.repair import propose_repair
 
     team = load_team(folder)
-    extra = sentences_in(sentences) if sentences else ()
+    extra = read_sentence_file(sentences) if sentences else ()
     with working():
         proposal = propose_repair(team) if repair else propose_backoff(team, extra)
     conclude(team, proposal, write)

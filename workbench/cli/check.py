@@ -7,8 +7,7 @@ from workbench.team.folder import open_team
 
 def check(folder: Folder, as_json: AsJson = False) -> None:
     """List the problems, worst first. Exits with 1 if any is an error."""
-    from workbench.analysis.problems.check import find_problems
-    from workbench.analysis.problems.endings import describe_length
+    from workbench.analysis.problems.check import find_problems, length_note
 
     team = open_team(folder)
     with working():
@@ -19,7 +18,6 @@ def check(folder: Folder, as_json: AsJson = False) -> None:
     else:
         note(*team.describe_files())
         say(*(f"{p.place}: {p.severity} [{p.code}] {p.message}" for p in problems))
-        scorable = not team.errors and all(problem.code != "limit" for problem in problems)
-        length = f" {describe_length(team.s1)}." if scorable else ""
-        say(f"{counted(sum(p.severity != 'info' for p in problems), 'problem')}.{length}")
+        total = counted(sum(problem.severity != "info" for problem in problems), "problem")
+        say(f"{total}. {length_note(team, problems)}".strip())
     raise typer.Exit(int(any(problem.severity == "error" for problem in problems)))

@@ -20,9 +20,8 @@ from rich.text import Text
 from workbench.engine.warmup import COMPILING, warm_up
 from workbench.engine.work import watched
 from workbench.grammar.problem import InputError
-from workbench.grammar.sentences import Sentence, read_sentences, understand
+from workbench.grammar.sentences import Sentence, understand
 from workbench.grammar.wording import printable
-from workbench.team.files import read_text
 from workbench.team.folder import Team
 
 Folder = Annotated[Path, typer.Argument(metavar="FOLDER", help="The team's folder.")]
@@ -60,12 +59,6 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     for row in rows:
         table.add_row(*(Text(printable(cell)) for cell in row))
     Console(width=None if sys.stdout.isatty() else 200).print(table)
-
-
-def sentences_in(path: Path) -> tuple[Sentence, ...]:
-    if sentences := read_sentences(str(path), read_text(path)):
-        return sentences
-    raise InputError(f"{path} holds no sentence. Write one a line, as in: Arthur is the king .")
 
 
 def typed_sentence(team: Team, typed: str) -> Sentence:

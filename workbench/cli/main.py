@@ -42,11 +42,15 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def _open_app(folder: Path) -> None:
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise InputError("The app needs a terminal. For the commands that do not, run: cgw --help")
-    from workbench.tui.app import run
+    require_terminal()
+    from workbench.tui.app import WorkbenchApp
 
-    run(folder)
+    WorkbenchApp(folder).run()
+
+
+def require_terminal() -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InputError("This needs a terminal. For the commands that do not, run: cgw --help")
 
 
 def _run_command(arguments: list[str]) -> None:

@@ -12,10 +12,10 @@ from workbench.cli.common import (
     print_json,
     print_table,
     say,
-    sentences_in,
     working,
 )
 from workbench.grammar.wording import bits, counted
+from workbench.team.files import read_sentence_file
 from workbench.team.folder import load_team
 
 
@@ -29,7 +29,7 @@ def score(
 ) -> None:
     """Print S1's coverage and the cross-entropy."""
     team = load_team(folder)
-    chosen = sentences_in(sentences) if sentences else None
+    chosen = read_sentence_file(sentences) if sentences else None
     with working():
         scores = score_team(team, chosen)
     failed = [each.sentence for each in scores.sentences if not each.parses]

@@ -2,8 +2,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from workbench.cli.common import Folder, sentences_in, working
+from workbench.cli.common import Folder, working
 from workbench.cli.proposals import MoreSentences, Write, conclude
+from workbench.team.files import read_sentence_file
 from workbench.team.folder import load_team
 from workbench.team.marks import read_pins
 
@@ -23,7 +24,7 @@ def tune(
     from workbench.learn.tune import propose_tuning
 
     team = load_team(folder)
-    extra = sentences_in(sentences) if sentences else ()
+    extra = read_sentence_file(sentences) if sentences else ()
     with working():
         if only == "pins":
             proposal = propose_pinned(team, read_pins(folder))

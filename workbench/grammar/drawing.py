@@ -27,7 +27,7 @@ class Drawing:
 
     @property
     def width(self) -> int:
-        return max(row[-1].x + cell_len(row[-1].text) for row in self.rows if row)
+        return max((row[-1].x + cell_len(row[-1].text) for row in self.rows if row), default=0)
 
     def lines(self) -> list[str]:
         lines = []

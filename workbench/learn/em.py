@@ -61,12 +61,12 @@ class TiedWeights:
     def probabilities(self, factors: Floats) -> Floats:
         weights = self.weights(factors)
         totals: Floats = np.maximum(np.bincount(self._lhs, weights), 1e-300)
-        return weights / totals[self._lhs]
+        return np.asarray(weights / totals[self._lhs])
 
     def prior_counts(self, factors: Floats, strength: float) -> Floats:
         """The present probabilities as counts. A symbol with more rules needs more evidence."""
         evidence: Floats = strength * np.sqrt(np.bincount(self._lhs))
-        return self.probabilities(factors) * evidence[self._lhs]
+        return np.asarray(self.probabilities(factors) * evidence[self._lhs])
 
     def maximise(self, factors: Floats, counts: Floats) -> Floats:
         """Factors under which the counts are likelier: the likeliest, where no line is tied.

@@ -106,7 +106,7 @@ def propose_pinned(team: Team, pins: Mapping[str, Tree]) -> Proposal:
     states = {text: standing(parser_of(team.s1), pin).state for text, pin in pins.items()}
     twins = {text for text, state in states.items() if state == "inseparable"}
     notes = [
-        f'"{text}": no weights can separate these. Another parse uses the same rules equally often; '
+        f'"{text}": no weights can separate these. Another parse has the same rule counts; '
         "tell the two apart with a new symbol."
         for text in pins
         if text in twins

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from workbench.grammar.limits import MAX_FILE_BYTES
 from workbench.grammar.problem import BrokenFiles, InputError, Problem
+from workbench.grammar.sentences import Sentence, read_sentences
 
 _BOM = "\ufeff"
 
@@ -48,6 +49,12 @@ def normalised(exact: str) -> str:
 
 def read_text(path: Path, name: str = "") -> str:
     return normalised(read_exact(path, name))
+
+
+def read_sentence_file(path: Path) -> tuple[Sentence, ...]:
+    if sentences := read_sentences(str(path), read_text(path)):
+        return sentences
+    raise InputError(f"{path} holds no sentence. Write one a line, as in: Arthur is the king .")
 
 
 def restyled(text: str, original: str) -> str:

@@ -91,7 +91,9 @@ class Team:
         roots = {"S2", *(symbol for rule in entries for symbol in rule.rhs)}
         below = self.whole.reachable(*roots).intersection(self.whole.nonterminals)
         own = below - self.s1.reachable()
-        return {s for s in own if s not in self.whole.tags or s.startswith(BACKOFF_PREFIX)}
+        beside_s1 = {rule.lhs for rule in self.reading.rules.get("S1.gr", ())} - {"S2"}
+        wanted = self.whole.tags | beside_s1
+        return {s for s in own if s not in wanted or s.startswith(BACKOFF_PREFIX)}
 
     @cached_property
     def allowed_words(self) -> frozenset[str] | None:

@@ -1,7 +1,7 @@
 """Which files of a folder are its grammar, its sentences and its word list."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +44,13 @@ class Layout:
     @property
     def files(self) -> tuple[str, ...]:
         return (*self.grammar_files, *filter(None, [self.sentence_file, self.word_file]))
+
+    def same_as(self, other: "Layout") -> bool:
+        """Apart from the order of the files."""
+        mine, theirs = (
+            replace(x, grammar_files=tuple(sorted(x.grammar_files))) for x in (self, other)
+        )
+        return mine == theirs
 
 
 def find_layout(root: Path) -> Layout:

@@ -60,3 +60,10 @@ def _checks(team: Team) -> Iterator[list[Problem]]:
     yield list(filter(None, map(too_long, team.sentences)))
     if team.layout.sentence_file:
         yield sentences.word_problems(team, team.sentences)
+
+
+def length_note(team: Team, problems: list[Problem]) -> str:
+    """S1's expected sentence length, where the grammar can be read."""
+    if team.errors or any(problem.code == "limit" for problem in problems):
+        return ""
+    return f"{endings.describe_length(team.s1)}."

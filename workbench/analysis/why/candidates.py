@@ -3,7 +3,7 @@
 import heapq
 import math
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -23,8 +23,10 @@ _TILES_PER_SPAN = 12
 _TILINGS_KEPT = 30
 _HOLES_PER_SPAN = 40
 _SHORTLIST = 500
+_SAMENESS = 0.5
 _BORROWED = 100
 _JURORS = 60
+_NONSENSE = 150
 _LONGEST_JUROR = 16
 
 Tiling = tuple[float, float, tuple[str, ...]]
@@ -48,19 +50,18 @@ class RuleFinder:
     def _juries(self) -> tuple[Jury, Jury]:
         """The dev sentences, and nonsense: thumbs-down sentences and damaged dev sentences."""
         dice, sound = random.Random(0), [each.words for each in self._dev if len(each.words) > 2]
-        damaged = []
-        for number in range(_JURORS if sound else 0):
-            words = list(sound[number % len(sound)])
-            at = dice.randrange(len(words) - 1)
-            other = dice.choice(dice.choice(sound)[:-1])
-            words[at : at + 1] = dice.choice([[], [other], [other, words[at]]])
-            damaged.append(tuple(words))
-        nonsense = self._holes([*self._rejected[-_JURORS // 2 :], *damaged])
-        return Jury(self._dev), Jury([each for each in nonsense if not each.parses])
+        vocabulary = sorted(self.vocabulary.producible)
+        damaged = [_damaged(dice, sound, vocabulary) for _ in range(3 * _NONSENSE if sound else 0)]
+        given = [*self._rejected[-_NONSENSE // 4 :], *dict.fromkeys(damaged)]
+        parsed = self._parser.parses(given)
+        nonsense = self._holes(
+            (w for w, ok in zip(given, parsed, strict=True) if not ok), _NONSENSE
+        )
+        return Jury(self._dev), Jury(nonsense)
 
-    def _holes(self, sentences: Iterable[Words]) -> list[Holes]:
+    def _holes(self, sentences: Iterable[Words], most: int = _JURORS) -> list[Holes]:
         short = [w for w in sentences if len(w) <= _LONGEST_JUROR and self.can_search(w)]
-        return [Holes(self._parser, words) for words in short[:_JURORS]]
+        return [Holes(self._parser, words) for words in short[:most]]
 
     def ranked(
         self, words: Words, helpers: Sequence[Words] = ()
@@ -88,15 +89,21 @@ class RuleFinder:
         for production, log_probability in (found | borrowed).items():
             checkpoint()
             gaining = dev.gains_a_parse(production)
+            accepted, fixed = (
+                nonsense.gains_a_parse(production).sum(),
+                (gaining & ~dev.parses).sum(),
+            )
             features = self._style.features(production) | {
                 "log_probability": log_probability,
                 "needs_several_uses": production in borrowed,
-                "failing_fixed": math.log1p((gaining & ~dev.parses).sum()),
+                "failing_fixed": math.log1p(fixed),
+                "other_failing_share": fixed / max(1, (~dev.parses).sum()),
                 "extra_parses": math.log1p((gaining & dev.parses).sum()),
-                "nonsense_accepted": math.log1p(nonsense.gains_a_parse(production).sum()),
+                "nonsense_accepted": math.log1p(accepted),
+                "any_nonsense": accepted > 0,
             }
             ranked.append((production, features))
-        return sorted(ranked, key=lambda pair: -score(pair[1]))
+        return _varied(sorted(ranked, key=lambda pair: -score(pair[1])))
 
     def _fillings(self, holes: Holes, most: int) -> dict[Production, float]:
         """The most promising rules, each with its parse's log probability against the likeliest."""
@@ -160,13 +167,36 @@ class RuleFinder:
                         for value, log, rhs in heads
                     ]
             layer = {span: heapq.nlargest(_TILINGS_KEPT, own) for span, own in longer.items()}
-            for span, own in layer.items():
-                found.setdefault(span, []).extend(t for t in own if not self._spells_out(t[2]))
+            for span, kept in layer.items():
+                found.setdefault(span, []).extend(t for t in kept if not self._spells_out(t[2]))
         return found
 
     def _spells_out(self, rhs: tuple[str, ...]) -> bool:
         symbols = sum(symbol in self.team.s1.nonterminals for symbol in rhs)
         return sum(not is_punctuation(symbol) for symbol in rhs) > 2 * symbols or not symbols
+
+
+def _varied(ranked: list[tuple[Production, Features]]) -> list[tuple[Production, Features]]:
+    """Five variants of one idea are one suggestion, so a rule like a better one moves down."""
+    seen: Counter[tuple[object, ...]] = Counter()
+    adjusted = {}
+    for (lhs, rhs), features in ranked:
+        ideas = [(lhs,), (rhs,), (lhs, len(rhs))]
+        adjusted[lhs, rhs] = score(features) - _SAMENESS * sum(math.log1p(seen[i]) for i in ideas)
+        seen.update(ideas)
+    return sorted(ranked, key=lambda pair: -adjusted[pair[0]])
+
+
+def _damaged(dice: random.Random, sound: list[Words], vocabulary: list[str]) -> Words:
+    """A sentence with a word dropped, added or inflected otherwise, or two sentences spliced."""
+    words, other = dice.choice(sound), dice.choice(sound)
+    at = dice.randrange(len(words) - 1)
+    alike = [word for word in vocabulary if word[:3] == words[at][:3] and word != words[at]]
+    stranger = dice.choice(other[:-1])
+    middles = [(), (stranger, words[at]), (stranger,), (dice.choice(alike or [stranger]),)]
+    if dice.random() < 0.4:
+        return words[: at + 1] + other[dice.randrange(1, len(other)) :]
+    return words[:at] + dice.choice(middles) + words[at + 1 :]
 
 
 def _occurs(rhs: tuple[str, ...], holes: Holes) -> bool:

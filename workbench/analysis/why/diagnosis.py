@@ -115,7 +115,9 @@ def first_dead_word(chart: Chart) -> tuple[int, list[str]]:
     ]
     through_tags = {rule.rhs[0] for tag in tags for rule in grammar.by_lhs[tag] if rule.rhs}
     others = [
-        names[s] for s in np.flatnonzero(wanted) if pcfg.is_word(s) and names[s] not in through_tags
+        names[s]
+        for s in np.flatnonzero(wanted).tolist()
+        if pcfg.is_word(s) and names[s] not in through_tags
     ]
     ends = [END] if position and chart.score(0, 0, position).parses else []
     return position, [

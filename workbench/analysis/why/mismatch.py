@@ -91,7 +91,8 @@ def _explain(
         return " or ".join(sorted(set(filter(None, found))))
 
     def described(child: Tree) -> str:
-        return f'"{" ".join(child.words())}" ({split_symbol(child.label)[0]}) is {values(can_be[child])}'
+        phrase, name = " ".join(child.words()), split_symbol(child.label)[0]
+        return f'"{phrase}" ({name}) is {values(can_be[child])}'
 
     wanted, misfit = _misfits(rule, node, can_be)[0]
     line = team.s1.by_line[rule.file, rule.line]

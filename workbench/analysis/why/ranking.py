@@ -16,30 +16,37 @@ from workbench.grammar.model import Production, is_punctuation
 Features = dict[str, float]
 
 WEIGHTS: Features = {
-    "log_probability": 0.2,
-    "needs_several_uses": -1.0,
-    "length": -2.0,
-    "unary": 0.0,
-    "words": -1.5,
-    "tags": -0.3,
-    "unused_symbols": 2.0,
-    "popularity": 0.3,
-    "known_neighbours": 1.0,
-    "known_edges": 0.5,
-    "among_siblings": 3.0,
-    "one_from_a_sibling": 1.0,
-    "known_right_side": 0.0,
-    "similar_name": 0.5,
-    "recursive": 0.0,
-    "lhs_undefined": 3.0,
-    "lhs_rules": 0.0,
-    "lhs_popularity": 0.0,
-    "lhs_is_start": -2.0,
-    "phrase_under_tag": -3.0,
-    "word_under_phrase": -1.0,
-    "failing_fixed": 3.0,
-    "extra_parses": -2.0,
-    "nonsense_accepted": -1.0,
+    "log_probability": 0.09,
+    "needs_several_uses": -5.85,
+    "length": -5.02,
+    "unary": -0.63,
+    "words": -2.79,
+    "tags": 0.10,
+    "unused_symbols": 2.03,
+    "orphans": -0.47,
+    "rules_revived": 2.05,
+    "popularity": 0.35,
+    "known_neighbours": 1.75,
+    "known_edges": 1.59,
+    "among_siblings": 1.18,
+    "one_from_a_sibling": 0.33,
+    "known_right_side": -0.18,
+    "similar_name": 1.45,
+    "recursive": 2.09,
+    "lhs_undefined": 0.43,
+    "lhs_rules": -0.14,
+    "lhs_has_no_base": 2.48,
+    "lhs_popularity": -0.21,
+    "lhs_is_start": -1.11,
+    "phrase_under_tag": -0.34,
+    "word_under_phrase": -0.64,
+    "failing_fixed": 6.35,
+    "extra_parses": -0.63,
+    "nonsense_accepted": 0.42,
+    "any_nonsense": -0.85,
+    "other_failing_share": 3.77,
+    "first_like_lhs": 0.67,
+    "repeats_a_path": 0.73,
 }
 
 
@@ -64,8 +71,17 @@ class Style:
             self._symbols[lhs].update(rhs)
             self._edges |= {(lhs, 0, rhs[0]), (lhs, -1, rhs[-1])}
             self._near.update((lhs, near) for near in _near(rhs))
+        self._begins = cache(self._left_corners)
         self.of_symbol = cache(self._of_symbol)
         self.of_lhs = cache(self._of_lhs)
+
+    def _left_corners(self, symbol: str) -> set[str]:
+        found, pending = {symbol}, [symbol]
+        while pending:
+            firsts = {rule.rhs[0] for rule in self._s1.by_lhs.get(pending.pop(), ()) if rule.rhs}
+            pending += firsts - found
+            found |= firsts
+        return found
 
     def _of_symbol(self, symbol: str) -> Features:
         is_word = symbol not in self._s1.nonterminals
@@ -74,14 +90,22 @@ class Style:
             "words": is_word and not is_punctuation(symbol) and not self._uses[symbol],
             "tags": symbol in self._s1.tags,
             "unused_symbols": not is_word and symbol not in self._in_use,
+            "orphans": not is_word and not self._uses[symbol] and symbol not in self._s1.tags,
+            "rules_revived": 0 if is_word else math.log1p(self._revived(symbol)),
             "popularity": math.log1p(self._uses[symbol]),
         }
+
+    def _revived(self, symbol: str) -> int:
+        """How many of the team's phrase rules would come into use along with this symbol."""
+        idle = set() if symbol in self._in_use else self._s1.reachable(symbol) - self._in_use
+        return sum(len(self._s1.by_lhs.get(each, ())) for each in idle - self._s1.tags)
 
     def _of_lhs(self, lhs: str) -> Features:
         return {
             "lhs_undefined": lhs not in self._s1.nonterminals,
             "lhs_rules": math.log1p(len(self._s1.by_lhs.get(lhs, ()))),
             "lhs_popularity": math.log1p(self._uses[lhs]),
+            "lhs_has_no_base": all(lhs in rule.rhs for rule in self._s1.by_lhs.get(lhs, ())),
             "lhs_is_start": lhs == self._s1.start != "S1",
         }
 
@@ -112,6 +136,8 @@ class Style:
             "known_neighbours": sum(self.are_neighbours(*pair) for pair in pairwise(rhs)),
             "one_from_a_sibling": len(rhs) > 1 and any((lhs, n) in self._near for n in _near(rhs)),
             "known_right_side": rhs in self._right_sides,
+            "first_like_lhs": rhs[0] in self._begins(lhs),
+            "repeats_a_path": len(rhs) == 1 and lhs in self._begins(rhs[0]),
             "similar_name": max(JaroWinkler.similarity(lhs, s) * (s != lhs) for s in rhs),
         }
 

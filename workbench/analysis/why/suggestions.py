@@ -119,7 +119,7 @@ class Adviser:
                 )
 
     def _steps(self, words: Words) -> Iterator[Production]:
-        """Rules that get S1 further into the sentence, found by mending shortened versions of it."""
+        """Rules that get S1 further into the sentence, found by mending shorter versions."""
         stuck = first_dead_word(parser_of(self._s1).chart(words, every_phrase=True))[0]
         ending = words[-1:] if is_punctuation(words[-1]) else ()
         cuts = range(stuck + 1, min(stuck + 6, len(words) - len(ending)))

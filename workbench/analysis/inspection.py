@@ -1,0 +1,77 @@
+"""One parse of a sentence, with everything that the Tree pane says about it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import islice
+
+from workbench.analysis.parses import describe_count, rule_difference
+from workbench.analysis.thumbs import Thumbs
+from workbench.engine.forest import Forest
+from workbench.engine.parser import parser_of
+from workbench.grammar.limits import MAX_EXPLAINED_WORDS
+from workbench.grammar.model import show_production
+from workbench.grammar.sentences import Words
+from workbench.grammar.tree import Tree
+from workbench.team.folder import Team
+
+
+@dataclass(frozen=True)
+class Inspection:
+    tree: Tree | None
+    in_s1: bool
+    rank: int = 0
+    """From 1, or 0 for a tree as it was sampled."""
+    headline: str = ""
+    difference: list[str] = field(default_factory=list)
+    suspicions: list[str] = field(default_factory=list)
+    suspect_nodes: list[Tree] = field(default_factory=list)
+
+
+def inspect(
+    team: Team,
+    words: Words,
+    rank: int,
+    marks: Mapping[str, bool],
+    sampled: Tree | None = None,
+    symbol: str | None = None,
+) -> Inspection:
+    """S1's parses come first. Only where it has none are the whole grammar's shown."""
+    for grammar in dict.fromkeys([team.s1, team.whole]):
+        if symbol and symbol not in grammar.nonterminals:
+            continue
+        forest = Forest(parser_of(grammar).chart(words, every_phrase=symbol is not None))
+        if parses := list(islice(forest.parses(symbol), max(1, rank))):
+            break
+    else:
+        return Inspection(
+            sampled, False, headline="The grammar has changed since this was sampled."
+        )
+    in_s1 = grammar is team.s1
+    total = forest.count(symbol) if len(words) <= 2 * MAX_EXPLAINED_WORDS else None
+    difference = []
+    if sampled and not rank:
+        tree = sampled
+        headline = (
+            "The only parse" if total == 1 else f"As sampled. Parses: {describe_count(total)}"
+        )
+    else:
+        rank, tree = len(parses), parses[-1].tree
+        headline = "The only parse" if total == 1 else f"Parse {rank} of {describe_count(total)}"
+        headline += f", {-parses[-1].log2_prob:.1f} bits" + ("" if in_s1 else ", by S2")
+        if rank > 1:
+            own, best = (
+                "; ".join(map(show_production, r)) for r in rule_difference(tree, parses[0].tree)
+            )
+            difference = [f"Only here: {own}"] * bool(own) + [f"Only in parse 1: {best}"] * bool(
+                best
+            )
+            difference = difference or ["The same rules as parse 1, in other places."]
+    suspicions, nodes = [], []
+    still_valid = all(node.production in team.s1.sources for node in tree.nodes())
+    if marks.get(" ".join(words)) is False and still_valid:
+        for suspect, used in Thumbs(team, marks).suspects_in(tree):
+            suspicions.append(
+                f"{suspect.rules[-1].place} {suspect} ({suspect.bad} bad, {suspect.good} good)"
+            )
+            nodes += used
+    return Inspection(tree, in_s1, rank, headline, difference, suspicions, nodes)

@@ -1,0 +1,170 @@
+"""Every team's three scores on the test set, and the ranks that follow."""
+
+import math
+import os
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from itertools import repeat
+from multiprocessing import get_context
+from pathlib import Path
+from statistics import mean
+
+import numpy as np
+
+from workbench.contest.record import TEAMS_FOLDER, Contest, Entry, read_contest
+from workbench.contest.votes import Votes, count_votes
+from workbench.engine.parser import parser_of
+from workbench.engine.pcfg import Flags, Floats
+from workbench.engine.work import checkpoint
+from workbench.grammar.problem import InputError
+from workbench.grammar.sentences import Words
+from workbench.team.folder import load_team
+
+SCORES = ("Grammaticality", "S1 recall", "Cross-entropy")
+_WORTH_PROCESSES = 40_000
+"""Team-sentence pairs. Below this, starting more processes costs more than it saves."""
+
+
+@dataclass(frozen=True)
+class Standing:
+    team: str
+    grammatical: int
+    samples: int
+    covered: int
+    tested: int
+    cross_entropy: float
+    cause: str
+    """The sentence, or the fault, that makes the cross-entropy infinite."""
+    parses: dict[str, tuple[int, int]]
+    """For each team, how many of its grammatical sentences this S1 parses, and out of how many."""
+
+    @property
+    def grammaticality(self) -> float:
+        return self.grammatical / self.samples
+
+    @property
+    def recall(self) -> float:
+        return self.covered / max(1, self.tested)
+
+
+@dataclass(frozen=True)
+class Placed:
+    place: int
+    ranks: tuple[float, ...]
+    standing: Standing
+
+    @property
+    def mean_rank(self) -> float:
+        return mean(self.ranks)
+
+
+@dataclass(frozen=True)
+class Results:
+    contest: Contest
+    votes: Votes
+    test_set: list[str]
+    table: list[Placed]
+    stumpers: list[tuple[str, int]]
+    """Sentences, each with the number of teams whose S1 misses it, most first."""
+    pooled: bool
+    best_parse: bool
+
+    @property
+    def undecided(self) -> list[str]:
+        return [sentence for sentence, verdict in self.votes.verdicts.items() if verdict is None]
+
+    @property
+    def provisional(self) -> bool:
+        return bool(self.votes.missing or self.undecided)
+
+    @property
+    def winners(self) -> dict[str, list[str]]:
+        """Nobody wins with an infinite cross-entropy, or on an empty test set."""
+        found = {"Overall": [row.standing.team for row in self.table if row.place == 1]}
+        for column, score in enumerate(SCORES):
+            best = min(row.ranks[column] for row in self.table)
+            found[score] = [
+                row.standing.team
+                for row in self.table
+                if row.ranks[column] == best
+                and (column < 2 or row.standing.cross_entropy < math.inf)
+            ]
+        return found if self.test_set else {score: [] for score in found}
+
+
+def parse_test_set(folder: Path, sentences: Sequence[Words]) -> tuple[Flags, Floats, str]:
+    """What S1 covers, the whole grammar's two log2 scores, and the fault if the team cannot run."""
+    try:
+        team = load_team(folder)
+        s1, whole = (parser_of(g).score_table(sentences, threads=1) for g in (team.s1, team.whole))
+    except (InputError, MemoryError) as error:
+        fault = str(error).partition("\n")[0] or "out of memory"
+        return np.zeros(len(sentences), np.bool_), np.full((len(sentences), 2), -np.inf), fault
+    return np.isfinite(s1[:, 0]), whole, ""
+
+
+def parse_for_all(
+    folders: Sequence[Path], sentences: Sequence[Words]
+) -> list[tuple[Flags, Floats, str]]:
+    many = len(folders) * len(sentences) >= _WORTH_PROCESSES
+    pool = (
+        ProcessPoolExecutor(min(os.cpu_count() or 1, len(folders), 32), get_context("spawn"))
+        if many
+        else None
+    )
+    results: list[tuple[Flags, Floats, str]] = []
+    try:
+        for result in (pool.map if pool else map)(parse_test_set, folders, repeat(sentences)):
+            results.append(result)
+            checkpoint("Scoring teams", len(results), len(folders))
+    finally:
+        if pool:
+            pool.shutdown(cancel_futures=True)
+    return results
+
+
+def score_contest(root: Path, *, pooled: bool = False, best_parse: bool = False) -> Results:
+    contest = read_contest(root)
+    votes = count_votes(root, contest)
+    test_set = [sentence for sentence, verdict in votes.verdicts.items() if verdict]
+    sentences = [tuple(sentence.split()) for sentence in test_set]
+    lengths = np.array([len(words) for words in sentences])
+    wrote = {e.name: np.isin(np.array(test_set, object), e.sentences) for e in contest.entries}
+    authors = np.sum(list(wrote.values()), axis=0)
+    parsed = parse_for_all(
+        [root / TEAMS_FOLDER / entry.name for entry in contest.entries], sentences
+    )
+
+    def standing(entry: Entry, covered: Flags, scores: Floats, fault: str) -> Standing:
+        tested = authors > (0 if pooled else wrote[entry.name])
+        log2_probs = scores[tested, int(best_parse)]
+        failures = np.flatnonzero(tested)[np.isinf(log2_probs)]
+        return Standing(
+            entry.name,
+            sum(bool(votes.verdicts[sentence]) for sentence in entry.sentences),
+            contest.samples,
+            int(covered[tested].sum()),
+            int(tested.sum()),
+            (0 - math.fsum(log2_probs)) / int(lengths[tested].sum()) if tested.any() else math.inf,
+            fault or (test_set[failures[0]] if len(failures) else ""),
+            {name: (int(covered[own].sum()), int(own.sum())) for name, own in wrote.items()},
+        )
+
+    standings = [standing(entry, *own) for entry, own in zip(contest.entries, parsed, strict=True)]
+    missed = np.sum([~covered for covered, _, _ in parsed], axis=0)
+    stumpers = [
+        (test_set[at], int(missed[at])) for at in np.lexsort((lengths, -missed))[:10] if missed[at]
+    ]
+    return Results(contest, votes, test_set, _placed(standings), stumpers, pooled, best_parse)
+
+
+def _placed(standings: list[Standing]) -> list[Placed]:
+    """A tie on a score shares the mean of the ranks. A tie overall shares the better place."""
+    from scipy.stats import rankdata
+
+    costs = [(-s.grammaticality, -s.recall, round(s.cross_entropy, 9)) for s in standings]
+    ranks = rankdata(costs, axis=0)
+    places = rankdata(ranks.sum(axis=1), method="min").tolist()
+    rows = map(Placed, map(int, places), map(tuple, ranks.tolist()), standings)
+    return sorted(rows, key=lambda row: (row.place, row.standing.team))

@@ -1,0 +1,45 @@
+"""Each command is declared once, and the footer, the palette and the help all come from that."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from textual.binding import Binding, BindingType
+
+_KEY_NAMES = {
+    "left_square_bracket": "[",
+    "right_square_bracket": "]",
+    "question_mark": "?",
+    "colon": ":",
+    "ctrl+underscore": "Ctrl+/",
+    "escape": "Esc",
+}
+
+
+class Command(NamedTuple):
+    keys: str
+    """Separated by commas; empty for a command that only the palette offers."""
+    action: str
+    title: str
+    label: str = ""
+    """What the footer shows, if anything."""
+    priority: bool = False
+
+    @property
+    def key_names(self) -> str:
+        keys = filter(None, self.keys.split(","))
+        return " or ".join(_KEY_NAMES.get(key, key.title() if key[1:] else key) for key in keys)
+
+
+def bindings(commands: Iterable[Command]) -> list[BindingType]:
+    return [
+        Binding(each.keys, each.action, each.label, show=bool(each.label), priority=each.priority)
+        for each in commands
+        if each.keys
+    ]
+
+
+MARK_COMMANDS = (
+    Command("y", "mark(True)", "Thumbs-up: this is good English", "👍 Good"),
+    Command("n", "mark(False)", "Thumbs-down: this is not English", "👎 Bad"),
+    Command("x", "mark(None)", "Clear this sentence's mark", "Clear"),
+)

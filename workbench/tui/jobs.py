@@ -1,0 +1,119 @@
+"""Work off the UI thread. A new job of one name cancels the last, whose result is then dropped."""
+
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
+from typing import Any, TypeVar
+
+from textual.app import App
+
+from workbench.engine.warmup import warm_up
+from workbench.engine.work import Cancelled, watched
+from workbench.grammar.problem import InputError
+
+Result = TypeVar("Result")
+
+_QUIET_SECONDS = 0.06
+"""How long workers rest after a key, so that Python's one lock is free for the redraw."""
+_LOADED_AHEAD = ("analysis.problems.check", "analysis.thumbs", "analysis.why.suggestions")
+
+
+@dataclass
+class Job:
+    started: float
+    urgent: bool
+    cancelled: bool = False
+    step: str = ""
+    done: int = 0
+    total: int = 0
+
+
+class Jobs:
+    def __init__(self, app: App[Any], on_error: Callable[[str], None]) -> None:
+        self._app, self._on_error = app, on_error
+        self.running: dict[str, Job] = {}
+        self.faults: list[str] = []
+        """Tracebacks of our own bugs. They cost one result, and never the user's text."""
+        self.compiling = False
+        self._quiet_until = 0.0
+        self._sampler_ready, self._parser_ready = threading.Event(), threading.Event()
+
+    def load_engine(self) -> None:
+        """One thread does the slow imports, after the first paint."""
+
+        def announce() -> None:
+            self.compiling = True
+
+        def load() -> None:
+            try:
+                import_module("workbench.engine.sampler")
+                self._sampler_ready.set()
+                warm_up(announce)
+                for module in _LOADED_AHEAD:
+                    import_module(f"workbench.{module}")
+            finally:
+                self.compiling = False
+                self._sampler_ready.set()
+                self._parser_ready.set()
+
+        threading.Thread(target=load, name="engine", daemon=True).start()
+
+    def give_way(self) -> None:
+        self._quiet_until = time.monotonic() + _QUIET_SECONDS
+
+    def start(
+        self,
+        name: str,
+        work: Callable[[], Result],
+        done: Callable[[Result], object],
+        failed: Callable[[InputError], object] | None = None,
+        *,
+        urgent: bool = False,
+        needs_parser: bool = True,
+    ) -> None:
+        self.cancel(name)
+        job = self.running[name] = Job(time.monotonic(), urgent)
+        on_failure = failed or (lambda error: self._on_error(str(error)))
+
+        def deliver(callback: Callable[[], object]) -> None:
+            if self.running.get(name) is job:
+                del self.running[name]
+                callback()
+
+        def run() -> None:
+            (self._parser_ready if needs_parser else self._sampler_ready).wait()
+            try:
+                with watched(partial(self._watch, job)):
+                    self._watch(job, "", 0, 0)
+                    outcome = partial(done, work())
+            except Cancelled:
+                return
+            except InputError as error:
+                outcome = partial(on_failure, error)
+            except Exception as error:
+                self.faults.append(traceback.format_exc())
+                message = (
+                    f"cgw hit a fault of its own ({error!r}). Your text is safe; please report it."
+                )
+                outcome = partial(on_failure, InputError(message))
+            if not job.cancelled:
+                self._app.call_later(deliver, outcome)
+
+        threading.Thread(target=run, name=name, daemon=True).start()
+
+    def cancel(self, *names: str) -> None:
+        for name in names:
+            if job := self.running.pop(name, None):
+                job.cancelled = True
+
+    def _watch(self, job: Job, step: str, done: int, total: int) -> None:
+        if step:
+            job.step, job.done, job.total = step, done, total
+        if not job.urgent and (rest := self._quiet_until - time.monotonic()) > 0:
+            time.sleep(rest)
+        if job.cancelled:
+            raise Cancelled

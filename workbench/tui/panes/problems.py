@@ -1,0 +1,53 @@
+"""What is wrong with the text in the editor, worst first."""
+
+from textual.app import ComposeResult
+
+from workbench.tui.commands import Command, bindings
+from workbench.tui.panes.pane import Pane
+from workbench.tui.session import Session
+from workbench.tui.widgets.ink import Role
+from workbench.tui.widgets.line import Line
+from workbench.tui.widgets.listing import Entry, Listing
+
+_SIGNS: dict[str, tuple[str, Role]] = {
+    "error": ("✗ ", "bad"),
+    "warning": ("! ", "warn"),
+    "info": ("i ", "dim"),
+}
+
+
+class ProblemsPane(Pane):
+    TITLE = "Problems"
+    COMMANDS = (
+        Command("enter", "choose", "Go to this problem's line", "Go to line"),
+        Command(
+            "r",
+            "screen.tool('repair')",
+            "Repair S2, so that every sentence has a parse",
+            "Repair S2",
+        ),
+    )
+    BINDINGS = bindings(COMMANDS)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "problems")
+        self.listing = Listing()
+
+    def compose(self) -> ComposeResult:
+        yield from (Line(" Problems  F6", classes="heading"), self.listing)
+
+    def on_mount(self) -> None:
+        self.listing.show([Entry("Checking…", "dim")])
+        self.session.listen(self._show, "problems")
+
+    def action_choose(self) -> None:
+        if problem := self.listing.value:
+            self.post_message(self.Jump(problem.file, problem.line, max(0, problem.column - 1)))
+
+    def _show(self) -> None:
+        problems = self.session.problems or []
+        entries = [Entry(str(p), "plain", p, *_SIGNS[p.severity]) for p in problems[:500]]
+        notes = [self.session.length, *(self.session.draft or self.session.saved).describe_files()]
+        self.listing.show(
+            [*(entries or [Entry("No problems.", "good")]), *(Entry(n, "dim") for n in notes if n)]
+        )

@@ -1,0 +1,132 @@
+"""The saved figures, and above them a line that says what happened or what to do next."""
+
+import time
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+
+from workbench.analysis.progress import change
+from workbench.analysis.samples import ENOUGH_JUDGED
+from workbench.engine.warmup import COMPILING
+from workbench.grammar.wording import bits, counted
+from workbench.tui.session import Session
+from workbench.tui.widgets.ink import Role
+from workbench.tui.widgets.line import Line
+
+Parts = list[tuple[str, Role]]
+_BAR: tuple[str, Role] = (" │ ", "dim")
+_SLOW_SECONDS = 1.0
+
+
+class StatusBar(Vertical):
+    def __init__(self, session: Session) -> None:
+        super().__init__(id="status")
+        self._session = session
+        self.notice, self.figures = Line(id="notice"), Line(id="figures")
+
+    def compose(self) -> ComposeResult:
+        yield from (self.notice, self.figures)
+
+    def on_mount(self) -> None:
+        self._session.listen(
+            self.update, "scores", "problems", "judged", "review", "notice", "draft"
+        )
+        self.set_interval(0.3, self._update_notice)
+        self.update()
+
+    def on_resize(self) -> None:
+        self.update()
+
+    def update(self) -> None:
+        self._update_notice()
+        for roomy in (True, False):
+            parts = self._figures(roomy)
+            if sum(len(text) for text, _ in parts) < self.size.width - 1:
+                break
+        self.figures.show(*parts)
+
+    def _update_notice(self) -> None:
+        jobs = self._session.jobs
+        slow = [
+            job
+            for name, job in jobs.running.items()
+            if name != "tool" and job.total and time.monotonic() - job.started > _SLOW_SECONDS
+        ]
+        if jobs.compiling:
+            self.notice.show((f"{COMPILING}… You can edit meanwhile.", "warn"))
+        elif slow:
+            self.notice.show((f"{slow[0].step}: {slow[0].done:,} of {slow[0].total:,}", "dim"))
+        else:
+            self.notice.show(self._session.notice or (self._next_step(), "plain"))
+
+    def _next_step(self) -> str:
+        session = self._session
+        errors = [problem for problem in session.problems or () if problem.severity == "error"]
+        if not session.report:
+            return "Press F6 to see what is broken." if session.broken else "Starting the parser…"
+        if errors:
+            return (
+                f"Next: press F6 to see {counted(len(errors), 'error')} that will cost you points."
+            )
+        if session.preview:
+            return "Next: press Ctrl+S to save. The figures below are for the saved text."
+        scores = session.report.scores
+        misses = scores.covered < len(scores.sentences)
+        if not session.judged.settled and (scores.covered > 2 or not misses):
+            return "Next: press F3, and judge ten samples with y (good) or n (bad)."
+        if misses:
+            return "Next: press F4, pick a sentence that S1 misses, and press Enter to see why."
+        return "S1 parses every dev sentence. Try your own (Ctrl+T), or train S2 (Ctrl+P)."
+
+    def _figures(self, roomy: bool) -> Parts:
+        session, parts = self._session, Parts()
+        if session.broken:
+            parts += [(session.broken + ", STALE:" * bool(session.report), "bad"), (" ", "plain")]
+        if session.report:
+            now = session.report.scores
+            before = session.previous.scores if session.previous and not session.broken else now
+            role: Role = "dim" if session.broken else "bold"
+            parts += [
+                (f"S1 {now.covered}/{len(now.sentences)}", role),
+                (
+                    change(before.covered, now.covered),
+                    "good" if now.covered > before.covered else "bad",
+                ),
+                _BAR,
+            ]
+            entropy, earlier = now.cross_entropy_of_rest, before.cross_entropy_of_rest
+            if now.failures:
+                parts.append((f"∞ bits: {now.failures} fail, rest {bits(entropy)}", "bad"))
+            else:
+                parts.append((f"{bits(entropy)} bits/word", role))
+            if now.failures == before.failures:
+                parts.append((change(earlier, entropy, 2), "good" if entropy < earlier else "bad"))
+            elif not now.failures:
+                parts.append((" ▼∞", "good"))
+            if roomy:
+                parts.append((f" (best parse {bits(now.best_parse_cross_entropy)})", "dim"))
+            parts += [_BAR, *self._grammaticality(roomy)]
+        elif not session.broken:
+            parts.append(("Scoring…", "dim"))
+        if session.problems is not None and not session.broken:
+            severities = [p.severity for p in session.problems if p.severity != "info"]
+            role = "bad" if "error" in severities else "warn" if severities else "dim"
+            parts += [_BAR, (counted(len(severities), "problem"), role)]
+        if session.review and (failing := session.review.failing_marks):
+            parts += [_BAR, (f"{counted(failing, 'mark')} to fix" + " (F8)" * roomy, "warn")]
+        return parts
+
+    def _grammaticality(self, roomy: bool) -> Parts:
+        now, before = self._session.judged, self._session.judged_before
+        if not now.settled:
+            progress = f"{now.judged}/{ENOUGH_JUDGED} judged"
+            if before.settled:
+                return [(f"👍 {before.share:.0%} stale, {progress}", "dim")]
+            return [(f"👍 {progress}", "dim")]
+        low, high = now.interval
+        moved = change(100 * before.share, 100 * now.share) if before.settled else ""
+        return [
+            (f"👍 {now.share:.0%} of {now.judged}", "bold"),
+            (f" ({100 * low:.0f}–{high:.0%})", "dim"),
+            (moved, "good" if now.share > before.share else "bad"),
+        ]

@@ -1,0 +1,199 @@
+"""The selected sentence: its tree, or why S1 misses it and what to add."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from textual.app import ComposeResult
+from textual.message import Message
+from textual.widget import Widget
+
+from workbench.grammar.model import show_production
+from workbench.grammar.problem import InputError
+from workbench.grammar.tree import Tree
+from workbench.grammar.wording import shortened
+from workbench.team.folder import Team
+from workbench.tui.commands import Command, bindings
+from workbench.tui.panes.pane import Pane
+from workbench.tui.panes.why import WhyView
+from workbench.tui.session import Session, Subject
+from workbench.tui.widgets.ink import Role
+from workbench.tui.widgets.line import Line
+from workbench.tui.widgets.tree_canvas import TreeCanvas
+
+if TYPE_CHECKING:
+    from workbench.analysis.inspection import Inspection
+    from workbench.analysis.why.suggestions import Suggestion
+
+
+class TreePane(Pane):
+    TITLE = "Tree and why"
+    COMMANDS = (
+        Command("enter", "choose", "Go to the rule of this node", "Go to rule"),
+        Command("enter", "insert", "Add the suggested rule", "Add it"),
+        Command("right_square_bracket", "step(1)", "Show the next best parse", "Next parse"),
+        Command("left_square_bracket", "step(-1)", "Show the previous parse"),
+        Command("p", "pin", "Pin this parse as the right one, or unpin it", "Pin"),
+        Command("o", "outline", "Switch between the drawn tree and an outline", "Outline"),
+        Command("w", "why", "Switch between why S1 misses it and S2's tree", "Why/S2"),
+        Command(
+            "c", "screen.tool('chart')", "Browse the chart: every phrase that S1 finds", "Chart"
+        ),
+    )
+    BINDINGS = bindings(COMMANDS)
+
+    @dataclass
+    class Insert(Message):
+        suggestion: "Suggestion"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "tree")
+        self._heading = Line(" Tree  F5", classes="heading")
+        self._caption, self._rule = Line(id="caption"), Line(id="node-rule")
+        self.canvas, self.why = TreeCanvas(), WhyView(session)
+        self.shown: Inspection | None = None
+        self._drawn_for: tuple[Team, Subject] | None = None
+        self._rank, self._wants_backoff_tree = 0, False
+
+    def compose(self) -> ComposeResult:
+        yield from (self._heading, self._caption, self.canvas, self._rule, self.why)
+
+    def on_mount(self) -> None:
+        self._switch(to_why=True)
+        self.why.say("Select a sample (F3) or a dev sentence (F4) to see its tree here.")
+        self.session.listen(self._new_subject, "subject")
+        self.session.listen(self.update, "draft")
+        self.session.listen(self._marks_changed, "marks")
+
+    @property
+    def focus_target(self) -> Widget:
+        return self.why if self.why.display else self.canvas
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "why":
+            return bool(self.shown and self.shown.tree and not self.shown.in_s1)
+        if action in ("choose", "step", "pin", "outline"):
+            return self.canvas.display
+        return action != "insert" or self.why.display
+
+    def _marks_changed(self) -> None:
+        if self.canvas.display:
+            self.update(again=True)
+
+    def _new_subject(self) -> None:
+        self._rank, self._wants_backoff_tree = 0, False
+        self.update()
+
+    def update(self, *, again: bool = False) -> None:
+        """It follows the text in the editor, so that a suggestion's effect shows before saving."""
+        session, rank = self.session, self._rank
+        team, subject, marks = session.draft, session.subject, session.marks
+        if not (team and subject and self.display) or (
+            (team, subject) == self._drawn_for and not again
+        ):
+            return
+        self._drawn_for = team, subject
+        session.jobs.cancel("tree", "why")
+        if subject.message:
+            self._explain(subject.message)
+            return
+
+        def work() -> "Inspection":
+            from workbench.analysis.inspection import inspect
+
+            return inspect(team, subject.words, rank, marks, subject.sampled, subject.symbol)
+
+        def failed(error: InputError) -> None:
+            self._explain(str(error))
+
+        session.jobs.start("tree", work, lambda found: self._show(team, subject, found), failed)
+
+    def _explain(self, message: str) -> None:
+        self.shown = None
+        self._switch(to_why=True)
+        self.why.say(message)
+
+    def _show(self, team: Team, subject: Subject, found: "Inspection") -> None:
+        self.shown, self._rank, text = found, found.rank, " ".join(subject.words)
+        if not found.tree and subject.symbol:
+            self._explain(f'"{text}" is not a {subject.symbol}. Press c to see what it is.')
+        elif not found.tree or not (found.in_s1 or self._wants_backoff_tree or subject.sampled):
+            self._switch(to_why=True)
+            self.why.explain(team, subject.words)
+        else:
+            self._switch(to_why=False)
+            (first, *others), root = found.tree.children or ("",), found.tree
+            hides_start = root.label == team.start and not others and isinstance(first, Tree)
+            self.canvas.show(
+                first if hides_start and isinstance(first, Tree) else root, found.suspect_nodes
+            )
+            pin = self.session.pins.get(text)
+            pinned = (
+                " · PINNED"
+                if pin and pin.flat() == root.flat()
+                else " · another is pinned" * bool(pin)
+            )
+            parts: list[tuple[str, Role]] = [
+                (shortened(text, 120), "bold"),
+                (f"  {found.headline}{pinned}", "dim"),
+            ]
+            parts += [(f"\n{line}", "plain") for line in found.difference]
+            parts += [(f"\nSuspect: {line}", "bad") for line in found.suspicions]
+            self._caption.show(*parts)
+
+    def _switch(self, *, to_why: bool) -> None:
+        had_focus = self.has_focus_within
+        self.why.display = to_why
+        self.canvas.display = self._caption.display = self._rule.display = not to_why
+        self._heading.show(
+            (" Why S1 misses it  F5" if to_why and self.shown else " Tree  F5", "plain")
+        )
+        if had_focus:
+            self.screen.set_focus(self.focus_target)
+            self.refresh_bindings()
+
+    def on_tree_canvas_moved(self) -> None:
+        node, team = self.canvas.node, self.session.draft
+        if node and team:
+            rules = team.s1.sources.get(node.production) or team.whole.sources.get(node.production)
+            place = rules[0].place if rules else "no longer in the grammar"
+            self._rule.show((f" {show_production(node.production)}  {place}", "dim"))
+
+    def on_tree_canvas_clicked(self) -> None:
+        self.action_choose()
+
+    def on_listing_double_clicked(self) -> None:
+        self.action_insert()
+
+    def action_choose(self) -> None:
+        node, team = self.canvas.node, self.session.draft
+        if node and team and self.canvas.display:
+            rules = team.s1.sources.get(node.production) or team.whole.sources.get(node.production)
+            if rules:
+                self.post_message(self.Jump(rules[0].file, rules[0].line))
+
+    def action_insert(self) -> None:
+        if self.why.display and (suggestion := self.why.value):
+            self.why.say("Adding it…")
+            self.post_message(self.Insert(suggestion))
+
+    def action_step(self, step: int) -> None:
+        self._rank = max(0, self._rank + step)
+        self.update(again=True)
+
+    def action_outline(self) -> None:
+        self.canvas.toggle_form()
+
+    def action_why(self) -> None:
+        self._wants_backoff_tree = not self._wants_backoff_tree
+        self.update(again=True)
+
+    def action_pin(self) -> None:
+        tree, team = self.shown.tree if self.shown else None, self.session.draft
+        if not (self.shown and self.shown.in_s1 and tree and team and tree.label == team.s1.start):
+            self.session.tell("Only S1's parse of a whole sentence can be pinned.", "warn")
+            return
+        text = " ".join(tree.words())
+        pinned = text in self.session.pins and self.session.pins[text].flat() == tree.flat()
+        self.session.pin(text, None if pinned else tree)
+        advice = 'Pinned. To make it win, choose "Learn weights from the pinned parses" (Ctrl+P).'
+        self.session.tell("Unpinned." if pinned else advice)

@@ -1,0 +1,86 @@
+"""All marks and pins, checked against the saved grammar, and the rules that they accuse."""
+
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.binding import Binding, BindingType
+
+from workbench.grammar.model import Rule
+from workbench.tui.commands import MARK_COMMANDS, bindings
+from workbench.tui.screens.dialogs import View
+from workbench.tui.session import Session
+from workbench.tui.widgets.ink import THUMBS
+from workbench.tui.widgets.listing import Entry
+
+if TYPE_CHECKING:
+    from workbench.analysis.thumbs import Suspect
+
+_PIN_STATES = {
+    "wins": "is the best parse",
+    "loses": "is NOT the best parse",
+    "inseparable": "ties: no weights can separate these",
+    "impossible": "needs a rule that is gone",
+}
+
+
+class MarksView(View[Rule | tuple[str, str]]):
+    """Gives a suspect rule to go to, or a sentence to show."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *bindings(MARK_COMMANDS),
+        Binding("enter", "choose", "Go to it"),
+    ]
+
+    def __init__(self, session: Session, suspects: list["Suspect"]) -> None:
+        super().__init__("Marks: they are checked again at every save")
+        self._session, self._suspects = session, suspects
+        thumbs = session.review.thumbs if session.review else None
+        self._sections = {
+            "Thumbs-up, but S1 has lost them": thumbs.lost if thumbs else [],
+            "Thumbs-down, and S1 still generates them": thumbs.still_generated if thumbs else [],
+        }
+        failing = {text for texts in self._sections.values() for text in texts}
+        self._sections["As they should be"] = [
+            t for t in reversed(session.marks) if t not in failing
+        ]
+        self._show()
+
+    def _show(self) -> None:
+        session, entries = self._session, list[Entry]()
+        if self._suspects:
+            entries.append(
+                Entry("Suspects: rules in the bad trees far more than in the good", "bold")
+            )
+            for each in self._suspects:
+                rule = each.rules[-1]
+                entries.append(
+                    Entry(
+                        f"{each}  ({each.bad} bad, {each.good} good)",
+                        "bad",
+                        rule,
+                        f"{rule.place}  ",
+                    )
+                )
+        for title, texts in self._sections.items():
+            entries += [Entry(f"{title} ({len(texts)})", "bold")] if texts else []
+            entries += [
+                Entry(t, "plain", ("mark", t), THUMBS[session.marks.get(t)] + " ") for t in texts
+            ]
+        standings = session.review.pins if session.review else {}
+        entries += [Entry("Pinned parses", "bold")] if session.pins else []
+        for text in session.pins:
+            state = standings[text].state if text in standings else None
+            note = f"  (the pin {_PIN_STATES[state]})" if state else ""
+            entries.append(
+                Entry(text + note, "plain" if state == "wins" else "warn", ("pin", text))
+            )
+        empty = Entry("No marks yet. Press Esc, then F3, and judge samples with y and n.", "dim")
+        self.listing.show(entries or [empty])
+
+    def action_mark(self, good: bool | None) -> None:
+        match self.listing.value:
+            case ("mark", str(text)):
+                self._session.mark(text, good)
+                self.listing.move_to(self.listing.cursor + 1)
+            case ("pin", str(text)) if good is None:
+                self._session.pin(text, None)
+        self._show()

@@ -1,0 +1,162 @@
+"""The text of one file, with highlighting, underlined problems and completion."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Sequence
+from itertools import takewhile
+from operator import eq
+
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.widgets import TextArea
+from textual.widgets.text_area import Edit, EditResult
+
+from workbench.grammar.lines import RuleLine, fields, parse_line
+from workbench.grammar.parameters import VARIABLE
+from workbench.grammar.problem import Problem
+from workbench.grammar.wording import printable
+from workbench.team.files import normalised
+from workbench.tui.widgets.ink import ink
+
+_UNDERLINE = Style(underline=True)
+_TYPED = re.compile(r"[^\s(){}|]+$")
+
+
+def _lines_in_common(one: list[str], other: list[str]) -> int:
+    return sum(takewhile(bool, map(eq, one, other)))
+
+
+class Editor(TextArea):
+    def __init__(self, file: str, saved: str, *, is_grammar: bool) -> None:
+        self.file, self.is_grammar = file, is_grammar
+        self.saved = saved
+        self.problems: dict[int, list[Problem]] = {}
+        self._symbols: Collection[str] = ()
+        self._completions: Sequence[str] = ()
+        self._suggested_at = (0, 0)
+        super().__init__(
+            saved,
+            soft_wrap=False,
+            tab_behavior="indent",
+            show_line_numbers=True,
+            max_checkpoints=1000,
+            compact=True,
+        )
+        self.indent_type, self.indent_width = "tabs", 8
+        self.cursor_blink = self.match_cursor_bracket = False
+
+    @property
+    def unsaved(self) -> bool:
+        return self.text != self.saved
+
+    @property
+    def line_number(self) -> int:
+        return self.cursor_location[0] + 1
+
+    @property
+    def symbol_at_cursor(self) -> str | None:
+        """Or the line's left side, where the cursor is on no symbol."""
+        row, column = self.cursor_location
+        line = self.document[row]
+        if not self.is_grammar or not isinstance(parse_line(line), RuleLine):
+            return None
+        symbols = fields(line)[1:]
+        return next((f for f in symbols if f.start <= column <= f.end), symbols[0]).text
+
+    def learn(self, symbols: Collection[str], completions: Sequence[str]) -> None:
+        """`completions` is sorted."""
+        self._symbols, self._completions = symbols, completions
+        self._redraw()
+
+    def underline(self, problems: Iterable[Problem]) -> None:
+        self.problems = {}
+        for problem in problems:
+            if problem.file == self.file and problem.severity != "info":
+                self.problems.setdefault(problem.line, []).append(problem)
+        self._redraw()
+
+    def put(self, text: str) -> None:
+        """Change the text as one step that can be undone, and show where it changed."""
+        old, new = self.text.split("\n"), text.split("\n")
+        if old == new:
+            return
+        head = min(_lines_in_common(old, new), len(old) - 1, len(new) - 1)
+        tail = _lines_in_common(old[:head:-1], new[:head:-1])
+        last = len(old) - tail - 1
+        self.history.checkpoint()
+        self.replace("\n".join(new[head : len(new) - tail]), (head, 0), (last, len(old[last])))
+        self.history.checkpoint()
+        self.go_to(head + 1 + (not new[head].strip() and head + 2 < len(new)))
+
+    def go_to(self, line: int, column: int = 0) -> None:
+        self.move_cursor(self.clamp_visitable((max(0, line - 1), column)))
+        self.call_after_refresh(self.scroll_cursor_visible, center=True)
+
+    def toggle_comment(self) -> None:
+        (first, _), (last, column) = sorted(self.selection)
+        last -= last > first and column == 0
+        lines = [self.document[row] for row in range(first, last + 1)]
+        if all(line.lstrip().startswith("#") for line in lines if line.strip()):
+            toggled = [re.sub(r"# ?", "", line, count=1) for line in lines]
+        else:
+            toggled = [f"# {line}" if line.strip() else line for line in lines]
+        self.replace("\n".join(toggled), (first, 0), (last, len(lines[-1])))
+
+    def edit(self, edit: Edit) -> EditResult:
+        edit.text = normalised(edit.text).replace("\0", "")
+        if edit.top[0] != edit.bottom[0] or "\n" in edit.text:
+            self.problems = {}  # Their lines have moved. The next check brings them back.
+        return super().edit(edit)
+
+    def update_suggestion(self) -> None:
+        row, column = self.cursor_location
+        line = self.document[row]
+        typed = _TYPED.search(line[max(0, column - 80) : column])
+        self.suggestion = ""
+        in_rule = not self.is_grammar or len(line[:column].split()) > 1
+        if typed and in_rule and "#" not in line[:column] and not line[column : column + 1].strip():
+            at = bisect_left(self._completions, typed[0])
+            nearby = self._completions[at : at + 50]
+            matches = takewhile(lambda name: name.startswith(typed[0]), nearby)
+            self.suggestion = printable(min(matches, key=len, default=typed[0])[len(typed[0]) :])
+        self._suggested_at = self.cursor_location
+
+    def on_text_area_selection_changed(self) -> None:
+        if self.cursor_location != self._suggested_at:
+            self.suggestion = ""
+
+    def action_cursor_right(self, select: bool = False) -> None:
+        self.suggestion = ""  # Only Tab completes: an arrow key should never change the text.
+        super().action_cursor_right(select)
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key == "tab" and self.suggestion and self.cursor_location == self._suggested_at:
+            event.stop()
+            event.prevent_default()
+            self.insert(self.suggestion)
+
+    def get_line(self, line_index: int) -> Text:
+        line = self.document.get_line(line_index)
+        text = Text(printable(line), end="", no_wrap=True)
+        if self.is_grammar and isinstance(parse_line(line), RuleLine):
+            weight, lhs, *rhs = fields(line)
+            text.stylize(ink(self.app, "number"), weight.start, weight.end)
+            text.stylize(ink(self.app, "symbol") + ink(self.app, "bold"), lhs.start, lhs.end)
+            for field in rhs[:100]:
+                is_symbol = field.text in self._symbols or VARIABLE.search(field.text)
+                text.stylize(
+                    ink(self.app, "symbol" if is_symbol else "word"), field.start, field.end
+                )
+        if "#" in line:
+            text.stylize(ink(self.app, "dim") + Style(italic=True), line.index("#"))
+        for problem in self.problems.get(line_index + 1, ()):
+            start = max(0, problem.column - 1)
+            end = start + problem.length if problem.column else len(line.partition("#")[0].rstrip())
+            colour = ink(self.app, "bad" if problem.severity == "error" else "warn")
+            text.stylize(colour + _UNDERLINE, start, end)
+        return text
+
+    def _redraw(self) -> None:
+        self.notify_style_update()
+        self.refresh()
