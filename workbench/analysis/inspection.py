@@ -12,6 +12,7 @@ from workbench.grammar.limits import MAX_EXPLAINED_WORDS
 from workbench.grammar.model import show_production
 from workbench.grammar.sentences import Words
 from workbench.grammar.tree import Tree
+from workbench.grammar.wording import counted
 from workbench.team.folder import Team
 
 
@@ -69,9 +70,11 @@ def inspect(
     suspicions, nodes = [], []
     still_valid = all(node.production in team.s1.sources for node in tree.nodes())
     if marks.get(" ".join(words)) is False and still_valid:
-        for suspect, used in Thumbs(team, marks).suspects_in(tree):
-            suspicions.append(
-                f"{suspect.rules[-1].place} {suspect} ({suspect.bad} bad, {suspect.good} good)"
-            )
+        found = Thumbs(team, marks).suspects_in(tree)
+        for suspect, used in found:
+            tally = f"in {counted(suspect.bad, 'bad tree')} and {suspect.good} good"
+            suspicions.append(f"Suspect: {suspect}  {suspect.rules[-1].place}, {tally}")
             nodes += used
+        if not any(suspect.bad > 1 for suspect, _ in found):
+            suspicions.append("The more samples you judge, the surer the suspects become.")
     return Inspection(tree, in_s1, rank, headline, difference, suspicions, nodes)

@@ -6,12 +6,14 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 from statistics import median_low
 
-from workbench.grammar.model import Rule, is_punctuation
+from workbench.grammar.lines import RuleLine, parse_line
+from workbench.grammar.model import Production, Rule, is_punctuation
 from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Words
 from workbench.team.folder import Team
 
 _TAGS_IN_HEADING = re.compile(r"\(([A-Z][\w$]*(?:, [A-Z][\w$]*)*)\)\s*$")
+_EXAMPLE = re.compile(r"^# Try in \S+:(.*)", re.MULTILINE)
 _MOST_NAME_WORDS = 4
 
 
@@ -79,15 +81,25 @@ class Vocabulary:
             if not is_punctuation("".join(entry))
         }
 
+    @cached_property
+    def example_rules(self) -> list[Production]:
+        """The rules that the comments invite the team to try."""
+        texts = (self.team.texts[name] for name in self.team.layout.grammar_files)
+        lines = (parse_line(line) for text in texts for line in _EXAMPLE.findall(text))
+        return [(each.lhs, each.expansions[0]) for each in lines if isinstance(each, RuleLine)]
+
     def groups_to_tag(self, words: Words) -> dict[str, list[Words]]:
         """For the words that lack a real tag: each suggested tag, with all of its group."""
         spans = [words[at : at + size] for at in range(len(words)) for size in (1, 2, 3)]
-        lacking = [
-            span
+        wanted = dict.fromkeys(
+            tag
             for span in spans
-            if not self.real_tags(span) and not self.producible.issuperset(span)
-        ]
-        wanted = dict.fromkeys(t for span in lacking for t in self.suggested_tags.get(span, ()))
+            for tag in self.suggested_tags.get(span, ())
+            # A team that tags a word in its own way is left alone.
+            if set(self.real_tags(span)) < set(self.suggested_tags[span])
+            and tag not in self.real_tags(span)
+            and (self.real_tags(span) or not self.producible.issuperset(span))
+        )
         return {
             tag: [entry for entry, tags in self.suggested_tags.items() if tag in tags]
             for tag in wanted

@@ -52,6 +52,11 @@ class Drafts:
             self._held = None
             self.discard(self._own)
 
+    def let_go(self) -> None:
+        """Any drafts stay behind, for the next start to offer."""
+        if self._held:
+            self._held.release()
+
     def abandoned(self) -> list[tuple[Path, dict[str, Draft]]]:
         """Newest first."""
         found = []

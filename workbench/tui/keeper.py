@@ -86,6 +86,7 @@ class Keeper:
             self._later(partial(self._drafts.keep, {}))
         else:
             self.keep_drafts()
+        self._later(self._drafts.let_go)
         self.flush()
 
     def flush(self) -> None:

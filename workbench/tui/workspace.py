@@ -11,6 +11,7 @@ from textual.screen import Screen
 from textual.timer import Timer
 from textual.widgets import Footer
 
+from workbench.grammar.wording import counted
 from workbench.grammar.writing import append_lines
 from workbench.tui.commands import Command, bindings
 from workbench.tui.keeper import Keeper
@@ -153,6 +154,10 @@ class Workspace(Screen[None]):
         for pane in self.panes:
             usual = wide or pane in (self.editors, self.samples, self._lower)
             pane.display = pane is self._current if self._zoomed else usual
+            pane.set_class(pane is self._current, "current")
+        self._tabs.set_class(self._current is self._lower, "current")
+        self.status.pane = str(self._current.id)
+        self.query_one(Footer).compact = not wide
         self._tabs.display = not (wide or self._zoomed)
         layout = "zoomed" if self._zoomed else "wide" if wide else "narrow"
         self.query_one("#panes").set_classes(
@@ -254,8 +259,10 @@ class Workspace(Screen[None]):
         team = self.editors.team()
         if changes := {} if team.errors else event.suggestion.changes(team):
             self.editors.apply(changes)
+            added = counted(len(event.suggestion.rules), "line")
             self.session.tell(
-                f"Added: {event.suggestion.title}. Ctrl+S saves; Ctrl+Z undoes it.", "good"
+                f"Added {added}. Ctrl+S saves; Ctrl+Z undoes it.",
+                "good",
             )
         else:
             self.session.tell(

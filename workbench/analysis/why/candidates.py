@@ -38,6 +38,9 @@ class RuleFinder:
         self.team, self.vocabulary = team, Vocabulary(team)
         self._parser, self._style = parser_of(team.s1), Style(self.vocabulary)
         self._rejected = rejected
+        # A start symbol that only chooses S1 has no place in a new rule.
+        start_rules = {rule.rhs for rule in team.s1.by_lhs.get(team.s1.start, ())}
+        self._chooser = team.s1.start if start_rules == {("S1",)} else None
 
     def can_search(self, words: Words) -> bool:
         return bool(words) and fits(self._parser, words)
@@ -105,12 +108,24 @@ class RuleFinder:
             ranked.append((production, features))
         return _varied(sorted(ranked, key=lambda pair: -score(pair[1])))
 
+    def examples_that_apply(self, words: Words) -> list[Production]:
+        """Rules from the vocabulary's comments that would build a phrase in this sentence."""
+        s1, holes = self.team.s1, Holes(self._parser, words)
+        return [
+            (lhs, rhs)
+            for lhs, rhs in self.vocabulary.example_rules
+            if lhs in s1.nonterminals
+            and (lhs, rhs) not in s1.sources
+            and rhs
+            and _occurs(rhs, holes)
+        ]
+
     def _fillings(self, holes: Holes, most: int) -> dict[Production, float]:
         """The most promising rules, each with its parse's log probability against the likeliest."""
         s1, style, per_log = self.team.s1, self._style, WEIGHTS["log_probability"]
         by_span: dict[tuple[int, int], list[tuple[float, float, str]]] = defaultdict(list)
         for lhs, matrix in holes.outside.items():
-            if lhs in s1.nonterminals or self._looks_undefined(lhs):
+            if self._takes_rules(lhs):
                 own = score(style.of_lhs(lhs))
                 for begin, end in np.argwhere(matrix).tolist():
                     log = math.log(matrix[begin, end])
@@ -131,11 +146,13 @@ class RuleFinder:
         likeliest = max((best[production][1] for production in kept), default=0.0)
         return {production: best[production][1] - likeliest for production in kept}
 
-    def _looks_undefined(self, word: str) -> bool:
-        """A symbol whose rules are yet to be written counts as a word until then."""
+    def _takes_rules(self, symbol: str) -> bool:
+        if symbol in self.team.s1.nonterminals:
+            return symbol != self._chooser
+        # A symbol whose rules are yet to be written counts as a word until then.
         if self.team.allowed_words:
-            return word not in self.team.allowed_words
-        return word[0].isupper() and (word,) not in self._tagged_words
+            return symbol not in self.team.allowed_words
+        return symbol[0].isupper() and (symbol,) not in self._tagged_words
 
     @cached_property
     def _tagged_words(self) -> set[Words]:
@@ -146,7 +163,7 @@ class RuleFinder:
         """For each span, the best few ways to cover it with one to four symbols."""
         tiles: dict[tuple[int, int], list[Tiling]] = defaultdict(list)
         for symbol, matrix in holes.inside.items():
-            if symbol not in self.vocabulary.not_for_s1:
+            if symbol not in self.vocabulary.not_for_s1 and symbol != self._chooser:
                 own = score(self._style.of_symbol(symbol))
                 for begin, end in np.argwhere(matrix).tolist():
                     log = math.log(matrix[begin, end])
@@ -167,13 +184,18 @@ class RuleFinder:
                         for value, log, rhs in heads
                     ]
             layer = {span: heapq.nlargest(_TILINGS_KEPT, own) for span, own in longer.items()}
-            for span, kept in layer.items():
-                found.setdefault(span, []).extend(t for t in kept if not self._spells_out(t[2]))
+            for (begin, end), kept in layer.items():
+                whole = end - begin >= max(3, len(holes.words) - 1) and begin == 0
+                usable = (each for each in kept if not self._spells_out(each[2], whole))
+                found.setdefault((begin, end), []).extend(usable)
         return found
 
-    def _spells_out(self, rhs: tuple[str, ...]) -> bool:
-        symbols = sum(symbol in self.team.s1.nonterminals for symbol in rhs)
-        return sum(not is_punctuation(symbol) for symbol in rhs) > 2 * symbols or not symbols
+    def _spells_out(self, rhs: tuple[str, ...], whole_sentence: bool) -> bool:
+        """Mostly words, or a whole sentence word by word with not one phrase in it."""
+        s1 = self.team.s1
+        symbols = [symbol for symbol in rhs if symbol in s1.nonterminals]
+        mostly_words = sum(not is_punctuation(symbol) for symbol in rhs) > 2 * len(symbols)
+        return mostly_words or not symbols or (whole_sentence and s1.tags.issuperset(symbols))
 
 
 def _varied(ranked: list[tuple[Production, Features]]) -> list[tuple[Production, Features]]:

@@ -50,8 +50,13 @@ WEIGHTS: Features = {
 }
 
 
+# Not fitted: deleting rules from finished grammars cannot show how much these mislead a beginner.
+_PENALTIES: Features = {"phrase_under_tag": -8.0, "comma_at_an_edge": -4.0}
+_TOTALS = {name: WEIGHTS.get(name, 0) + _PENALTIES.get(name, 0) for name in WEIGHTS | _PENALTIES}
+
+
 def score(features: Features) -> float:
-    return sum(WEIGHTS[name] * value for name, value in features.items())
+    return sum(_TOTALS[name] * value for name, value in features.items())
 
 
 class Style:
@@ -122,6 +127,7 @@ class Style:
             "known_edges": ((lhs, 0, rhs[0]) in self._edges) + ((lhs, -1, rhs[-1]) in self._edges),
             "phrase_under_tag": lhs in self._s1.tags and not only_a_word,
             "word_under_phrase": lhs not in self._s1.tags and only_a_word,
+            "comma_at_an_edge": "," in (rhs[0], rhs[-1]),
             "unary": len(rhs) == 1,
             "recursive": lhs in rhs,
         }

@@ -26,6 +26,7 @@ NO_ADVICE = (
 )
 SUGGESTIONS = 5
 _MOST_TRIED = 40
+_MOST_EXAMPLE_RULES = 3
 _EXAMPLES = 3
 _SAMPLES_FOR_EXAMPLES = 30
 
@@ -78,12 +79,14 @@ class Adviser:
         if parser_of(self._s1).score(words).parses or self.obstacle(words):
             return []
         tagging = self._tagging(words)
-        rules = [self._described(p, words, True) for p in self.completing_rules(words)]
-        if not rules and not tagging:
-            rules = [
-                self._described(p, words, False) for p in islice(self._steps(words), SUGGESTIONS)
-            ]
-        return tagging + rules
+        examples = self._finder.examples_that_apply(words)
+        steps = [self._described(each, words) for each in examples[:_MOST_EXAMPLE_RULES]]
+        steps.sort(key=lambda step: not step.completes)
+        found = [each for each in self.completing_rules(words) if each not in examples]
+        if not (tagging or steps or found):
+            found = list(islice(self._steps(words), SUGGESTIONS))
+        room = SUGGESTIONS - sum(step.completes for step in [*tagging, *steps])
+        return tagging + steps + [self._described(each, words) for each in found[:room]]
 
     def obstacle(self, words: Words) -> str:
         """Why no rule can be suggested, or nothing."""
@@ -96,8 +99,23 @@ class Adviser:
 
     def completing_rules(self, words: Words) -> list[Production]:
         """Each is verified by parsing."""
-        parsing = (p for p, parser in self._tried(words, ()) if parser.score(words).parses)
-        return list(islice(parsing, SUGGESTIONS))
+        chosen: list[Production] = []
+        spare: list[Production] = []
+        for production, parser in self._tried(words, ()):
+            if parser.score(words).parses:
+                narrower = any(self._only_names_words_of(production, other) for other in chosen)
+                (spare if narrower else chosen).append(production)
+                if len(chosen) == SUGGESTIONS:
+                    break
+        return (chosen + spare)[:SUGGESTIONS]
+
+    def _only_names_words_of(self, production: Production, other: Production) -> bool:
+        """Whether it is the other rule with words in the place of some of their tags."""
+        return (production[0], len(production[1])) == (other[0], len(other[1])) and all(
+            own == theirs
+            or (own not in self._s1.nonterminals and (theirs, (own,)) in self._s1.sources)
+            for own, theirs in zip(production[1], other[1], strict=True)
+        )
 
     def _unparsed(self, sentences: list[Words]) -> list[Words]:
         short = [words for words in sentences if len(words) <= MAX_EXPLAINED_WORDS]
@@ -125,21 +143,12 @@ class Adviser:
         cuts = range(stuck + 1, min(stuck + 6, len(words) - len(ending)))
         helpers = [words[:cut] + end for cut in cuts for end in dict.fromkeys([ending, (".",)])]
         # A subject that S1 cannot build yet is mended in a sentence that it can otherwise parse.
-        frames = self._frames()
-        helpers += [
-            words[at:to] + frame
-            for at in range(min(3, stuck + 1))
-            for to in cuts
-            for frame in frames
-        ]
+        sound = [each.words for each in self._team.sentences if each.words not in self._failing]
+        helpers += [words[:cut] + frame[1:] for cut in cuts for frame in sound[:2]]
         for production, parser in self._tried(words, helpers):
-            if first_dead_word(parser.chart(words, every_phrase=True))[0] > stuck:
+            reached = first_dead_word(parser.chart(words, every_phrase=True))[0]
+            if reached > stuck and production[0] not in self._s1.tags:
                 yield production
-
-    def _frames(self) -> list[Words]:
-        """The shortest sentence that S1 parses, without its first word."""
-        sound = [s.words for s in self._team.sentences if s.words not in self._failing]
-        return [min(sound, key=len)[1:]] if sound else []
 
     def _tagging(self, words: Words) -> list[Suggestion]:
         vocabulary = self._finder.vocabulary
@@ -174,7 +183,7 @@ class Adviser:
             weight /= 3
         return rule, grammar
 
-    def _described(self, production: Production, words: Words, completes: bool) -> Suggestion:
+    def _described(self, production: Production, words: Words) -> Suggestion:
         checkpoint("Trying rules")
         rule, grammar = self._weighted(production)
         parser = Parser(grammar)
@@ -189,7 +198,7 @@ class Adviser:
         return Suggestion(
             show_production(production),
             (rule,),
-            completes,
+            parser.score(words).parses,
             newly_parsed(self._failing),
             newly_parsed(self._rejected),
             [" ".join(each) for each in examples[:_EXAMPLES]],

@@ -141,8 +141,10 @@ class DevPane(Pane):
         entries = [_entry(self._tried, "  (tried)")] if self._tried else []
         entries += map(_entry, shown)
         current, words = self.listing.value, [entry.value.sentence.words for entry in entries]
-        if not self._placed:  # Begin at the first sentence that needs work.
-            cursor = next((at for at, each in enumerate(shown) if not each.s1), 0)
+        if not self._placed:  # Begin at the shortest sentence that needs work.
+            cursor = min(
+                range(len(shown)), key=lambda at: (shown[at].s1, len(words[at])), default=0
+            )
         elif cursor is None and current and current.sentence.words in words:
             at = words.index(current.sentence.words)
             cursor = at if at != self.listing.cursor else None

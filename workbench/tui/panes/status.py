@@ -16,12 +16,19 @@ from workbench.tui.widgets.line import Line
 Parts = list[tuple[str, Role]]
 _BAR: tuple[str, Role] = (" │ ", "dim")
 _SLOW_SECONDS = 1.0
+_IN_PANE = {
+    "samples": "Is it good English? Press y or n. It need not make sense.",
+    "dev": "S2 only means that S1 misses it: Enter shows why. The number is its bits/word.",
+    "tree": "Arrows move, Enter chooses, Esc goes back to the list, F10 maximises.",
+    "problems": "Enter goes to the line. Problems follow the text as you type.",
+}
 
 
 class StatusBar(Vertical):
     def __init__(self, session: Session) -> None:
         super().__init__(id="status")
         self._session = session
+        self.pane = "editor"
         self.notice, self.figures = Line(id="notice"), Line(id="figures")
 
     def compose(self) -> ComposeResult:
@@ -64,15 +71,19 @@ class StatusBar(Vertical):
         errors = [problem for problem in session.problems or () if problem.severity == "error"]
         if not session.report:
             return "Press F6 to see what is broken." if session.broken else "Starting the parser…"
+        if session.preview and (
+            self.pane == "editor" or session.preview.covered != session.report.scores.covered
+        ):
+            return "Next: press Ctrl+S to save. The figures below are for the saved text."
+        if self.pane in _IN_PANE:
+            return _IN_PANE[self.pane]
         if errors:
             return (
                 f"Next: press F6 to see {counted(len(errors), 'error')} that will cost you points."
             )
-        if session.preview:
-            return "Next: press Ctrl+S to save. The figures below are for the saved text."
         scores = session.report.scores
         misses = scores.covered < len(scores.sentences)
-        if not session.judged.settled and (scores.covered > 2 or not misses):
+        if not session.judged.settled and (session.previous or not misses):
             return "Next: press F3, and judge ten samples with y (good) or n (bad)."
         if misses:
             return "Next: press F4, pick a sentence that S1 misses, and press Enter to see why."

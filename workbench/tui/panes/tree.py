@@ -137,7 +137,7 @@ class TreePane(Pane):
                 (f"  {found.headline}{pinned}", "dim"),
             ]
             parts += [(f"\n{line}", "plain") for line in found.difference]
-            parts += [(f"\nSuspect: {line}", "bad") for line in found.suspicions]
+            parts += [(f"\n{line}", "warn") for line in found.suspicions]
             self._caption.show(*parts)
 
     def _switch(self, *, to_why: bool) -> None:

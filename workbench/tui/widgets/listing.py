@@ -1,5 +1,6 @@
 """A list with a cursor that draws only the rows in view, so that its length costs nothing."""
 
+import re
 import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -42,7 +43,9 @@ class _Row(NamedTuple):
 def wrapped(text: str, width: int) -> list[str]:
     if len(text) <= width:
         return [text]
-    return textwrap.wrap(text, max(8, width), break_on_hyphens=False) or [""]
+    held = re.sub(r" (?=[.?!]$)", "\xa0", text)  # The last full stop stays with its word.
+    lines = textwrap.wrap(held, max(8, width), subsequent_indent=" ", break_on_hyphens=False)
+    return [line.replace("\xa0", " ") for line in lines] or [""]
 
 
 class Listing(ScrollView, can_focus=True):

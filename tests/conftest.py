@@ -1,0 +1,56 @@
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import SHARED
+from workbench.cli.main import main
+from workbench.team.shipped import new_folder
+
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--update-snapshots", action="store_true", help="Rewrite tests/snapshots.")
+    parser.addoption("--keys-seed", default="", help="Press other random keys.")
+
+
+@pytest.fixture
+def starter(tmp_path):
+    new_folder(tmp_path / "team")
+    return tmp_path / "team"
+
+
+@pytest.fixture
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("The real teams' folders are not in ../shared.")
+    return SHARED
+
+
+@pytest.fixture
+def copy_of(shared, tmp_path):
+    """A copy of a real team's folder that may be changed."""
+
+    def copy(name):
+        (tmp_path / name).mkdir()
+        for file in (shared / "teams" / name).iterdir():
+            shutil.copyfile(file, tmp_path / name / file.name)
+        return tmp_path / name
+
+    return copy
+
+
+@pytest.fixture
+def cgw(capsys):
+    """Runs a command, and gives its exit code, stdout and stderr."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stopped:
+            main([str(each) for each in arguments])
+        return stopped.value.code, *capsys.readouterr()
+
+    return run

@@ -1,0 +1,70 @@
+"""Drives the real app without a terminal."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from textual import events
+
+from workbench.tui.app import WorkbenchApp
+
+
+class Driver:
+    def __init__(self, app, pilot):
+        self.app, self.pilot = app, pilot
+
+    def __getattr__(self, name):
+        return getattr(self.app.workspace, name)
+
+    async def settle(self):
+        """Until nothing is under way twice in a row, since one job may start the next."""
+        quiet = 0
+        async with asyncio.timeout(120):
+            while quiet < 3:
+                await self.pilot.pause(0.02)
+                quiet = 0 if self.app.workspace and self.app.workspace.busy else quiet + 1
+
+    def send(self, key):
+        event = events.Key(key, key if len(key) == 1 else {"space": " "}.get(key))
+        self.app.post_message(event)
+
+    async def press(self, *keys):
+        for key in keys:
+            await self.pilot.press(key)
+            await self.settle()
+
+    async def type(self, text):
+        for character in text:
+            self.send({"\n": "enter"}.get(character, character))
+        await self.settle()
+
+    async def append(self, text):
+        """Type at the end of the file in the editor."""
+        await self.press("f2")
+        self.editors.current.move_cursor(self.editors.current.document.end)
+        await self.type(text)
+
+    async def command(self, words):
+        await self.press("ctrl+p")
+        await self.type(words)
+        await self.app.workers.wait_for_complete()
+        await self.press("enter")
+
+    @property
+    def screen(self):
+        return "\n".join(
+            strip.text.rstrip() for strip in self.app.screen._compositor.render_strips()
+        )
+
+    @property
+    def figures(self):
+        return self.status.figures.text
+
+
+@asynccontextmanager
+async def opened(folder, size=(140, 40)):
+    app = WorkbenchApp(folder)
+    async with app.run_test(size=size, notifications=True) as pilot:
+        driver = Driver(app, pilot)
+        await driver.settle()
+        yield driver
+        assert not app.workspace or app.workspace.session.jobs.faults == []

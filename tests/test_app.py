@@ -1,0 +1,337 @@
+import os
+import sys
+import threading
+
+import pytest
+from textual import events
+
+from tests.driving import opened
+from tests.support import TEAMS, add_rules
+from workbench.team.folder import load_team
+from workbench.team.history import History
+from workbench.team.marks import read_marks, read_pins
+
+
+def remembered(folder, name="S1.gr"):
+    history = History(folder)
+    return [history.texts(version)[name] for version in history.versions()]
+
+
+async def test_a_whole_sitting(tmp_path):
+    folder = tmp_path / "new"
+    async with opened(folder, (80, 24)) as app:
+        await app.press("enter")
+        assert "S1 2/27" in app.figures
+        await app.append("1 S1 do NP VP ?\n1 NP coconuts\n1 VP speak\n")
+        assert ("S1.gr ●" in app.screen, "Unsaved: S1 3" in app.screen) == (True, True)
+        assert "S1 2/27" in app.figures
+        await app.press("ctrl+s")
+        assert "S1 3/27 ▲1" in app.figures
+        assert 'Now in S1: "do coconuts speak ?"' in app.screen
+        await app.press("f4", "enter")
+        assert ("┴" in app.screen, "S1 → do NP VP ?  S1.gr:30" in app.screen) == (True, True)
+        await app.press("f3", "y", "y", "n", "y", "n", "ctrl+q")
+    assert list(read_marks(folder).values()) == [True, True, False, True, False]
+    async with opened(folder) as app:
+        assert "S1 3/27" in app.figures
+        assert "5/10 judged" in app.figures
+        await app.press("f3", "home")
+        assert [entry.lead.strip() for entry in app.samples.listing.entries[:6]] == [
+            *"👍👍👎👍👎",
+            "",
+        ]
+
+
+@pytest.mark.parametrize("name", TEAMS)
+async def test_real_folders_open_unchanged(copy_of, name):
+    folder = copy_of(name)
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    async with opened(folder) as app:
+        await app.press("ctrl+s", "ctrl+q")
+        assert app.session.report.scores.sentences
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+async def test_a_broken_line_leaves_the_figures_stale(starter):
+    async with opened(starter) as app:
+        await app.append("NP Det")
+        await app.press("ctrl+s")
+        assert app.figures.startswith("S1.gr:30 is broken, STALE: S1 2/27")
+        app.editors.current.go_to(1)
+        await app.press("f6", "enter")
+        assert app.editors.current.line_number == 30
+
+
+async def test_a_loss_is_named_and_history_brings_it_back(starter):
+    original = (starter / "S1.gr").read_text()
+    async with opened(starter) as app:
+        await app.press("ctrl+l")
+        await app.type("24\n")
+        await app.press("ctrl+underscore", "ctrl+s")
+        assert 'LOST from S1: "Arthur rides the horse near the castle ."' in app.screen
+        await app.type("# unsaved")
+        await app.press("f9")
+        assert "+# 1   PP    Prep NP" in app.screen
+        await app.press("down", "enter")
+        assert "S1 2/27 ▲1" in app.figures
+    assert (starter / "S1.gr").read_text() == original
+    assert any("# unsaved" in text for text in remembered(starter))
+
+
+async def test_quitting_asks_first(starter):
+    async with opened(starter) as app:
+        await app.append("# mine")
+        await app.press("ctrl+q", "escape")
+        assert app.app.is_running
+        await app.press("ctrl+q", "enter")
+    assert (starter / "S1.gr").read_text().endswith("# mine")
+
+
+async def test_unsaved_text_is_offered_back_after_a_crash(starter):
+    async with opened(starter) as app:
+        await app.append("# mine")
+        app.keeper.flush()
+        (draft,) = (starter / ".cgw/drafts").glob("*.json")
+        left_behind = draft.read_bytes()
+        await app.press("ctrl+q", "right", "enter")
+    assert not draft.exists()
+    draft.write_bytes(left_behind)
+    async with opened(starter) as app:
+        assert "unsaved text in S1.gr" in app.screen
+        await app.press("enter")
+        assert app.editors.changes()["S1.gr"].endswith("# mine")
+
+
+async def test_a_file_changed_outside_is_reloaded(starter):
+    async with opened(starter) as app:
+        add_rules(starter, "1 S1 do not speak !")
+        (starter / "More.gr").write_text("1 S1 do coconuts speak ?\n")
+        app.keeper.poll()
+        await app.settle()
+        assert ("S1 4/27" in app.figures, "More.gr" in app.screen, app.editors.changes()) == (
+            True,
+            True,
+            {},
+        )
+
+
+@pytest.mark.parametrize(
+    ("keys", "kept"), [(["enter"], "# mine"), (["right", "enter"], "# theirs\n")]
+)
+async def test_a_clash_loses_neither_version(starter, keys, kept):
+    async with opened(starter) as app:
+        await app.append("# mine")
+        add_rules(starter, "# theirs")
+        app.keeper.save()
+        await app.settle()
+        assert (starter / "S1.gr").read_text().endswith("# theirs\n")
+        await app.press(*keys, "ctrl+s")
+    assert (starter / "S1.gr").read_text().endswith(kept)
+    assert {"# mine", "# theirs"} <= {text.splitlines()[-1] for text in remembered(starter)}
+
+
+async def test_a_failed_write_keeps_the_buffer(starter, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    original = (starter / "S1.gr").read_text()
+    async with opened(starter) as app:
+        await app.append("# mine")
+        monkeypatch.setattr(os, "fsync", full)
+        await app.press("ctrl+q", "enter")
+        assert "No space left" in app.screen
+        assert app.editors.changes()["S1.gr"].endswith("# mine")
+    assert (starter / "S1.gr").read_text() == original
+
+
+async def test_an_old_result_never_replaces_a_newer_one(starter):
+    async with opened(starter) as app:
+        started, release, results = threading.Event(), threading.Event(), []
+        app.session.jobs.start("job", lambda: (started.set(), release.wait()), results.append)
+        started.wait()
+        app.session.jobs.start("job", lambda: "new", results.append)
+        await app.settle()
+        release.set()
+        await app.settle()
+    assert results == ["new"]
+
+
+async def test_samples_are_endless_and_narrow_ones_are_not_scored(starter):
+    async with opened(starter) as app:
+        await app.press("f3", "end", "end", "end")
+        assert len(app.samples.listing.entries) > 120
+        app.jump("S1.gr", 22)
+        await app.press("ctrl+r", "f3")
+        trees = [entry.value.tree.penn() for entry in app.samples.listing.entries]
+        assert all("(PP" in tree for tree in trees)
+        await app.press("y", "y", "a")
+        assert "0/10 judged" in app.figures
+        await app.press(*"yyyyyyyyyn")
+        assert "90% of 10" in app.figures
+
+
+async def test_a_suspect_leads_to_its_line(starter):
+    add_rules(starter, "300 NP Det Proper")
+    async with opened(starter) as app:
+        await app.press("f3", "n", "n", "n", "home", "enter")
+        assert "Suspect: NP → Det Proper  S1.gr:30" in app.screen
+        await app.press("enter")
+        assert (app.editors.current.has_focus, app.editors.current.line_number) == (True, 30)
+        await app.press("f8")
+        assert "S1 still generates them (3)" in app.screen
+        await app.press("end", "x")
+    assert len(read_marks(starter)) == 2
+
+
+async def test_trying_a_sentence_and_adding_it(starter):
+    async with opened(starter) as app:
+        await app.press("ctrl+t")
+        await app.type("The king rides Zoot.")
+        assert "Read as: the king rides Zoot ." in app.screen
+        await app.press("enter", "a")
+        assert "S1 3/28" in app.figures
+        await app.press("f")
+        assert len(app.dev.listing.entries) == 25
+        await app.press("t")
+        await app.type("PP: near Zoot\n")
+        assert app.tree_pane.canvas.root.penn() == "(PP (Prep near) (NP (Proper Zoot)))"
+        await app.press("c", "minus")
+        assert "0.0714  near" in app.screen
+    assert (starter / "dev.sen").read_text().endswith("the king rides Zoot .\n")
+
+
+async def test_a_rename_is_undone_in_all_files_at_once(starter):
+    async with opened(starter) as app:
+        app.jump("S1.gr", 10, 11)
+        await app.command("rename")
+        await app.type("Trans\n")
+        assert set(app.editors.changes()) == {"S1.gr", "S2.gr", "Vocab.gr"}
+        await app.press("ctrl+z")
+        assert app.editors.changes() == {}
+        await app.press("ctrl+y")
+        assert len(app.editors.changes()) == 3
+
+
+async def test_completion_definition_and_find(starter):
+    async with opened(starter) as app:
+        await app.append("3 VP Ver")
+        await app.press("tab")
+        assert "This rule makes 75% of VP" in app.screen
+        await app.press("ctrl+g")
+        assert app.editors.current.file == "Vocab.gr"
+        await app.press("ctrl+f")
+        await app.type("camelot\n")
+        await app.press("enter")
+        assert app.editors.current.symbol_at_cursor == "Camelot"
+
+
+async def test_undoing_a_long_paste(starter):
+    async with opened(starter, (80, 24)) as app:
+        app.app.post_message(events.Paste("1 NP x\r\n\x0c" * 140))
+        await app.settle()
+        assert app.editors.changes()["S1.gr"].count("1 NP x\n\n") == 140
+        await app.press("ctrl+z")
+        assert app.editors.changes() == {}
+
+
+async def test_one_key_repairs_s2_and_one_undoes_it(copy_of):
+    async with opened(copy_of("stanford-c")) as app:
+        await app.press("f6", "r")
+        assert "backoff-gap" not in {problem.code for problem in app.session.problems}
+        await app.press("ctrl+z")
+        assert app.editors.changes() == {}
+        await app.press("r", "ctrl+s")
+        assert app.session.report.scores.failures == 0
+
+
+async def test_tagging_a_group_of_words(starter):
+    async with opened(starter) as app:
+        await app.press("f7", "f", "g", "enter", "enter", "ctrl+s")
+    assert len(load_team(starter).s1.by_lhs["Nouns"]) == 10
+
+
+async def test_a_learning_tool_writes_only_when_accepted(starter):
+    original = (starter / "S1.gr").read_text()
+    async with opened(starter) as app:
+        await app.command("best mix")
+        await app.press("enter")
+        assert "Held-out bits/word" in app.screen
+        await app.press("escape")
+        assert (starter / "S1.gr").read_text() == original
+        await app.command("best mix")
+        await app.press("enter", "enter")
+        assert "▼0.7" in app.figures
+        await app.press("ctrl+z", "ctrl+s")
+    assert (starter / "S1.gr").read_text() == original
+
+
+async def test_a_pinned_parse_is_made_to_win(starter):
+    add_rules(starter, "1 VP VP PP")
+    async with opened(starter) as app:
+        await app.press("f4", "home", "down", "enter", "right_square_bracket", "p")
+        assert "1 mark to fix" in app.figures
+        await app.command("pinned parses")
+        await app.press("enter", "left_square_bracket")
+        assert ("Parse 1 of 2" in app.screen, "PINNED" in app.screen) == (True, True)
+        assert "to fix" not in app.figures
+    assert list(read_pins(starter)) == ["Arthur rides the horse near the castle ."]
+
+
+async def test_a_treebank_becomes_a_folder(starter, tmp_path):
+    (tmp_path / "trees").write_text("(S (N ants) (V ride))")
+    async with opened(starter) as app:
+        await app.command("treebank")
+        await app.type(f"{tmp_path / 'trees'}\n")
+        await app.press("enter", "enter")
+    assert load_team(tmp_path / "team-trees").allowed_words == {"ants", "ride"}
+
+
+async def test_the_advice_to_export_comes_once(starter):
+    add_rules(starter, "1 NP -> {he | she}")
+    async with opened(starter) as app:
+        await app.append("1 NP -> it\n")
+        assert app.screen.count("This folder uses arrow lines") == 1
+
+
+async def test_the_mouse(starter):
+    async with opened(starter, (80, 24)) as app:
+        await app.pilot.click("#editor TabRow", offset=(10, 0))
+        await app.pilot.double_click("#dev Listing", offset=(20, 0))
+        await app.settle()
+        assert app.editors.current.file == "S2.gr"
+        await app.pilot.click(app.tree_pane.canvas, offset=(4, 2))
+        await app.settle()
+        assert (app.editors.current.file, app.editors.current.line_number) == ("S1.gr", 16)
+
+
+async def test_resizing_in_mid_edit(starter):
+    async with opened(starter) as app:
+        await app.append("# one")
+        await app.pilot.resize_terminal(30, 8)
+        await app.type(" two")
+        assert "too small" in app.screen
+        await app.pilot.resize_terminal(80, 24)
+        await app.type(" three")
+        assert "# one two three" in app.screen
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="The file name is not allowed there.")
+async def test_users_text_shows_literally_everywhere(starter):
+    odd = "S[/NP] [bold] \x1b[31m"
+    add_rules(starter, f"1e6 S1 {odd}", "1 S[/NP] Zoot", file="[bold]\x1b.gr")
+    add_rules(starter, "Zoot [bold] \x1b[31m", "[bold] Zoot", file="dev.sen")
+    visits = [
+        ["ctrl+n"] * 3,
+        ["f3", "n", "enter"],
+        ["f8"],
+        ["escape", "c"],
+        ["escape", "f4", "end", "enter"],
+        ["f6"],
+        ["f2", "ctrl+f", "b", "o", "l", "d", "enter"],
+        ["escape", "x", "ctrl+q"],
+        ["escape", "ctrl+s", "f9"],
+    ]
+    async with opened(starter) as app:
+        for keys in visits:
+            await app.press(*keys)
+            assert ("[bold]" in app.screen, "\x1b" in app.screen) == (True, False), keys

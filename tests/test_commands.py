@@ -1,0 +1,165 @@
+import io
+import json
+import random
+import subprocess
+import sys
+
+import pytest
+from pytest import approx
+
+from tests.support import TEAMS, add_rules
+from workbench.engine.parser import parser_of
+from workbench.team.folder import load_team
+
+
+@pytest.mark.parametrize("name", TEAMS)
+def test_real_folders_score_as_the_course_grader_does(cgw, shared, name):
+    expected = json.loads((shared / "teams/expected.json").read_text())[name]
+    code, out, _ = cgw("score", shared / "teams" / name, "--json")
+    found = json.loads(out)
+    assert (code, sorted(found["grammar_files"])) == (0, expected["grammar_files"])
+    for key in ("s1_covered", "words", "cross_entropy", "best_parse_cross_entropy"):
+        assert found[key] == approx(expected[key], abs=1e-6)
+    assert found["sentences"] == [approx(each, abs=1e-6) for each in expected["sentences"]]
+
+
+def test_the_handouts_best_mix(cgw, copy_of):
+    folder = copy_of("mit-starter")
+    (folder / "Top.gr").write_text("7 START S1\n93 START S2\n")
+    assert "8.79831 bits/word" in cgw("score", folder)[1]
+
+
+def test_the_starter(cgw, starter):
+    found = json.loads(cgw("score", starter, "--json")[1])
+    assert [each["s1"] for each in found["sentences"]] == [True] * 2 + [False] * 25
+    assert cgw("check", starter, "--json")[:2] == (0, "[]\n")
+    team, dice = load_team(starter), random.Random(1)
+    words = sorted(team.allowed_words)
+    strings = [(word,) for word in words] + [tuple(dice.choices(words, k=6)) for _ in range(500)]
+    assert all(parser_of(team.whole).parses(strings))
+
+
+def test_the_starter_has_the_exercises_words(starter, shared):
+    assert load_team(starter).allowed_words == set(
+        (shared / "exercise/words.txt").read_text().split()
+    )
+
+
+def test_new_never_overwrites(cgw, starter, tmp_path):
+    code, _, err = cgw("new", starter)
+    assert (code, "never overwrites" in err) == (2, True)
+    (tmp_path / "dev.sen").write_text("Zoot is Zoot .\n")
+    assert cgw("new", tmp_path)[0] == 0
+    assert (tmp_path / "dev.sen").read_text() == "Zoot is Zoot .\n"
+
+
+def test_a_broken_line_is_never_skipped(cgw, starter):
+    add_rules(starter, "NP Det")
+    code, out, err = cgw("score", starter, "--json")
+    assert (code, out, err.startswith("S1.gr:30: Column 1")) == (2, "", True)
+    assert cgw("check", starter)[0] == 1
+
+
+def test_parse_reads_stdin_and_prints_a_tree_a_line(cgw, starter, monkeypatch):
+    lines = io.BytesIO(b"Zoot is Zoot .\r\nZoot is a dragon .\r\n")
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(lines))
+    _, out, err = cgw("parse", starter)
+    tree = "(START (S1 (NP (Proper Zoot)) (VP (VerbT is) (NP (Proper Zoot))) .))"
+    assert (out.splitlines(), "stdin:2: dragon" in err) == ([tree, "failure"], True)
+
+
+def test_parse_options(cgw, starter):
+    phrase = "a king of a land near Zoot"
+    assert (
+        len(set(cgw("parse", starter, phrase, "--start", "NP", "--best", 9)[1].splitlines())) == 2
+    )
+    assert "Det (a) + Nbar (king)" in cgw("parse", starter, phrase, "--chart")[1]
+    code, _, err = cgw("parse", starter, phrase, "--start", "Nbra")
+    assert (code, "Did you mean Nbar?" in err) == (2, True)
+
+
+def test_sample_is_seeded_and_stays_in_s1(cgw, starter):
+    first, again, other = (cgw("sample", starter, "-n", 30, "--seed", k)[1] for k in (1, 1, 2))
+    assert first == again != other
+    sentences = [tuple(line.split()) for line in first.splitlines()]
+    assert parser_of(load_team(starter).s1).parses(sentences) == [True] * 30
+    assert cgw("sample", starter, "-n", 1, "--start", "PP", "--trees")[1].startswith("(PP (Prep ")
+
+
+def test_sampling_a_runaway_grammar_ends_and_says_so(cgw, tmp_path):
+    (tmp_path / "S1.gr").write_text("1 START NP\n3 NP NP NP\n1 NP ants")
+    code, out, err = cgw("sample", tmp_path, "-n", 60)
+    assert (code, "66.7%" in err) == (0, True)
+    assert 30 <= out.count("ran away") <= 50
+
+
+def test_sampling_names_the_symbol_that_never_finishes(cgw, tmp_path):
+    (tmp_path / "S1.gr").write_text("1 START NP\n1 NP Adj NP\n1 Adj hot")
+    code, _, err = cgw("sample", tmp_path)
+    assert (code, err.startswith("S1.gr:2: NP can never finish")) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: "\ufeff" + text,
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
+        lambda text: text.replace(" ", "\t"),
+        lambda text: text.replace(" ", "\xa0"),
+        lambda text: "# heading\n\n" + text.replace("\n", " \n\n").rstrip(),
+    ],
+)
+def test_files_as_people_save_them(cgw, starter, save):
+    clean = cgw("score", starter, "--json")[1]
+    for path in starter.iterdir():
+        path.write_bytes(save(path.read_text()).encode())
+    assert cgw("score", starter, "--json")[1] == clean
+
+
+@pytest.mark.parametrize(
+    ("encoding", "cause"),
+    [("utf-16", "UTF-16"), ("utf-16-le", "UTF-16"), ("cp1252", "Windows-1252")],
+)
+def test_other_encodings_are_named(cgw, starter, encoding, cause):
+    (starter / "S1.gr").write_bytes("1 START a # café".encode(encoding))
+    code, _, err = cgw("score", starter)
+    assert (code, "S1.gr:1" in err, cause in err) == (2, True, True)
+
+
+def test_a_sentence_file_is_scored_as_written_with_a_hint(cgw, starter, tmp_path):
+    (tmp_path / "x.sen").write_text("The king is Zoot.\nZoot is Zoot .\n")
+    code, out, err = cgw("score", starter, tmp_path / "x.sen", "--json")
+    assert (code, json.loads(out)["cross_entropy"], json.loads(out)["failures"]) == (0, None, 1)
+    assert "Write: the" in err
+    assert "Write: Zoot ." in err
+
+
+def test_a_sentence_over_the_limit_is_refused(cgw, starter):
+    add_rules(starter, "a " * 2001, file="dev.sen")
+    code, _, err = cgw("score", starter)
+    assert (code, "dev.sen:28" in err, "2,000" in err) == (2, True, True)
+
+
+def test_escape_characters_never_reach_the_terminal(cgw, starter):
+    add_rules(starter, "1e9 NP \x1b[2J[bold]")
+    for command in ("sample", "check"):
+        out = cgw(command, starter)[1]
+        assert "␛[2J[bold]" in out
+        assert "\x1b" not in out
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["new", "b"], ["sample", "team"]])
+def test_quick_commands_do_not_load_numba(starter, arguments):
+    program = (
+        "import atexit, sys; atexit.register(lambda: print('numba' in sys.modules))\n"
+        "from workbench.cli.main import main; main()"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", program, *arguments],
+        cwd=starter.parent,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert done.stdout.endswith("False\n")

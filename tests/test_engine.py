@@ -1,0 +1,194 @@
+import math
+import tracemalloc
+from collections import Counter
+from itertools import islice
+
+import pytest
+from hypothesis import given, settings
+from pytest import approx
+
+from tests import reference
+from tests.support import grammar_of, said, small_grammars
+from workbench.analysis.samples import samples, samples_using
+from workbench.engine.counts import expected_counts
+from workbench.engine.forest import Forest
+from workbench.engine.parser import Parser
+from workbench.engine.termination import termination_of
+from workbench.engine.work import Cancelled, watched
+from workbench.grammar.problem import InputError
+
+CATALAN = "1 START S; 1 S S S; 2 S ants"
+
+
+def catalan(n):
+    return math.comb(2 * n, n) // (n + 1)
+
+
+@pytest.mark.parametrize(
+    ("rules", "sentence", "total", "best"),
+    [
+        ("1 START A; 1 A B; 1 B A; 1 B ants", "ants", 1, 1 / 2),
+        ("1 START Det N; 1 Det; 1 Det the; 1 N ants", "ants", 1 / 2, 1 / 2),
+        ("1 START Det N; 1 Det; 1 Det the; 1 N ants", "the ants", 1 / 2, 1 / 2),
+        (
+            "0.5 START ants; 1e-05 START snakes; 0 START nights",
+            "ants",
+            0.5 / 0.50001,
+            0.5 / 0.50001,
+        ),
+        ("0.5 START ants; 1e-05 START snakes; 0 START nights", "nights", 0, 0),
+        ("1 N ants; 1 START N", "ants", 1, 1),
+        ("1 START N .; 1 N ants; 3 . .; 1 . !", "ants .", 3 / 4, 3 / 4),
+        ("1e308 START a; 1e308 START a; 1e308 START b", "a", 2 / 3, 2 / 3),
+        ("1 START E a; 1 E E E; 1 E", "a", 1, 1 / 2),
+        ("1 START F a; 1 F F F; 1 F E; 1 E E E; 1 E", "a", 1, 1 / 4),
+        ("1 START A; 1 START a; 1 A B; 1 B A", "a", 1 / 2, 1 / 2),
+    ],
+)
+def test_grammars_that_break_other_tools(rules, sentence, total, best):
+    score = Parser(grammar_of(rules)).score(said(sentence))
+    assert (2**score.log2_prob, 2**score.log2_best) == approx((total, best), rel=1e-12)
+
+
+@pytest.mark.parametrize("n", [20, 200])
+def test_the_sum_is_over_all_parses(n):
+    expected = math.log2(catalan(n - 1)) + (n - 1) * math.log2(1 / 3) + n * math.log2(2 / 3)
+    assert Parser(grammar_of(CATALAN)).score(("ants",) * n).log2_prob == approx(expected, abs=1e-9)
+
+
+def test_symbols_over_one_span_may_differ_by_more_than_a_double_can_hold():
+    rules = (
+        "1 START Rare !; 1 START Usual .; 1e-9 Rare a Rare; 1 Rare b; 1 Usual a Usual; 1 Usual b"
+    )
+    score = Parser(grammar_of(rules)).score(("a",) * 1500 + ("b", "!"))
+    assert score.log2_prob == approx(-1 + 1500 * math.log2(1e-9) - 1501 * math.log2(1 + 1e-9))
+
+
+def test_a_chain_of_tiny_weights_does_not_underflow():
+    rules = "1 START x; 1e-200 START A; 1 A x; 1e-200 A B; 1 B x; 1e-200 B y"
+    assert Parser(grammar_of(rules)).score(("y",)).log2_prob == approx(-600 * math.log2(10))
+
+
+@given(small_grammars())
+@settings(max_examples=150)
+def test_scores_equal_enumeration(grammar):
+    rules = reference.probabilities(grammar)
+    totals, bests = reference.language(rules), reference.language(rules, max)
+    for words, score in zip(
+        reference.STRINGS, Parser(grammar).scores(reference.STRINGS), strict=True
+    ):
+        assert 2**score.log2_prob == approx(totals.get(words, 0), rel=1e-9, abs=0)
+        assert 2**score.log2_best == approx(bests.get(words, 0), rel=1e-9, abs=0)
+
+
+@given(small_grammars())
+@settings(max_examples=60)
+def test_best_parses_equal_enumeration(grammar):
+    rules, parser = reference.probabilities(grammar), Parser(grammar)
+    for words in reference.STRINGS[:7]:
+        expected = reference.derivations(rules, words, 1.001e-4)
+        forest = Forest(parser.chart(words))
+        found = list(islice(forest.parses(), len(expected) + 1))
+        assert [2**p.log2_prob for p in found[: len(expected)]] == approx([p for p, _ in expected])
+        assert all(2**p.log2_prob < 1.001e-4 for p in found[len(expected) :])
+        used = {tuple(n.production for n in p.tree.nodes()) for p in found[: len(expected)]}
+        assert used == {each for _, each in expected}
+        if forest.count() < 50:
+            assert forest.count() == len(list(forest.parses()))
+
+
+@given(small_grammars())
+@settings(max_examples=40)
+def test_expected_counts_equal_the_derivative_of_the_enumerated_sum(grammar):
+    rules, parser = reference.probabilities(grammar), Parser(grammar)
+    for words in sorted(reference.language(rules), key=len)[-2:]:
+        counts = dict(zip(parser.pcfg.productions, expected_counts(parser, [words]), strict=True))
+        expected = {rule: reference.expected_count(rules, rule, words) for rule in rules}
+        assert {rule: counts[rule] for rule in rules} == approx(expected, abs=1e-8)
+
+
+def test_counting_parses():
+    assert Forest(Parser(grammar_of(CATALAN)).chart(("ants",) * 40)).count() == catalan(39)
+    cyclic = grammar_of("1 START A; 1 A B; 1 B A; 1 B ants")
+    assert Forest(Parser(cyclic).chart(("ants",))).count() == math.inf
+
+
+def test_the_tenth_of_a_billion_tied_parses_takes_little_memory():
+    forest = Forest(Parser(grammar_of(CATALAN)).chart(("ants",) * 20))
+    forest.best()
+    tracemalloc.start()
+    trees = {parse.tree.penn() for parse in islice(forest.parses(), 10)}
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert len(trees) == 10
+    assert peak < 2_000_000
+
+
+@given(small_grammars())
+@settings(max_examples=12)
+def test_sampled_frequencies_agree_with_the_probabilities(grammar):
+    if termination_of(grammar).runs_away:
+        return
+    drawn, parser = 3000, Parser(grammar)
+    seen = Counter(tree.words() for tree, _ in islice(samples(grammar), drawn) if tree)
+    for words, score in zip(reference.STRINGS, parser.scores(reference.STRINGS), strict=True):
+        p = min(1, 2**score.log2_prob)
+        assert abs(seen[words] - drawn * p) <= 4.5 * math.sqrt(drawn * p * (1 - p)) + 2 * (p > 0)
+
+
+def test_a_small_edit_changes_few_samples_and_a_reordering_none():
+    lines = ["1 START N N N", *(f"1 N w{n}" for n in range(30))]
+
+    def texts(rules):
+        return [text for _, text in islice(samples(grammar_of("; ".join(rules))), 200)]
+
+    assert texts(lines) == texts(lines[::-1])
+    pairs = zip(texts(lines), texts([lines[0], "1 N new", *lines[1:]]), strict=True)
+    assert all("new" in after for before, after in pairs if before != after)
+
+
+def test_samples_that_use_a_rule():
+    grammar = grammar_of("1 START A b; 1e6 A a; 1 A c B; 1e6 B d; 1 B rare; 1 Z z")
+    assert {text for _, text in islice(samples_using(grammar, [("B", ("rare",))]), 5)} == {
+        "c rare b"
+    }
+    assert list(samples_using(grammar, [("Z", ("z",))])) == []
+
+
+@pytest.mark.parametrize(
+    ("rules", "finishes", "length"),
+    [
+        ("1 START NP; 3 NP NP NP; 1 NP ants", 1 / 3, 1.5),
+        ("1 START NP; 1 NP NP NP; 1 NP ants", 1, math.inf),
+        (CATALAN, 1, 2),
+        ("1 START NP; 1 NP Adj NP; 1 Adj hot", 0, 0),
+    ],
+)
+def test_termination(rules, finishes, length):
+    ending = termination_of(grammar_of(rules))
+    assert (ending.probability, ending.expected_length) == approx((finishes, length), abs=1e-12)
+
+
+def test_a_long_sentence_can_be_cancelled():
+    def cancel_midway(step, done, total):
+        if done == 50:
+            raise Cancelled
+
+    with watched(cancel_midway), pytest.raises(Cancelled):
+        Parser(grammar_of(CATALAN)).score(("ants",) * 2000)
+
+
+@pytest.mark.parametrize(
+    ("rules", "cause"),
+    [
+        ("1 START A; 1e20 A A; 1 A a", "almost never"),
+        ("1e300 START a; 1e-300 START b", "times smaller"),
+        (
+            "; ".join(["1 START A0", "1 A0 a", *(f"1 A{n} A{(n + 1) % 600}" for n in range(600))]),
+            "500",
+        ),
+    ],
+)
+def test_grammars_past_a_limit_are_refused_with_their_line(rules, cause):
+    with pytest.raises(InputError, match=rf"S1\.gr:\d+: .*{cause}"):
+        Parser(grammar_of(rules))

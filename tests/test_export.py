@@ -1,0 +1,144 @@
+import math
+import re
+
+import nltk
+import pytest
+from hypothesis import given, settings
+from pytest import approx
+
+from tests import reference
+from tests.support import TEAMS, small_grammars, team_of
+from workbench.analysis.scores import score_team
+from workbench.engine.parser import parser_of
+from workbench.export.folder import export_folder
+from workbench.export.forms import Rewriter
+from workbench.grammar.problem import InputError
+from workbench.team.folder import load_team
+
+FORMS = ["plain", "binary", "cnf"]
+
+
+def strict_rules(folder, form, start):
+    """Reads an export as the fussiest grader would, with none of our own reader."""
+    lines = [
+        line for path in folder.glob("*.gr") for line in path.read_text("utf-8").splitlines(True)
+    ]
+    weight = r"\d+(?:\.\d+)?" if form == "plain" else r"\d+"
+    rules = {}
+    for line in lines:
+        number, lhs, rhs = re.fullmatch(
+            rf"({weight})\t([^\s#]+)\t([^\s#]+(?: [^\s#]+)*)\n", line
+        ).groups()
+        rules[lhs, tuple(rhs.split(" "))] = float(number)
+    assert len(rules) == len(lines)
+    assert min(rules.values()) > 0
+    symbols = {lhs for lhs, _ in rules}
+    for lhs, rhs in rules:
+        assert rhs != (lhs,)
+        if form != "plain":
+            assert len(rhs) == 1 or (len(rhs) == 2 and symbols.issuperset(rhs))
+        if form == "cnf" and lhs != start:
+            assert len(rhs) == 2 or rhs[0] not in symbols
+    return rules
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("name", TEAMS)
+def test_every_real_folder_in_every_form(shared, tmp_path, name, form):
+    source = load_team(shared / "teams" / name)
+    export_folder(source, tmp_path, form)
+    export = load_team(tmp_path)
+    rules = strict_rules(tmp_path, form, source.start)
+    assert source.vocabulary.isdisjoint(lhs for lhs, _ in rules)
+    assert (export.start, bool(export.layout.s1_files)) == (
+        source.start,
+        bool(source.layout.s1_files),
+    )
+    shift = math.log2(1 - 2 ** parser_of(source.whole).score(()).log2_prob)
+    for old, new in zip(score_team(source).sentences, score_team(export).sentences, strict=True):
+        assert (new.s1, new.log2_prob) == (old.s1, approx(old.log2_prob - shift, abs=1e-4))
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("name", ["mit-starter", "sfu-starter", "tabbed-b"])
+def test_nltk_gives_an_export_the_sources_scores(shared, tmp_path, name, form):
+    source = load_team(shared / "teams" / name)
+    export_folder(source, tmp_path, form)
+    rules = strict_rules(tmp_path, form, source.start)
+    totals = {
+        lhs: sum(w for (a, _), w in rules.items() if a == lhs) for lhs in {a for a, _ in rules}
+    }
+    productions = [
+        nltk.ProbabilisticProduction(
+            nltk.Nonterminal(lhs),
+            [nltk.Nonterminal(s) if s in totals else s for s in rhs],
+            prob=w / totals[lhs],
+        )
+        for (lhs, rhs), w in rules.items()
+    ]
+    parser = nltk.InsideChartParser(nltk.PCFG(nltk.Nonterminal(source.start), productions))
+    empty = 2 ** parser_of(source.whole).score(()).log2_prob
+    for score in score_team(source).sentences[:3]:
+        total = sum(tree.prob() for tree in parser.parse(score.sentence.words))
+        assert total == approx(2**score.log2_prob / (1 - empty), rel=1e-5, abs=0)
+
+
+@given(small_grammars())
+@settings(max_examples=40)
+def test_normal_forms_keep_every_strings_probability(grammar):
+    expected = reference.language(reference.probabilities(grammar))
+    empty = expected.pop((), 0)
+    for form in FORMS:
+        rewriter = Rewriter(grammar, set())
+        rewriter.normalise(form)
+        found = reference.language(reference.probabilities(rewriter.grammar()))
+        assert found == approx({words: p / (1 - empty) for words, p in expected.items()})
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "1 START a; 1 START Dead; 1 Dead Dead; 1 START Zero a; 0 Zero a",
+        "1 START " + "O " * 30 + "a; 1 O; 1 O a",
+        "1 START a E; 1 E; 1 START . a; 1 . .",
+        "1 S1 a; 1 S1 a S1",
+    ],
+)
+def test_awkward_grammars(tmp_path, rules, form):
+    team = team_of(rules, "a; a a; . a")
+    export_folder(team, tmp_path, form)
+    strict_rules(tmp_path, form, team.start)
+    scores = [
+        [s.log2_prob for s in score_team(each).sentences] for each in (team, load_team(tmp_path))
+    ]
+    assert scores[1] == approx(scores[0], abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("name", "layout", "start"),
+    [("stanford-b", "five", None), ("mit-a", "three", "TOP"), ("sfu-starter", None, "ROOT")],
+)
+def test_another_layout_or_start_symbol(shared, tmp_path, name, layout, start):
+    source = load_team(shared / "teams" / name)
+    export_folder(source, tmp_path, "plain", layout, start)
+    export = load_team(tmp_path)
+    assert (export.start, bool(export.layout.s1_files)) == (start or "START", layout == "five")
+    assert score_team(export).covered == score_team(source).covered
+
+
+def test_the_shift_from_an_empty_start_symbol_is_reported(cgw, shared, tmp_path):
+    assert (
+        f"divided by {1 - 0.01 / 7:.6g}" in cgw("export", shared / "teams/mit-starter", tmp_path)[1]
+    )
+
+
+def test_an_export_never_overwrites(cgw, starter):
+    assert cgw("export", starter, starter)[0] == 2
+
+
+def test_a_wrong_export_is_caught_and_removed(starter, tmp_path, monkeypatch):
+    monkeypatch.setattr("workbench.export.folder._weights", lambda rules, *_: ["1"] * len(rules))
+    with pytest.raises(InputError, match="Nothing was exported"):
+        export_folder(load_team(starter), tmp_path / "out")
+    assert list((tmp_path / "out").iterdir()) == []

@@ -1,0 +1,242 @@
+import random
+import re
+from itertools import islice
+
+import nltk
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from pytest import approx
+
+from tests import reference
+from tests.support import add_rules, grammar_of, said, small_grammars, team_of
+from workbench.analysis.problems.check import find_problems
+from workbench.analysis.scores import score_team
+from workbench.engine.forest import Forest
+from workbench.engine.parser import Parser, parser_of
+from workbench.engine.pcfg import pcfg_of
+from workbench.engine.termination import termination_of
+from workbench.export.folder import export_folder
+from workbench.grammar.model import Grammar
+from workbench.grammar.penn import read_trees
+from workbench.grammar.problem import InputError
+from workbench.grammar.sentences import Sentence
+from workbench.learn.backoff import propose_backoff
+from workbench.learn.bigram import Bigram, Smoothing, count_pairs
+from workbench.learn.em import TiedWeights
+from workbench.learn.mix import propose_mix
+from workbench.learn.perceptron import proper, propose_pinned
+from workbench.learn.shares import backoff_share
+from workbench.learn.tune import propose_tuning
+from workbench.team.folder import load_team
+from workbench.team.marks import store_mark
+
+
+def accepted(team, proposal):
+    assert proposal.changes, proposal.notes
+    return team.edited(proposal.changes)
+
+
+def parses(team, sentence, most=20):
+    return [p.tree for p in islice(Forest(parser_of(team.s1).chart(said(sentence))).parses(), most)]
+
+
+def test_the_best_mix_is_the_handouts(shared):
+    team = load_team(shared / "teams/mit-starter")
+    mixed = accepted(team, propose_mix(team))
+    assert round(100 * backoff_share(mixed)) == 93
+    assert score_team(mixed).cross_entropy <= 8.79831
+
+
+def test_a_flattering_dev_set_leaves_s2_a_real_share(shared):
+    team = load_team(shared / "teams/mit-a")
+    proposal = propose_mix(team)
+    assert 0.2 < backoff_share(accepted(team, proposal)) < 0.5
+    assert any("flatter" in note for note in proposal.notes)
+
+
+def test_thumbs_up_samples_do_not_inflate_s1s_share(starter):
+    for noun in ("king", "horse", "sun", "land", "husk"):
+        for name in ("Zoot", "Patsy", "Dingo", "Arthur", "Guinevere"):
+            store_mark(starter, f"{name} rides a {noun} .", True)
+    team = load_team(starter)
+    assert backoff_share(accepted(team, propose_mix(team))) > 0.85
+
+
+def test_commands_write_only_when_told_to(cgw, starter):
+    before = (starter / "S1.gr").read_text()
+    out = cgw("tune", starter, "--only", "mix")[1]
+    assert ("-99  START S1" in out, "Held-out" in out) == (True, True)
+    assert (starter / "S1.gr").read_text() == before
+    cgw("tune", starter, "--only", "mix", "--write")
+    assert (starter / "S1.gr").read_text().splitlines()[:-2] == before.splitlines()[:-2]
+    assert backoff_share(load_team(starter)) > 0.9
+
+
+def likelihoods(grammar, sentences, steps):
+    tied = TiedWeights(grammar)
+    factors = tied.unchanged
+    for _ in range(steps):
+        parser = Parser(tied.applied(grammar, factors))
+        yield parser.score_table(sentences)[:, 0].sum()
+        factors = tied.maximise(
+            factors, tied.rule_counts(grammar, parser, sentences, np.ones(len(sentences)))
+        )
+
+
+@given(small_grammars())
+@settings(max_examples=40)
+def test_unsmoothed_em_never_lowers_the_likelihood(grammar):
+    sentences = [
+        w
+        for w, ok in zip(reference.STRINGS, Parser(grammar).parses(reference.STRINGS), strict=True)
+        if ok
+    ]
+    assert (np.diff(list(likelihoods(grammar, sentences, 6))) > -1e-9).all()
+
+
+def test_em_with_tied_lines_climbs_too():
+    grammar = grammar_of(
+        "?n = x | y; 1 START -> N[?n] (N[?n]); 1 N[?n] -> {a | b N[?n2]}; 5 N[x] -> c; 1 N[?n] -> d"
+    )
+    steps = np.diff(
+        list(likelihoods(grammar, [said(s) for s in ("a", "d d", "b c", "d", "d a")], 8))
+    )
+    assert steps[0] > 0.1
+    assert (steps > -1e-9).all()
+
+
+def test_tuning_changes_only_weights_and_ends_a_runaway(starter):
+    add_rules(starter, "40  NP -> NP {and | or} NP   # too heavy")
+    team = load_team(starter)
+    tuned = accepted(team, propose_tuning(team))
+    assert termination_of(team.s1).runs_away
+    assert not termination_of(tuned.s1).runs_away
+    for name, text in team.texts.items():
+        assert re.sub(r"(?m)^[\d.e-]+ +", "", tuned.texts[name]) == re.sub(
+            r"(?m)^[\d.e-]+ +", "", text
+        )
+    assert score_team(tuned).cross_entropy < score_team(team).cross_entropy
+
+
+def test_nothing_is_proposed_where_held_out_text_would_suffer():
+    words = [f"w{n}" for n in range(20)]
+    team = team_of("; ".join(f"1 START {word}" for word in words), "; ".join(words[:10]))
+    assert propose_tuning(team).changes == {}
+
+
+def test_the_backoffs_rules_are_its_model():
+    classes = {"a": "X", "b": "X", "c": "Y"}
+    pairs = count_pairs([said("a b"), said("a c c"), said("b")])
+    model = Bigram(
+        classes, pairs, count_pairs([said("c a")]), Smoothing(sample_words=0.1, sample_classes=0.1)
+    )
+    grammar = Grammar(tuple(model.rules()), "S2")
+    for words in map(said, ["a", "c c", "a b", "b a c c a"]):
+        assert Parser(grammar).score(words).log2_prob == approx(model.log2_prob(words))
+    assert termination_of(grammar).probability == 1
+
+
+def test_a_trained_backoff_is_whole_small_and_exportable(starter, tmp_path):
+    team = load_team(starter)
+    trained = accepted(team, propose_backoff(team))
+    words, dice = sorted(team.allowed_words), random.Random(0)
+    assert all(
+        parser_of(trained.whole).parses([tuple(dice.choices(words, k=5)) for _ in range(300)])
+    )
+    assert len(trained.whole.rules) < 4000
+    assert {problem.severity for problem in find_problems(trained)} <= {"info"}
+    assert "checked" in export_folder(trained, tmp_path / "out", "binary")[1]
+    again = trained.edited(propose_backoff(trained).changes)
+    assert again.texts["S2.gr"].count("\n") == trained.texts["S2.gr"].count("\n")
+
+
+@pytest.mark.parametrize(("given_half", "target"), [(True, 5.75), (False, 6.2)])
+def test_backoff_then_tune_on_unseen_sentences(shared, given_half, target):
+    judged = [
+        Sentence(said(s)) for s in (shared / "judged/grammatical.sen").read_text().splitlines()
+    ]
+    team = load_team(shared / "teams/mit-a")
+    for tool in (propose_backoff, propose_tuning):
+        team = accepted(team, tool(team, judged[::2] if given_half else ()))
+    assert score_team(team, judged[1::2]).cross_entropy <= target
+    assert score_team(team).covered == 27
+
+
+def test_trees_are_normalised():
+    text = "( (S-1 (NP-SBJ (-NONE- *T*-1))\n (VP=2 (VB go) (-LRB- -LRB-))\n (. .)) )"
+    assert read_trees("t", text)[0].penn() == "(S (VP (VB go) (-LRB- -LRB-)) (. .))"
+
+
+@pytest.mark.parametrize(
+    "text", ["(S a)\n(S (A b)\n(S c)", "(S a)\n(S b))\n(S c)", "( (S a))\n( (S b)\n( (S c))"]
+)
+def test_unbalanced_trees_name_their_line(text):
+    with pytest.raises(InputError, match=r"^t:2: "):
+        read_trees("t", text)
+
+
+def test_unsmoothed_induction_equals_nltk(cgw, shared, tmp_path):
+    path = shared / "treebank/devset.trees"
+    text = path.read_text().replace("(( ()", "(-LRB- -LRB-)").replace("() ))", "(-RRB- -RRB-)")
+    trees = [nltk.Tree("S1", [tree]) for tree in nltk.Tree.fromstring(f"(ALL {text})")]
+    theirs = nltk.induce_pcfg(
+        nltk.Nonterminal("S1"), [p for tree in trees for p in tree.productions()]
+    )
+    expected = {(str(p.lhs()), tuple(map(str, p.rhs()))): p.prob() for p in theirs.productions()}
+    assert cgw("induce", path, tmp_path, "--unsmoothed")[0] == 0
+    team = load_team(tmp_path)
+    ours = {
+        p: value
+        for p, value in pcfg_of(team.s1).probability.items()
+        if p[0] not in {"START", *team.backoff_symbols}
+    }
+    assert ours == approx(expected, rel=1e-12)
+
+
+def test_an_induced_folder_copes_with_awkward_symbols(cgw, tmp_path):
+    (tmp_path / "t").write_text("(S (A A) (DT A) (# #) (X ->) (. .))\n(S (NN dog) (. !))")
+    assert cgw("induce", tmp_path / "t", tmp_path / "out")[0] == 0
+    team = load_team(tmp_path / "out")
+    assert score_team(team).covered == 2
+    assert parses(team, "A !")
+
+
+RIDES = "Arthur rides the horse near the castle ."
+
+
+@pytest.mark.parametrize(
+    "rule", ["1 VP VP PP", "0.001 VP VP PP", "0.01 VP -> VerbT NP {PP | Prep}"]
+)
+def test_pinning_the_less_likely_attachment_makes_it_win(starter, rule):
+    add_rules(starter, rule)
+    team = load_team(starter)
+    _, second = parses(team, RIDES)
+    learned = accepted(team, propose_pinned(team, {RIDES: second}))
+    assert parses(learned, RIDES)[0].penn() == second.penn()
+    assert not termination_of(learned.s1).runs_away
+
+
+def test_a_tied_line_is_split_when_it_has_to_be():
+    team = team_of("1 START -> {A | B}; 1 A x; 1 B x", "x")
+    first, second = parses(team, "x")
+    learned = accepted(team, propose_pinned(team, {"x": second}))
+    assert "# Split" in learned.texts["S1.gr"]
+    assert [tree.penn() for tree in parses(learned, "x")] == [second.penn(), first.penn()]
+
+
+def test_pins_that_no_weights_can_satisfy(starter):
+    team, sentence = load_team(starter), "Zoot is a king of a land near Zoot ."
+    proposal = propose_pinned(team, {sentence: parses(team, sentence)[1]})
+    assert (proposal.changes, "no weights can separate these" in proposal.notes[0]) == ({}, True)
+    team = team_of("1 START X; 1 START X y; 2 X A; 1 X B; 1 A x; 1 B x")
+    proposal = propose_pinned(team, {"x": parses(team, "x")[0], "x y": parses(team, "x y")[1]})
+    assert (proposal.changes, proposal.notes[0].startswith("Not found")) == ({}, True)
+
+
+def test_a_proper_grammar_ranks_parses_as_the_raw_weights_do():
+    grammar = grammar_of("1 START S; 1 S S S; 1 S S S S; 6 S a")
+    found = Parser(proper(grammar, {("S", ("S", "S")): 5.0}))
+    assert termination_of(found.pcfg.grammar).probability == 1
+    scores = [parse.log2_prob for parse in Forest(found.chart(said("a a a"))).parses()]
+    assert scores[0] - scores[2] == approx(2 * (5 - 3) + 3)

@@ -1,0 +1,165 @@
+import random
+
+import pytest
+
+from tests.support import TEAMS, add_rules, team_of
+from workbench.analysis.edits import renamed, with_rules
+from workbench.analysis.problems.check import find_problems
+from workbench.analysis.scores import score_team
+from workbench.analysis.vocabulary import Vocabulary
+from workbench.engine.parser import parser_of
+from workbench.grammar.problem import InputError
+from workbench.learn.repair import repair_changes
+from workbench.team.folder import load_team
+
+
+def problems(folder):
+    return find_problems(load_team(folder))
+
+
+@pytest.mark.parametrize(
+    ("lines", "code", "text"),
+    [
+        (["1 NP Det Ajd Nbar", "1 Adj hot", "1 Adj tiny"], "unknown-word", "Did you mean Adj?"),
+        (["1 Noun kign"], "unknown-word", "Did you mean king?"),
+        (["1 Nbra Noun Noun"], "unreachable", "Did you mean Nbar?"),
+        (["1 A B PP", "1 B A PP", "1 B PP"], "unreachable", "nor"),
+        (["30 NP NP NP"], "runaway", "probability 0.445"),
+        (["1 PP Prep NP"], "duplicate", "already at S1.gr:24"),
+        (["?n = sg | pl", "1 NP -> N[sgg]", "1 N[?n] -> king"], "parameter", "Did you mean sg?"),
+        (
+            ["?n = sg | pl", "1 NP -> N[?n]", "1 N[sg] -> king", "1 N[pll] -> ants"],
+            "parameter",
+            "mean pl?",
+        ),
+        (
+            ["?n = a | b", "1 NP -> N[?n] M[?n]", "1 N[a] -> king", "1 M[b] -> ants"],
+            "parameter",
+            "no rule",
+        ),
+    ],
+)
+def test_one_cause_is_one_problem(starter, lines, code, text):
+    add_rules(starter, *lines)
+    (problem,) = problems(starter)
+    assert (problem.code, problem.file, problem.line >= 30) == (code, "S1.gr", True)
+    assert text in problem.message
+
+
+def test_duplicates_do_not_bury_a_typo(starter):
+    add_rules(starter, *["1 PP Prep NP"] * 200, "1 NP Dte Nbar")
+    typo, duplicate = problems(starter)
+    assert (typo.line, typo.column, typo.length, duplicate.code) == (230, 6, 3, "duplicate")
+
+
+def test_without_a_word_list_only_near_misses_are_flagged():
+    found = find_problems(team_of("1 START Nuon sleeps; 1 Noun dog; 1 Noun cat\n"))
+    assert [p.message.split()[0] for p in found if p.code == "unknown-word"] == ["Nuon"]
+
+
+def test_a_word_that_is_a_left_side(starter):
+    add_rules(starter, "1 king Arthur")
+    assert [p.code for p in problems(starter)] == ["name-clash"]
+
+
+def test_a_backup_that_is_counted(starter):
+    (starter / "S1 copy.gr").write_text((starter / "S1.gr").read_text())
+    (starter / "GRAMMAR.gr").write_text("not even a grammar")
+    assert [(p.file, p.code, p.severity) for p in problems(starter)] == [
+        ("S1 copy.gr", "stray-file", "warning"),
+        ("GRAMMAR.gr", "stray-file", "info"),
+    ]
+
+
+def test_a_missing_final_newline_matters_only_before_a_rule():
+    def codes(next_file):
+        return {p.code for p in find_problems(team_of("1 START A", Vocab=next_file))}
+
+    assert "no-final-newline" in codes("1 A a\n") - codes("\n1 A a\n")
+
+
+def test_a_gap_between_two_words_is_found_and_repaired(starter):
+    text = (starter / "S2.gr").read_text()
+    (starter / "S2.gr").write_text(text.replace("1   _Det      Det _Prep\n", ""))
+    team = load_team(starter)
+    (gap,) = find_problems(team)
+    assert (gap.code, "sequences" in gap.message) == ("backoff-gap", True)
+    repaired = team.edited(repair_changes(team))
+    assert repaired.texts["S2.gr"].startswith(team.texts["S2.gr"])
+    assert find_problems(repaired) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "faults"),
+    {
+        "mit-a": [
+            "GRAMMAR.gr: Left out",
+            ": PHAVE_inf has",
+            ": P has",
+            ": VerbT_pl_bar has",
+            "define Noun",
+            " ate ",
+        ],
+        "mit-b": [
+            "S1_Vocab_orig.gr: Left",
+            "probability 0.9396",
+            ": Conj has",
+            ": Sel has",
+            ": VBN[v] has",
+            ": V'[pres] has",
+            ": Verb has",
+        ],
+        "mit-starter": [" Sir ", " ate"],
+        "sfu-starter": ["repeats a rule"],
+        "michigan-a": ["misses 197 words", "doing is not an allowed", "done is not an allowed"],
+        "edinburgh-a": ["has no parse"],
+        "edinburgh-big": ["to a backoff"],
+        "stanford-a": ["no line break"],
+        "stanford-b": ["from START to S1"],
+        "stanford-c": ["only just finishes", "to a backoff"],
+        "tabbed-b": ["same name as its word"],
+    }.items(),
+)
+def test_the_known_faults_of_real_folders(shared, name, faults):
+    report = "\n".join(map(str, problems(shared / "teams" / name)))
+    assert [fault for fault in faults if fault.rstrip() not in report] == []
+
+
+def test_real_parts_are_not_taken_for_backups(shared):
+    for name in ("tabbed-a", "stanford-b"):
+        assert "stray-file" not in {p.code for p in problems(shared / "teams" / name)}
+
+
+@pytest.mark.parametrize("name", TEAMS)
+def test_the_repair_makes_any_string_parse_and_leaves_s1_alone(shared, name):
+    team, dice = load_team(shared / "teams" / name), random.Random(0)
+    repaired = team.edited(repair_changes(team))
+    words = sorted(team.allowed_words or team.vocabulary - {"S0"})
+    strings = [tuple(dice.choices(words, k=dice.randint(1, 8))) for _ in range(1000)]
+    assert all(parser_of(repaired.whole).parses(strings))
+    assert score_team(repaired).covered == score_team(team).covered
+    assert repair_changes(repaired) == {}
+
+
+def test_tagging_words_keeps_s2_whole(starter):
+    team = load_team(starter)
+    rules = Vocabulary(team).tag_rules(
+        {"Adj": [("hot",), ("tiny",)], "Proper": [("Holy", "Grail")]}
+    )
+    tagged = team.edited(with_rules(team, rules))
+    assert Vocabulary(tagged).tags["hot",] == ["Misc", "Adj"]
+    assert "1   Proper      Zoot\n1   Proper      Holy Grail\n" in tagged.texts["Vocab.gr"]
+    assert {problem.severity for problem in find_problems(tagged)} == {"info"}
+
+
+def test_renaming_reaches_every_file_and_every_instance():
+    team = team_of("?n = a | b; 1 START -> {N[?n]|NP} # N; 1 NP N[a]", Vocab="1 N[?n] -> x")
+    assert renamed(team, "N[a]", "Noun") == {
+        "S1.gr": "?n = a | b\n1 START -> {Noun[?n]|NP} # N\n1 NP Noun[a]",
+        "Vocab.gr": "1 Noun[?n] -> x",
+    }
+    assert renamed(team_of("1 START a .; 1 . ."), ".", "Stop") == {
+        "S1.gr": "1 START a Stop\n1 Stop ."
+    }
+    with pytest.raises(InputError, match="in use already"):
+        renamed(team, "N[a]", "NP")

@@ -1,0 +1,188 @@
+import pytest
+from hypothesis import given, settings, strategies
+from pytest import approx
+
+from tests.support import said, team_of
+from workbench.analysis.problems.check import find_problems
+from workbench.grammar.drawing import outline, top_down
+from workbench.grammar.penn import read_trees
+from workbench.grammar.problem import InputError
+from workbench.grammar.sentences import understand
+from workbench.grammar.tree import Tree
+from workbench.grammar.writing import format_rule, with_weight
+from workbench.team.files import normalised
+
+
+def rules(text):
+    team = team_of(text)
+    assert team.reading.errors == ()
+    return [(" ".join([r.lhs, *r.rhs]), approx(r.weight)) for r in team.whole.rules]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("12 S -> {A | B (C)}", [("S A", 4), ("S B C", 4), ("S B", 4)]),
+        ("2 S → {A|e} # note", [("S A", 1), ("S", 1)]),
+        ("4 S -> (A) (A)", [("S A A", 1), ("S A", 1), ("S A", 1), ("S", 1)]),
+        ("1 S ( e | {", [("S ( e | {", 1)]),
+        (".5\tN'\xa05,000 NP|<DT--RRB-> ?", [("N' 5,000 NP|<DT--RRB-> ?", 0.5)]),
+        ("1 A a; \ufeff1e-3 B", [("A a", 1), ("B", 0.001)]),
+        ("1 S -> X[sg] ?", [("S X[sg] ?", 1)]),
+    ],
+)
+def test_lines(text, expected):
+    assert rules(text) == expected
+
+
+def test_variables_on_the_left_copy_and_on_the_right_split():
+    found = rules("?n = sg | pl; 3 VP[?n] -> V[?n] N[?n2]; 1 V[?n] -> v; 1 N[?n] -> n")
+    assert found[:4] == [
+        (f"VP[{a}] V[{a}] N[{b}]", 1.5) for a in ("sg", "pl") for b in ("sg", "pl")
+    ]
+
+
+def test_instances_without_rules_are_dropped_until_none_is_left():
+    found = rules("6 S -> NP[?n] (x); 1 NP[?n] -> N[?n]; 1 N[sg] king; ?n = sg | pl")
+    assert found == [("S NP[sg] x", 3), ("S NP[sg]", 3), ("NP[sg] N[sg]", 1), ("N[sg] king", 1)]
+
+
+@pytest.mark.parametrize(
+    ("line", "column", "cause"),
+    [
+        ("NP Det Noun", 1, "weight is missing"),
+        ("NP -> Det Noun", 1, "weight is missing"),
+        ("  -2 NP N", 3, "negative"),
+        ("inf NP N", 1, "finite"),
+        ("nan NP N", 1, "finite"),
+        ("1e999 NP N", 1, "out of range"),
+        ("1e-999 NP N", 1, "out of range"),
+        ("0,5 NP N", 1, "comma"),
+        ("1NP N", 1, "space after the weight"),
+        ("7", 1, "needs a rule"),
+        ("1 NP Det -> N", 10, "arrow"),
+        ("1 NP->N", 3, "arrow"),
+        ("1 NP ->N", 6, "arrow"),
+        ("1 NP => N", 6, "arrow"),
+        ("1 NP -> A -> B", 11, "arrow"),
+        ("1 NP -> (A {B | C)", 12, "closing }"),
+        ("1 NP -> A)", 10, "closes nothing"),
+        ("1 NP -> A | B", 11, "inside { }"),
+        ("1 NP -> N[sg, obj]", 10, "spaces"),
+        ("1 NP -> N[?m]", 11, "?m is not declared"),
+        ("?n sg pl", 1, "?n = sg | pl"),
+        ("<<<<<<< HEAD", 1, "git merge"),
+        ("1 NP -> " + "(" * 60 + ")" * 60, 59, "50 deep"),
+        ("1 NP -> " + "(a) " * 40, 8, "500,000"),
+    ],
+)
+def test_malformed_lines(line, column, cause):
+    (error,) = team_of(f"1 START a; {line}").errors
+    assert (error.file, error.line, error.column) == ("S1.gr", 2, column)
+    assert cause in error.message
+
+
+def test_variables_count_toward_the_rule_limit():
+    many = " ".join(f"X[?v{n}]" for n in range(30))
+    assert "500,000" in team_of(f"?v = a | b; 1 START -> {many}").errors[0].message
+
+
+PIECES = [
+    *[
+        "1",
+        "0",
+        ".5",
+        "1e-9",
+        "START",
+        "S1",
+        "S2",
+        "A",
+        "B",
+        "a",
+        ".",
+        "->",
+        "(",
+        ")",
+        "{",
+        "}",
+        "|",
+        "e",
+        "#",
+        "?n",
+        "=",
+        "A[?n]",
+        "A[x]",
+        "[",
+        "]",
+        ",",
+        "\t",
+        "\x1b",
+        "\ufeff",
+    ],
+    "\n",
+    "\n1 ",
+    "\f",
+]
+
+
+@given(strategies.lists(strategies.sampled_from(PIECES) | strategies.text(max_size=3), max_size=30))
+@settings(max_examples=400)
+def test_any_text_is_read_or_gets_a_message(pieces):
+    text = normalised("1 START " + " ".join(pieces))
+    lines = text.count("\n") + 1
+    assert all(
+        0 <= p.line <= lines and p.message
+        for p in find_problems(team_of(text.replace(";", ""), "a ."))
+        if p.file == "S1.gr"
+    )
+
+
+@given(strategies.text("() \nab-", max_size=40))
+@settings(max_examples=300)
+def test_any_text_is_trees_or_gets_a_message(text):
+    try:
+        trees = read_trees("t", text)
+    except InputError as error:
+        assert str(error).startswith("t")
+    else:
+        assert all(tree.words() for tree in trees)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("The king rides.", "the king rides ."),
+        ("arthur’s king, 5,000...", "Arthur 's king , 5,000 ..."),
+        ("the dragon rides", "the dragon rides"),
+    ],
+)
+def test_typed_sentences(typed, meant):
+    assert understand(typed, said("the king rides . , ... Arthur 's 5,000")) == said(meant)
+
+
+def test_new_text_keeps_its_neighbours_columns():
+    assert with_weight("20    NP  Det N  # why", 0.125) == "0.125 NP  Det N  # why"
+    assert format_rule(2, ("Nbar", ("A", "B")), "20  NP    Det") == "2   Nbar  A B"
+    assert format_rule(2, ("N", ("A",)), "1\tNP\t-> Det") == "2\tN\t-> A"
+    assert format_rule(2, ("N", ("(",)), "1 NP -> Det") == "2 N ("
+
+
+def test_drawings():
+    (tree,) = read_trees("t", "(S (NP (Det the) (N king)) (V rides))")
+    assert top_down(tree).lines() == [
+        "        S",
+        "    ┌───┴────┐",
+        "   NP        V",
+        " ┌──┴──┐   rides",
+        "Det    N",
+        "the  king",
+    ]
+    assert outline(tree).lines() == ["S", "├ NP", "│ ├ Det › the", "│ └ N › king", "└ V › rides"]
+
+
+def test_a_very_deep_tree_needs_no_recursion():
+    tree = Tree("S", ())
+    for _ in range(2000):
+        tree = Tree("S", ("(", tree))
+    assert tree.penn() == "(S -LRB- " * 2000 + "(S)" + ")" * 2000
+    assert len(top_down(tree).rows) > 4000
