@@ -4,13 +4,14 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support import SHARED
-from workbench.cli.main import main
+from workbench.cli.main import main, set_up_process
 from workbench.team.shipped import new_folder
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+set_up_process()
 
 
 def pytest_addoption(parser):

@@ -7,6 +7,8 @@ from textual import events
 
 from workbench.tui.app import WorkbenchApp
 
+CHARACTERS = {"space": " ", "minus": "-", "left_square_bracket": "[", "right_square_bracket": "]"}
+
 
 class Driver:
     def __init__(self, app, pilot):
@@ -24,12 +26,12 @@ class Driver:
                 quiet = 0 if self.app.workspace and self.app.workspace.busy else quiet + 1
 
     def send(self, key):
-        event = events.Key(key, key if len(key) == 1 else {"space": " "}.get(key))
+        event = events.Key(key, key if len(key) == 1 else CHARACTERS.get(key))
         self.app.post_message(event)
 
     async def press(self, *keys):
         for key in keys:
-            await self.pilot.press(key)
+            self.send(key)
             await self.settle()
 
     async def type(self, text):

@@ -1,5 +1,6 @@
 """The `cgw` entry point."""
 
+import gc
 import io
 import os
 import sys
@@ -23,13 +24,19 @@ COMMANDS = (
 )
 
 
-def main(arguments: list[str] | None = None) -> None:
-    arguments = sys.argv[1:] if arguments is None else arguments
+def set_up_process() -> None:
     # The matrices here are small, and idle BLAS threads would compete with the parser's.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A grammar is many small objects and no cycles, and the default would sweep them constantly.
+    gc.set_threshold(100_000, 20, 100)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    set_up_process()
     first = arguments[0] if arguments else "."
     try:
         if len(arguments) <= 1 and first not in COMMANDS and not first.startswith("-"):
@@ -39,10 +46,14 @@ def main(arguments: list[str] | None = None) -> None:
     except InputError as error:
         print(printable(str(error)), file=sys.stderr)
         sys.exit(2)
+    except MemoryError:
+        print("Out of memory. Use a smaller grammar or shorter sentences.", file=sys.stderr)
+        sys.exit(2)
 
 
 def _open_app(folder: Path) -> None:
     require_terminal()
+    gc.disable()  # Until the first paint.
     from workbench.tui.app import WorkbenchApp
 
     WorkbenchApp(folder).run()

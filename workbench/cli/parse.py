@@ -1,5 +1,6 @@
 import shutil
 import sys
+from collections.abc import Iterator
 from itertools import islice
 from typing import Annotated
 
@@ -24,19 +25,23 @@ def parse(
 ) -> None:
     """Print the best parse. Piped, that is one bracketed tree a line, or "failure"."""
     team = load_team(folder)
-    if sentence is None:
-        if sys.stdin.isatty():
-            note("Type one sentence a line, then end the input (Ctrl+D, or Ctrl+Z on Windows).")
-        sentences = read_sentences("stdin", normalised(decode(sys.stdin.buffer.read(), "stdin")))
-    else:
-        sentences = (typed_sentence(team, sentence),)
-    if overlong := list(filter(None, map(too_long, sentences))):
-        raise BrokenFiles(overlong)
     with working():
-        for each in sentences:
+        for each in _stdin() if sentence is None else [typed_sentence(team, sentence)]:
+            if problem := too_long(each):
+                raise BrokenFiles([problem])
             if chart:
                 _print_chart(team, each)
             _print_parses(team, each, start, best)
+            sys.stdout.flush()
+
+
+def _stdin() -> Iterator[Sentence]:
+    """Line by line, so that a person or a program gets each answer at once."""
+    if sys.stdin.isatty():
+        note("Type one sentence a line. Ctrl+C ends this.")
+    for number, line in enumerate(sys.stdin.buffer, 1):
+        for sentence in read_sentences("stdin", normalised(decode(line, "stdin"))):
+            yield sentence._replace(line=number)
 
 
 def _print_parses(team: Team, sentence: Sentence, start: str | None, most: int) -> None:

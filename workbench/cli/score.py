@@ -33,7 +33,7 @@ def score(
     with working():
         scores = score_team(team, chosen)
     failed = [each.sentence for each in scores.sentences if not each.parses]
-    note(*map(str, word_problems(team, failed)[:10]))
+    note(*map(str, word_problems(team, failed, 10)))
     if as_json:
         print_json({**scores.as_json(), "grammar_files": team.layout.grammar_files})
         return

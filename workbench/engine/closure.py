@@ -15,6 +15,7 @@ from workbench.engine.equations import least_solution
 from workbench.engine.graph import components
 from workbench.engine.kernels import Records, Tables
 from workbench.engine.pcfg import NONE, Flags, Floats, Ints, Pcfg
+from workbench.engine.work import checkpoint
 from workbench.grammar.limits import MAX_CYCLE_SYMBOLS
 from workbench.grammar.problem import BrokenFiles
 from workbench.grammar.wording import listed
@@ -61,6 +62,7 @@ class Closure:
         best = np.full(len(self.empty), -np.inf)
         best[NONE] = 0.0
         while True:
+            checkpoint()
             scores = np.log2(rules.probability) + best[rules.left] + best[rules.right]
             if not (scores > best[rules.parent]).any():
                 return best

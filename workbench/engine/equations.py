@@ -14,6 +14,7 @@ from workbench.engine.pcfg import BinaryRules, Flags, Floats, Ints
 from workbench.engine.work import checkpoint
 
 _DENSE_SIZE = 150
+_FACTORED_SIZE = 20_000
 _NEWTON_STEPS = 200
 
 
@@ -22,6 +23,7 @@ def derivable(rules: BinaryRules, given: Flags) -> Flags:
     known = given.copy()
     known[-1] = True
     while True:
+        checkpoint()
         new = known[rules.left] & known[rules.right] & ~known[rules.parent]
         if not new.any():
             return known
@@ -39,10 +41,12 @@ def solve_linear(rows: Ints, columns: Ints, entries: Floats, constant: Floats) -
         except np.linalg.LinAlgError:
             return np.full(size, np.nan)
     from scipy import sparse  # Imported late: it is slow to load, and small systems do without.
-    from scipy.sparse.linalg import spsolve
+    from scipy.sparse.linalg import lgmres, spsolve
 
     system = sparse.eye_array(size) - sparse.coo_array((entries, (rows, columns)), (size, size))
     with warnings.catch_warnings(action="ignore"):
+        if size > _FACTORED_SIZE:  # The factors of a system this large might not fit in memory.
+            return np.asarray(lgmres(system.tocsr(), constant, rtol=1e-12, maxiter=100)[0])
         return np.asarray(spsolve(system.tocsc(), constant))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 from typing import NamedTuple
 
 from workbench.grammar.limits import MAX_SENTENCE_WORDS
@@ -47,9 +48,14 @@ def too_long(sentence: Sentence) -> Problem | None:
     return Problem(sentence.file, sentence.line, "sentence-length", "error", message)
 
 
+@lru_cache(maxsize=2)
+def _by_lower_case(vocabulary: frozenset[str]) -> dict[str, str]:
+    return {word.lower(): word for word in sorted(vocabulary)}
+
+
 def understand(typed: str, vocabulary: Collection[str]) -> Words:
     """`The king rides.` as `the king rides .`. A word of the vocabulary is never changed."""
-    by_lower_case = {word.lower(): word for word in sorted(vocabulary)}
+    by_lower_case = _by_lower_case(frozenset(vocabulary))
 
     def known(word: str) -> str | None:
         return word if word in vocabulary else by_lower_case.get(word.lower())

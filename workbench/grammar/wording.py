@@ -47,14 +47,14 @@ def closest(name: str, candidates: Iterable[str]) -> str | None:
 
     near = process.extract(
         name,
-        sorted(set(candidates) - {name}),
+        [each for each in candidates if each != name and abs(len(each) - len(name)) < 3],
         scorer=OSA.distance,
         processor=str.lower,
         score_cutoff=0 if sum(map(str.isalnum, name)) < 2 else 1 if len(name) < 6 else 2,
         limit=None,
     )
     # Among equals, swapped letters are a likelier slip than changed ones.
-    ranked = sorted(near, key=lambda hit: (hit[1], sorted(hit[0]) != sorted(name)))
+    ranked = sorted(near, key=lambda hit: (hit[1], sorted(hit[0]) != sorted(name), hit[0]))
     return ranked[0][0] if ranked else None
 
 

@@ -1,6 +1,5 @@
 """Which files of a folder are its grammar, its sentences and its word list."""
 
-import tomllib
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -104,6 +103,8 @@ def find_layout(root: Path) -> Layout:
 
 
 def read_settings(root: Path) -> dict[str, Any]:
+    import tomllib  # Imported late: few folders have settings.
+
     try:
         settings = tomllib.loads(read_text(root / SETTINGS_FILE, SETTINGS_FILE))
     except (tomllib.TOMLDecodeError, RecursionError) as error:

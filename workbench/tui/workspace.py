@@ -1,5 +1,6 @@
 """The main screen: it lays the panes out, and passes messages between them."""
 
+import gc
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -31,6 +32,16 @@ if TYPE_CHECKING:
     from workbench.tui.tools import Tools
 
 _WIDE, _SMALLEST = (110, 32), (60, 16)
+_TOO_SMALL = (
+    f"This window is too small. Make it at least {_SMALLEST[0]} by {_SMALLEST[1]}. "
+    "Your text is safe, and Ctrl+S and Ctrl+Q still work."
+)
+_ROWS = {
+    "wide": "10fr 9fr 10fr 9fr",
+    "narrow": "12fr 1 8fr",
+    "reading": "7fr 1 13fr",
+    "zoomed": "1fr",
+}
 _TYPING_PAUSE = 0.25
 _POLL_SECONDS = 0.5
 _EXPORT_ADVICE = (
@@ -96,6 +107,8 @@ class Workspace(Screen[None]):
             self.problems,
         )
         self._tabs = TabRow(id="lower-tabs")
+        self._grid = Grid(*self.panes[:2], self._tabs, *self.panes[2:], id="panes")
+        self._footer, self._too_small = Footer(compact=True), Line(_TOO_SMALL, id="too-small")
         self._current: Pane = self.editors
         self._last_list: Pane = self.dev
         self._lower: Pane = self.dev
@@ -103,23 +116,18 @@ class Workspace(Screen[None]):
         self._pause: Timer | None = None
 
     def compose(self) -> ComposeResult:
-        yield Grid(*self.panes[:2], self._tabs, *self.panes[2:], id="panes")
-        yield self.status
-        yield Footer(compact=True)
-        yield Line(
-            f"This window is too small. Make it at least {_SMALLEST[0]} by {_SMALLEST[1]}. "
-            "Your text is safe, and Ctrl+S and Ctrl+Q still work.",
-            id="too-small",
-        )
+        self._arrange()  # Before mounting, when it costs no restyling.
+        yield from (self._grid, self.status, self._footer, self._too_small)
 
     def on_mount(self) -> None:
         self.session.listen(self._advise_export, "draft")
         self.session.listen(self._label_tabs, "problems", "scores")
         self.session.listen(self._follow_the_save, "settled")
-        self._arrange()
         self.call_after_refresh(self._begin)
 
     def _begin(self) -> None:
+        gc.enable()
+        self.editors.follow(self.session.saved, keep=self.editors.changes())
         self.session.jobs.load_engine()
         self.samples.follow(self.session.saved)
         self.session.rescore()
@@ -154,16 +162,17 @@ class Workspace(Screen[None]):
         for pane in self.panes:
             usual = wide or pane in (self.editors, self.samples, self._lower)
             pane.display = pane is self._current if self._zoomed else usual
-            pane.set_class(pane is self._current, "current")
+            pane.heading.set_class(pane is self._current, "current")
         self._tabs.set_class(self._current is self._lower, "current")
-        self.status.pane = str(self._current.id)
-        self.query_one(Footer).compact = not wide
         self._tabs.display = not (wide or self._zoomed)
         layout = "zoomed" if self._zoomed else "wide" if wide else "narrow"
-        self.query_one("#panes").set_classes(
-            [layout, *["reading"] * (self._current is self.tree_pane)]
-        )
-        self.query_one("#too-small").display = width < _SMALLEST[0] or height < _SMALLEST[1]
+        if not self._grid.has_class(layout):
+            self._grid.set_classes(layout)
+        reading = layout == "narrow" and self._current is self.tree_pane
+        self._grid.styles.grid_rows = _ROWS["reading" if reading else layout]
+        self.editors.set_room(roomy=layout != "narrow", cramped=reading)
+        self.status.pane, self._footer.compact = str(self._current.id), not wide
+        self._too_small.display = width < _SMALLEST[0] or height < _SMALLEST[1]
         self._label_tabs()
         self.tree_pane.update()
 

@@ -7,10 +7,8 @@ from workbench.grammar.sentences import Sentence, understand
 from workbench.grammar.wording import counted, did_you_mean, shortened
 from workbench.team.folder import Team
 
-_MOST_WORDS = 200
 
-
-def word_problems(team: Team, sentences: Iterable[Sentence]) -> list[Problem]:
+def word_problems(team: Team, sentences: Iterable[Sentence], most: int = 200) -> list[Problem]:
     """One problem for each such word, at its first use."""
     uses: dict[str, list[Sentence]] = {}
     for sentence in sentences:
@@ -18,7 +16,7 @@ def word_problems(team: Team, sentences: Iterable[Sentence]) -> list[Problem]:
             if word not in team.vocabulary:
                 uses.setdefault(word, []).append(sentence)
     problems = []
-    for word, (first, *others) in list(uses.items())[:_MOST_WORDS]:
+    for word, (first, *others) in list(uses.items())[:most]:
         meant = understand(word, team.vocabulary)
         if len(meant) > 1 and team.vocabulary.issuperset(meant):
             advice = f"Punctuation needs a space on each side. Write: {' '.join(meant)}"

@@ -27,6 +27,8 @@ _SAMENESS = 0.5
 _BORROWED = 100
 _JURORS = 60
 _NONSENSE = 150
+_JURY_BUDGET = 300_000
+"""Sentences times rules: a very large grammar gets a smaller jury."""
 _LONGEST_JUROR = 16
 
 Tiling = tuple[float, float, tuple[str, ...]]
@@ -64,7 +66,8 @@ class RuleFinder:
 
     def _holes(self, sentences: Iterable[Words], most: int = _JURORS) -> list[Holes]:
         short = [w for w in sentences if len(w) <= _LONGEST_JUROR and self.can_search(w)]
-        return [Holes(self._parser, words) for words in short[:most]]
+        affordable = max(3, _JURY_BUDGET // len(self.team.s1.rules))
+        return [Holes(self._parser, words) for words in short[: min(most, affordable)]]
 
     def ranked(
         self, words: Words, helpers: Sequence[Words] = ()
@@ -150,9 +153,9 @@ class RuleFinder:
         if symbol in self.team.s1.nonterminals:
             return symbol != self._chooser
         # A symbol whose rules are yet to be written counts as a word until then.
-        if self.team.allowed_words:
-            return symbol not in self.team.allowed_words
-        return symbol[0].isupper() and (symbol,) not in self._tagged_words
+        allowed = self.team.allowed_words
+        stranger = symbol not in allowed if allowed else symbol[0].isupper()
+        return stranger and symbol.isprintable() and (symbol,) not in self._tagged_words
 
     @cached_property
     def _tagged_words(self) -> set[Words]:

@@ -29,6 +29,7 @@ _MOST_TRIED = 40
 _MOST_EXAMPLE_RULES = 3
 _EXAMPLES = 3
 _SAMPLES_FOR_EXAMPLES = 30
+_HANDY_EXAMPLE, _LONGEST_EXAMPLE = 12, 25
 
 
 @dataclass(frozen=True)
@@ -192,14 +193,18 @@ class Adviser:
             parsed = zip(sentences, parser.parses(sentences), strict=True)
             return [" ".join(each) for each, parses in parsed if parses and each != words]
 
-        drawn = islice(samples_using(grammar, [production]), _SAMPLES_FOR_EXAMPLES)
-        new = self._unparsed(list(dict.fromkeys(tree.words() for tree, _ in drawn if tree)))
-        examples = sorted((each for each in new if each != words), key=lambda each: len(each) > 10)
+        examples: dict[Words, None] = {}
+        for tree, _ in islice(samples_using(grammar, [production]), _SAMPLES_FOR_EXAMPLES):
+            said = tree.words() if tree else words
+            if said != words and len(said) <= _LONGEST_EXAMPLE and self._unparsed([said]):
+                examples[said] = None
+                if sum(len(each) <= _HANDY_EXAMPLE for each in examples) == _EXAMPLES:
+                    break
         return Suggestion(
             show_production(production),
             (rule,),
             parser.score(words).parses,
             newly_parsed(self._failing),
             newly_parsed(self._rejected),
-            [" ".join(each) for each in examples[:_EXAMPLES]],
+            [" ".join(each) for each in sorted(examples, key=len)[:_EXAMPLES]],
         )

@@ -29,6 +29,7 @@ class DevPane(Pane):
         Command("a", "add", "Add the tried sentence to the dev file", "Add to dev"),
     )
     BINDINGS = bindings(COMMANDS)
+    heading: Line
 
     @dataclass
     class Add(Message):
@@ -36,13 +37,13 @@ class DevPane(Pane):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "dev")
-        self._heading, self.listing = Line(" Dev sentences  F4", classes="heading"), Listing()
+        self.heading, self.listing = Line(" Dev sentences  F4", classes="heading"), Listing()
         self.only_misses = False
         self._tried: SentenceScore | None = None
         self._placed = False
 
     def compose(self) -> ComposeResult:
-        yield from (self._heading, self.listing)
+        yield from (self.heading, self.listing)
 
     def on_mount(self) -> None:
         self.listing.show(
@@ -153,7 +154,7 @@ class DevPane(Pane):
         self.listing.show(entries, cursor)
         which = "that S1 misses " if self.only_misses else ""
         stale = " (stale)" if self.session.broken else ""
-        self._heading.show((f" Dev sentences {which}with bits/word{stale}  F4", "plain"))
+        self.heading.show((f" Dev sentences {which}with bits/word{stale}  F4", "plain"))
         if not self._placed and self.session.subject is None:
             self._select()
         self._placed = True

@@ -1,6 +1,7 @@
 """The editor pane: a tab for each file, and edits that span files."""
 
 from collections.abc import Collection, Mapping
+from itertools import islice
 from pathlib import PurePath
 
 from textual.app import ComposeResult
@@ -52,17 +53,25 @@ class EditorPane(Pane):
         Command("", "external", "Open this file in your own editor ($EDITOR)"),
     )
     BINDINGS = bindings(COMMANDS)
+    heading: TabRow
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "editor")
-        self._by_name = {n: self._editor(n, text) for n, text in _editable(session.saved).items()}
+        # The other tabs wait until after the first paint, when `follow` adds them.
+        first = islice(_editable(session.saved).items(), 1)
+        self._by_name = {name: self._editor(name, text) for name, text in first}
         self._active = next(iter(self._by_name), "")
-        self._tabs, self._info, self._preview = TabRow(), Line(id="rule-info"), Line(id="preview")
+        self.heading, self._info, self._preview = TabRow(), Line(id="rule-info"), Line(id="preview")
+        self._roomy = False
         self._done: list[Step] = []
         self._undone: list[Step] = []
 
     def compose(self) -> ComposeResult:
-        yield from (self._tabs, *self.editors, self._info, self._preview)
+        yield from (self.heading, *self.editors, self._info, self._preview)
+
+    def set_room(self, *, roomy: bool, cramped: bool) -> None:
+        self._roomy, self._info.display = roomy, not cramped
+        self._preview.display = roomy or bool(self.changes())
 
     def on_mount(self) -> None:
         self.session.listen(self._learn_the_draft, "draft")
@@ -197,10 +206,12 @@ class EditorPane(Pane):
     def _describe(self) -> None:
         unsaved = [editor.unsaved for editor in self.editors]
         labels = [name + " ●" * dot for name, dot in zip(self._by_name, unsaved, strict=True)]
-        self._tabs.show(labels, list(self._by_name).index(self._active) if labels else 0)
-        self._preview.display = any(unsaved)
+        self.heading.show(labels, list(self._by_name).index(self._active) if labels else 0)
+        self._preview.display = self._roomy or any(unsaved)
         scores, report = self.session.preview, self.session.report
-        if scores and report:
+        if not any(unsaved):
+            self._preview.show((" Everything is saved.", "dim"))
+        elif scores and report:
             covered = change(report.scores.covered, scores.covered)
             entropy = change(report.scores.cross_entropy, scores.cross_entropy, 2)
             figures = f"S1 {scores.covered}{covered} · {bits(scores.cross_entropy)}{entropy} bits"

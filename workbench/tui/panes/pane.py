@@ -16,6 +16,7 @@ from workbench.tui.widgets.listing import Listing
 class Pane(Vertical):
     TITLE: ClassVar[str]
     COMMANDS: ClassVar[Sequence[Command]] = ()
+    heading: Widget
 
     @dataclass
     class Jump(Message):

@@ -31,10 +31,10 @@ class ProblemsPane(Pane):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "problems")
-        self.listing = Listing()
+        self.heading, self.listing = Line(" Problems  F6", classes="heading"), Listing()
 
     def compose(self) -> ComposeResult:
-        yield from (Line(" Problems  F6", classes="heading"), self.listing)
+        yield from (self.heading, self.listing)
 
     def on_mount(self) -> None:
         self.listing.show([Entry("Checking…", "dim")])

@@ -44,16 +44,17 @@ class SamplesPane(Pane):
         Command("a", "all", "Go back to all of S1's samples", "All samples"),
     )
     BINDINGS = bindings(COMMANDS)
+    heading: Line
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "samples")
-        self._heading, self.listing = Line(" Samples from S1  F3", classes="heading"), Listing()
+        self.heading, self.listing = Line(" Samples from S1  F3", classes="heading"), Listing()
         self._team: Team | None = None
         self._main: _Stream | None = None
         self._shown: _Stream | None = None
 
     def compose(self) -> ComposeResult:
-        yield from (self._heading, self.listing)
+        yield from (self.heading, self.listing)
 
     def on_mount(self) -> None:
         self.listing.show([Entry("Drawing samples…", "dim")])
@@ -185,7 +186,7 @@ class SamplesPane(Pane):
 
     def _show(self, stream: _Stream, cursor: int | None) -> None:
         changed, self._shown = (stream is self._main) != (self._shown is self._main), stream
-        self._heading.show((f" {stream.title}", "plain"), ("  F3", "plain"))
+        self.heading.show((f" {stream.title}", "plain"), ("  F3", "plain"))
         self.listing.show(map(self._entry, stream.drawn), cursor)
         if changed or not self.has_focus_within:
             self.refresh_bindings()

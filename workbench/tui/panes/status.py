@@ -12,6 +12,7 @@ from workbench.grammar.wording import bits, counted
 from workbench.tui.session import Session
 from workbench.tui.widgets.ink import Role
 from workbench.tui.widgets.line import Line
+from workbench.tui.widgets.listing import wrapped
 
 Parts = list[tuple[str, Role]]
 _BAR: tuple[str, Role] = (" │ ", "dim")
@@ -59,12 +60,14 @@ class StatusBar(Vertical):
             for name, job in jobs.running.items()
             if name != "tool" and job.total and time.monotonic() - job.started > _SLOW_SECONDS
         ]
+        notice = self._session.notice or (self._next_step(), "plain")
         if jobs.compiling:
-            self.notice.show((f"{COMPILING}… You can edit meanwhile.", "warn"))
+            notice = f"{COMPILING}… You can edit meanwhile.", "warn"
         elif slow:
-            self.notice.show((f"{slow[0].step}: {slow[0].done:,} of {slow[0].total:,}", "dim"))
-        else:
-            self.notice.show(self._session.notice or (self._next_step(), "plain"))
+            notice = f"{slow[0].step}: {slow[0].done:,} of {slow[0].total:,}", "dim"
+        self.notice.show(notice)
+        # With an automatic height, every new message would lay the whole screen out again.
+        self.notice.styles.height = min(3, len(wrapped(notice[0], self.app.size.width - 3)))
 
     def _next_step(self) -> str:
         session = self._session

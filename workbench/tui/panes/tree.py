@@ -40,6 +40,7 @@ class TreePane(Pane):
         ),
     )
     BINDINGS = bindings(COMMANDS)
+    heading: Line
 
     @dataclass
     class Insert(Message):
@@ -47,7 +48,7 @@ class TreePane(Pane):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "tree")
-        self._heading = Line(" Tree  F5", classes="heading")
+        self.heading = Line(" Tree  F5", classes="heading")
         self._caption, self._rule = Line(id="caption"), Line(id="node-rule")
         self.canvas, self.why = TreeCanvas(), WhyView(session)
         self.shown: Inspection | None = None
@@ -55,7 +56,7 @@ class TreePane(Pane):
         self._rank, self._wants_backoff_tree = 0, False
 
     def compose(self) -> ComposeResult:
-        yield from (self._heading, self._caption, self.canvas, self._rule, self.why)
+        yield from (self.heading, self._caption, self.canvas, self._rule, self.why)
 
     def on_mount(self) -> None:
         self._switch(to_why=True)
@@ -144,7 +145,7 @@ class TreePane(Pane):
         had_focus = self.has_focus_within
         self.why.display = to_why
         self.canvas.display = self._caption.display = self._rule.display = not to_why
-        self._heading.show(
+        self.heading.show(
             (" Why S1 misses it  F5" if to_why and self.shown else " Tree  F5", "plain")
         )
         if had_focus:

@@ -1,0 +1,235 @@
+"""Every speed and memory figure, each as a ratio to a peer in the same run. Linux or macOS.
+
+    python -m benchmarks.speed TEAMS
+
+TEAMS holds the folders mit-a and edinburgh-big.
+"""
+
+import asyncio
+import gc
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from itertools import count, islice
+from pathlib import Path
+
+import nltk
+
+from benchmarks.terminal import BARE_APP, CGW, LOADS, running
+from workbench.analysis.samples import samples
+from workbench.analysis.scores import score_team
+from workbench.analysis.thumbs import Thumbs
+from workbench.cli.main import set_up_process
+from workbench.engine.parser import parser_of
+from workbench.engine.pcfg import pcfg_of
+from workbench.team.folder import Team, load_team
+from workbench.team.history import History
+from workbench.team.marks import read_marks, store_mark
+from workbench.team.shipped import new_folder
+from workbench.tui.app import WorkbenchApp
+
+_edits = count(1)
+
+
+def seconds(work: Callable[[], object], runs: int) -> float:
+    """The median of some runs, after one to warm up."""
+    times = []
+    for _ in range(runs + 1):
+        began = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - began)
+    return statistics.median(times[1:])
+
+
+def row(work: str, ours: float, peer: float, ratio: float, target: str, unit: str = "ms") -> None:
+    scale = 1000 if unit == "ms" else 1
+    met = ratio >= float(target[2:]) if target[0] == "≥" else ratio <= float(target[2:])
+    figures = f"{scale * ours:,.2f} {unit} | {scale * peer:,.1f} {unit} | {ratio:,.2f}"
+    print(f"| {work} | {figures} | {target} | {'met' if met else 'MISSED'} |", flush=True)
+
+
+def copied(source: Path, scratch: Path) -> Path:
+    target = Path(tempfile.mkdtemp(dir=scratch))
+    for file in source.iterdir():
+        shutil.copyfile(file, target / file.name)
+    return target
+
+
+def after_an_edit(team: Team) -> None:
+    """A new weight on the first rule line of S1.gr, so that no cache holds the text."""
+    lines = team.texts["S1.gr"].split("\n")
+    at = next(at for at, line in enumerate(lines) if line[:1].isdigit())
+    lines[at] = f"1.{next(_edits)} {lines[at].split(maxsplit=1)[1]}"
+    assert score_team(team.edited({"S1.gr": "\n".join(lines)})).cross_entropy > 0
+
+
+def against_nltk(teams: Path, scratch: Path) -> None:
+    team = load_team(teams / "mit-a")
+    words, symbols = [s.words for s in team.sentences], team.whole.nonterminals
+    productions = [
+        nltk.ProbabilisticProduction(
+            nltk.Nonterminal(lhs), [nltk.Nonterminal(s) if s in symbols else s for s in rhs], prob=p
+        )
+        for (lhs, rhs), p in pcfg_of(team.whole).probability.items()
+    ]
+    theirs = nltk.InsideChartParser(nltk.PCFG(nltk.Nonterminal("START"), productions))
+    peer = seconds(lambda: [list(theirs.parse(each)) for each in words], 3)
+    ours = seconds(lambda: parser_of(team.whole).score_table(words), 300)
+    row("mit-a, parsing only: times faster than NLTK", ours, peer, peer / ours, "≥ 2000")
+    new_folder(scratch / "english", "english")
+    for folder, runs, target in (
+        (teams / "mit-a", 100, "≥ 200"),
+        (scratch / "english", 30, "≥ 25"),
+        (teams / "edinburgh-big", 15, "≥ 8"),
+    ):
+        edited = load_team(folder)
+        ours = seconds(lambda edited=edited: after_an_edit(edited), runs)
+        row(
+            f"{folder.name}, edit to scores: times faster than that NLTK run",
+            ours,
+            peer,
+            peer / ours,
+            target,
+        )
+    many = (words * 741)[:20_000]
+    one, two = (seconds(lambda n=n: parser_of(team.whole).score_table(many, n), 9) for n in (1, 2))
+    row("20,000 sentences: two cores against one", two, one, one / two, "≥ 1.7")
+
+
+def in_a_terminal(source: Path, scratch: Path) -> None:
+    with running("-c", CGW, str(copied(source, scratch))) as app:
+        app.seconds_until("S1 27/27")
+        idle = app.keystroke(0.7)
+        saves = []
+        for number in range(14):  # A new rule, and its removal: each moves the cross-entropy.
+            app.rest(0.9, "\x1b[A\x1f" if number else "9 S1 Zoot\r")
+            app.rest(0.1, "\x1b[B" if number else "")
+            saves.append(app.seconds_until("bits/word", "\x13"))
+            app.rest(0.9)
+    save = statistics.median(saves)
+    row("Save key to redrawn status bar, against a keystroke", save, idle, save / idle, "≤ 4")
+    for load in LOADS:
+        with running("-m", "benchmarks.terminal", load, str(copied(source, scratch))) as app:
+            app.seconds_until("S1 27/27")
+            busy = app.keystroke(0.15)
+        row(f"Keystroke while {load}, against an idle one", busy, idle, busy / idle, "≤ 2")
+
+    def first_paint(expected: str, *arguments: str) -> float:
+        with running(*arguments) as app:
+            return app.seconds_until(expected)
+
+    new_folder(folder := scratch / "starter")
+    pairs = [
+        (
+            first_paint("Samples from S1", "-c", CGW, str(folder)),
+            first_paint("ainted", "-c", BARE_APP),
+        )
+        for _ in range(11)
+    ]
+    ours, bare = map(statistics.median, zip(*pairs, strict=True))
+    row("First paint, against a bare Textual app", ours, bare, ours / bare, "≤ 1.5")
+
+
+def growth(source: Path, scratch: Path) -> None:
+    team = load_team(source)
+    texts = list(
+        dict.fromkeys(text for _, text in islice(samples(team.s1), 9000) if text.count(" ") < 15)
+    )
+
+    def sentences(size: int) -> Callable[[], object]:
+        return lambda: score_team(team, team.sentences * 74 * size)
+
+    def rules(size: int) -> Callable[[], object]:
+        lines = "".join(f"1 S X{n}\n1 X{n} NP VP w{n}\n" for n in range(2500 * size))
+        larger = team.edited({"S1.gr": team.texts["S1.gr"] + lines})
+        return lambda: after_an_edit(larger)
+
+    def marks(size: int) -> Callable[[], object]:
+        folder = Path(tempfile.mkdtemp(dir=scratch))
+        for number, text in enumerate(texts[: 400 * size]):
+            store_mark(folder, text, number % 5 > 0)
+        return lambda: Thumbs(team, read_marks(folder)).suspects
+
+    def saves(size: int) -> Callable[[], object]:
+        def record_and_list() -> None:
+            history = History(Path(tempfile.mkdtemp(dir=scratch)))
+            for number in range(100 * size):
+                history.record({**team.texts, "S1.gr": f"{team.texts['S1.gr']}# {number}"}, "saved")
+            history.versions()
+
+        return record_and_list
+
+    for work in (sentences, rules, marks, saves):
+        small, large = seconds(work(1), 7), seconds(work(10), 3)
+        row(f"Ten times the {work.__name__}", large, small, large / small, "≤ 11")
+
+
+def resident_megabytes() -> float:
+    gc.collect()
+    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(os.getpid())])) / 1024
+
+
+async def memory_over_saves(folder: Path) -> list[float]:
+    app, sizes = WorkbenchApp(folder), []
+    async with app.run_test(size=(140, 40)):
+        workspace = app.workspace
+        text = workspace.editors.current.text
+        for number in range(1, 1001):
+            workspace.editors.apply({"S1.gr": f"{text}0.{number} S1 Zoot\n"})
+            workspace.keeper.save()
+            while (
+                workspace.session.report is None
+                or workspace.session.report.team is not workspace.session.saved
+                or workspace.session.jobs.running
+            ):
+                await asyncio.sleep(0.005)
+            if number in (100, 1000):
+                sizes.append(resident_megabytes())
+    return sizes
+
+
+def peak(environment: dict[str, str], *arguments: object) -> str:
+    began = time.perf_counter()
+    command = [sys.executable, "-c", CGW, *map(str, arguments)]
+    child = subprocess.Popen(
+        command, env=os.environ | environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    _, status, usage = os.wait4(child.pid, 0)
+    assert status == 0
+    megabytes = usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
+    return f"{time.perf_counter() - began:.1f} s, peak {megabytes:.0f} MB"
+
+
+def whole_commands(source: Path, scratch: Path) -> list[str]:
+    """Run first: a child's peak memory counts what its parent held when it started."""
+    cold = {"NUMBA_CACHE_DIR": str(scratch / "cache")}
+    (long := scratch / "long.sen").write_text(" ; ".join(["Arthur rides the horse"] * 200) + " .\n")
+    return [
+        f"`cgw score` on mit-a, first run, compiling: {peak(cold, 'score', source)}",
+        f"The same with the cache: {peak(cold, 'score', source)}",
+        f"A 1,000-word sentence that S1 parses: {peak(cold, 'score', source, long)}",
+    ]
+
+
+def main() -> None:
+    teams = Path(sys.argv[1])
+    set_up_process()
+    with tempfile.TemporaryDirectory() as name:
+        scratch, source = Path(name), teams / "mit-a"
+        commands = whole_commands(source, scratch)
+        print("| Work | cgw | Peer | Ratio | Target | |\n|---|--:|--:|--:|---|---|")
+        against_nltk(teams, scratch)
+        in_a_terminal(source, scratch)
+        growth(source, scratch)
+        early, late = asyncio.run(memory_over_saves(copied(source, scratch)))
+        row("Memory after 1,000 saves, against after 100", late, early, late / early, "≤ 1.1", "MB")
+        print("", *(f"- {line}" for line in commands), sep="\n")
+
+
+if __name__ == "__main__":
+    main()
