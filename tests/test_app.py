@@ -335,3 +335,23 @@ async def test_users_text_shows_literally_everywhere(starter):
         for keys in visits:
             await app.press(*keys)
             assert ("[bold]" in app.screen, "\x1b" in app.screen) == (True, False), keys
+
+
+async def test_a_clash_is_noticed_also_while_the_settings_are_broken(starter):
+    async with opened(starter) as app:
+        await app.append("# mine")
+        (starter / "cgw.toml").write_text("<<<<<<< HEAD")
+        add_rules(starter, "# theirs")
+        assert not app.keeper.save()
+    assert (starter / "S1.gr").read_text().endswith("# theirs\n")
+
+
+async def test_undo_outside_the_editor_takes_back_tools_but_not_typing(starter):
+    async with opened(starter) as app:
+        await app.append("# mine")
+        await app.press("f3", "y", "ctrl+z")
+        mine = app.editors.changes()
+        assert mine["S1.gr"].endswith("# mine")
+        app.editors.apply({"S1.gr": "1 START a\n", "S2.gr": ""})
+        await app.press("f2", "x", "backspace", "f3", "ctrl+z")
+        assert app.editors.changes() == mine

@@ -239,3 +239,12 @@ def test_many_sentences_are_scored_in_other_processes_alike(teams):
     few, many = (parse_for_all(folders, sentences * n) for n in (1, 10_000))
     assert many[0][1][-2:].tolist() == few[0][1].tolist()
     assert "no folder" in many[1][2]
+
+
+def test_the_instructors_words_hold_and_a_stray_folder_does_not_judge(cgw, teams, tmp_path):
+    (teams / "__MACOSX").mkdir()
+    (teams / "ant/S1.gr").write_text("1 START a\n1 a a\n")
+    cgw("contest", "collect", teams, tmp_path / "c")
+    made = read_contest(tmp_path / "c")
+    assert {ballot.judge for ballot in made.ballots} == set(SMALL)
+    assert next(entry.sentences for entry in made.entries if entry.name == "ant") == ["a"] * 20

@@ -117,7 +117,7 @@ def test_awkward_grammars(tmp_path, rules, form):
 
 @pytest.mark.parametrize(
     ("name", "layout", "start"),
-    [("stanford-b", "five", None), ("mit-a", "three", "TOP"), ("sfu-starter", None, "ROOT")],
+    [("stanford-b", "five", None), ("mit-starter", "three", "TOP"), ("sfu-starter", None, "ROOT")],
 )
 def test_another_layout_or_start_symbol(shared, tmp_path, name, layout, start):
     source = load_team(shared / "teams" / name)
@@ -142,3 +142,8 @@ def test_a_wrong_export_is_caught_and_removed(starter, tmp_path, monkeypatch):
     with pytest.raises(InputError, match="Nothing was exported"):
         export_folder(load_team(starter), tmp_path / "out")
     assert list((tmp_path / "out").iterdir()) == []
+
+
+def test_pooling_two_vocabularies_is_refused_where_it_would_change_s1(shared, tmp_path):
+    with pytest.raises(InputError, match="S1 would treat"):
+        export_folder(load_team(shared / "teams/mit-a"), tmp_path, layout="three")

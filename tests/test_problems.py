@@ -21,6 +21,13 @@ def problems(folder):
     ("lines", "code", "text"),
     [
         (["1 NP Det Ajd Nbar", "1 Adj hot", "1 Adj tiny"], "unknown-word", "Did you mean Adj?"),
+        (["1 VP VerbT AP", "1 AP Nuon", "1 AP hot Nuon"], "unknown-word", "Did you mean Noun?"),
+        (["1 NP Det Noun | Proper"], "unknown-word", "NP -> {Det Noun | Proper}"),
+        (
+            ["?n = sg | pl", "1 NP -> Det (N[pl])", "1 N[sg] king", "1 NP N[sg]"],
+            "parameter",
+            "dropped",
+        ),
         (["1 Noun kign"], "unknown-word", "Did you mean king?"),
         (["1 Nbra Noun Noun"], "unreachable", "Did you mean Nbar?"),
         (["1 A B PP", "1 B A PP", "1 B PP"], "unreachable", "nor"),
@@ -73,7 +80,7 @@ def test_a_backup_that_is_counted(starter):
 
 def test_a_missing_final_newline_matters_only_before_a_rule():
     def codes(next_file):
-        return {p.code for p in find_problems(team_of("1 START A", Vocab=next_file))}
+        return {p.code for p in find_problems(team_of("1 START A", "a", Vocab=next_file))}
 
     assert "no-final-newline" in codes("1 A a\n") - codes("\n1 A a\n")
 
@@ -163,3 +170,10 @@ def test_renaming_reaches_every_file_and_every_instance():
     }
     with pytest.raises(InputError, match="in use already"):
         renamed(team, "N[a]", "NP")
+
+
+def test_a_repair_puts_s2_beside_a_start_symbol_called_s1():
+    team = team_of("1 S1 a\n", "a", "a b")
+    repaired = team.edited(repair_changes(team))
+    assert (repaired.start, repaired.whole.by_lhs["S1"]) == ("START", team.whole.by_lhs["S1"])
+    assert parser_of(repaired.whole).score(("b", "a")).parses

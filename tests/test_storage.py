@@ -66,12 +66,14 @@ def test_half_a_line_of_marks_costs_no_other(tmp_path):
     assert read_marks(tmp_path) == {"a": True, "b": False}
 
 
-def test_the_later_mark_wins_whatever_order_a_merge_leaves(tmp_path):
+def test_the_later_mark_wins_whatever_a_merge_or_a_clock_does(tmp_path):
     (tmp_path / "marks.jsonl").write_text(
-        '{"v": 1, "time": "2027-01-01T10:05:00.000000+00:00", "sentence": "a", "mark": "down"}\n'
-        '{"v": 1, "time": "2027-01-01T10:00:00.000000+00:00", "sentence": "a", "mark": "up"}\n'
+        '{"v": 1, "time": "2127-01-01T10:05:00.000000+00:00", "sentence": "a", "mark": "down"}\n'
+        '{"v": 1, "time": "2127-01-01T10:00:00.000000+00:00", "sentence": "a", "mark": "up"}\n'
     )
     assert read_marks(tmp_path) == {"a": False}
+    store_mark(tmp_path, "a", True)
+    assert read_marks(tmp_path) == {"a": True}
 
 
 def test_two_processes_lose_no_marks(tmp_path):

@@ -109,7 +109,8 @@ def samples_using(
         dice, symbol = random.Random(index), grammar.start
         spine: list[tuple[Production, int]] = []
         while not spine or spine[-1][1] >= 0:
-            options = steps[symbol] if len(spine) < _LONGEST_DETOUR else steps[symbol][:1]
+            arrivals = [step for step in steps[symbol] if step[1] < 0]
+            options = arrivals or steps[symbol][: None if len(spine) < _LONGEST_DETOUR else 1]
             ((production, position, _),) = dice.choices(options, [each[2] for each in options])
             spine.append((production, position))
             symbol = production[1][position] if position >= 0 else symbol

@@ -46,6 +46,12 @@ def main(arguments: list[str] | None = None) -> None:
     except InputError as error:
         print(printable(str(error)), file=sys.stderr)
         sys.exit(2)
+    except OSError as error:
+        print(
+            printable(f"{error.filename or 'cgw'}: {error.strerror}. Check the path."),
+            file=sys.stderr,
+        )
+        sys.exit(2)
     except MemoryError:
         print("Out of memory. Use a smaller grammar or shorter sentences.", file=sys.stderr)
         sys.exit(2)

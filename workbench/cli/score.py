@@ -3,7 +3,6 @@ from typing import Annotated
 
 import typer
 
-from workbench.analysis.problems.sentences import word_problems
 from workbench.analysis.scores import score_team
 from workbench.cli.common import (
     AsJson,
@@ -14,6 +13,7 @@ from workbench.cli.common import (
     say,
     working,
 )
+from workbench.grammar.problem import InputError
 from workbench.grammar.wording import bits, counted
 from workbench.team.files import read_sentence_file
 from workbench.team.folder import load_team
@@ -28,12 +28,19 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Print S1's coverage and the cross-entropy."""
+    from workbench.analysis.problems.parameters import parameter_problems
+    from workbench.analysis.problems.sentences import word_problems
+
     team = load_team(folder)
+    if not (sentences or team.sentences):
+        raise InputError(
+            f"{team.layout.sentence_file} holds no sentence. Write one a line, or delete it."
+        )
     chosen = read_sentence_file(sentences) if sentences else None
     with working():
         scores = score_team(team, chosen)
     failed = [each.sentence for each in scores.sentences if not each.parses]
-    note(*map(str, word_problems(team, failed, 10)))
+    note(*map(str, parameter_problems(team) + word_problems(team, failed, 10)))
     if as_json:
         print_json({**scores.as_json(), "grammar_files": team.layout.grammar_files})
         return

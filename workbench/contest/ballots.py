@@ -53,7 +53,9 @@ class Sheet:
     def rows(self) -> list[Row]:
         columns, rows, seen = [*map(self._column, COLUMNS)], [], set()
         for number, cells in enumerate(self.table[self.heading :], self.heading + 1):
-            key, sentence, answer = (cells[at].strip() if at < len(cells) else "" for at in columns)
+            key, sentence, answer = (
+                " ".join(cells[at].split()) if at < len(cells) else "" for at in columns
+            )
             if not (key or sentence or answer):
                 continue
             if answer.lower() not in _VERDICTS:

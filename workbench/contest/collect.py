@@ -5,7 +5,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
@@ -30,9 +30,9 @@ from workbench.grammar.wording import counted, shortened
 from workbench.grammar.writing import append_lines, fresh_name
 from workbench.team.files import create_folder, require_unused
 from workbench.team.folder import Team, load_team
+from workbench.team.layout import NoGrammar
 
 PRACTICE_FILE = "practice.sen"
-_WORD_FILE = "allowed_words.txt"
 
 
 @dataclass(frozen=True)
@@ -67,17 +67,19 @@ def collect(teams: Path, root: Path, rules: Rules) -> Contest:
 
 
 def _build(folders: list[Path], root: Path, rules: Rules) -> Contest:
-    entries, excluded = [], {}
+    entries, excluded, teams = [], {}, [folder.name for folder in folders]
     for done, folder in enumerate(folders):
         checkpoint("Collecting teams", done, len(folders))
         frozen = root / TEAMS_FOLDER / folder.name
         try:
-            freeze(folder, frozen)
+            freeze(folder, frozen, rules.words)
             entries.append(_enter(folder.name, load_team(frozen), rules))
         except (InputError, OSError, MemoryError) as error:
             excluded[folder.name] = (
                 str(error).partition("\n")[0] or "It is too large. Make it smaller."
             )
+            if isinstance(error, NoGrammar):  # Such as __MACOSX: nobody is there to judge.
+                teams.remove(folder.name)
             shutil.rmtree(frozen, ignore_errors=True)
     if len(entries) < 2:
         reasons = "".join(f"\n{name}: {reason}" for name, reason in excluded.items())
@@ -91,7 +93,7 @@ def _build(folders: list[Path], root: Path, rules: Rules) -> Contest:
     for entry in entries:
         for sentence in entry.sentences:
             authors.setdefault(sentence, set()).add(entry.name)
-    judges = list(dict.fromkeys(rules.judges)) or [folder.name for folder in folders]
+    judges = list(dict.fromkeys(rules.judges)) or teams
     assigned = assign_judges(authors, judges, rules.judges_per_sentence, dice)
     # Each row has an id of its own, drawn at random, so ballots cannot be matched up by id.
     rows = sum(map(len, assigned.values()))
@@ -106,7 +108,7 @@ def _build(folders: list[Path], root: Path, rules: Rules) -> Contest:
     contest = Contest(
         rules.seed, rules.samples, rules.judges_per_sentence, entries, excluded, ballots
     )
-    texts = {RECORD_FILE: contest.as_text(), _WORD_FILE: append_lines("", sorted(rules.words))}
+    texts = {RECORD_FILE: contest.as_text()}
     if rules.practice:
         texts[PRACTICE_FILE] = append_lines("", dice.sample(sorted(authors), len(authors)))
     create_folder(root, texts)
@@ -123,9 +125,7 @@ def _enter(name: str, team: Team, rules: Rules) -> Entry:
             rejected.append(reason)
         else:
             sentences.append(sample.text)
-    layout = replace(team.layout, word_file=_WORD_FILE, sentence_file=None)
-    checked = Team(layout, {**team.texts, _WORD_FILE: "\n".join(rules.words)})
-    errors = [problem for problem in find_problems(checked) if problem.severity == "error"]
+    errors = [problem for problem in find_problems(team) if problem.severity == "error"]
     notes = [f"{p.place}: [{p.code}] {shortened(p.message, 110)}" for p in errors[:5]]
     notes += [f"and {counted(len(errors) - 5, 'more error')}"] if errors[5:] else []
     return Entry(name, sentences, rejected, notes)

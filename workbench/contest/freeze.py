@@ -2,12 +2,12 @@
 
 import json
 import shutil
-from contextlib import suppress
+from collections.abc import Collection
 from pathlib import Path
 
 from workbench.grammar.problem import InputError
 from workbench.team.files import read_exact, write_files
-from workbench.team.layout import SETTINGS_FILE, find_layout
+from workbench.team.layout import SETTINGS_FILE, WORD_FILES, find_layout
 
 
 def _confined(root: Path, name: str) -> Path:
@@ -23,8 +23,8 @@ def _confined(root: Path, name: str) -> Path:
     return root / relative
 
 
-def freeze(source: Path, target: Path) -> None:
-    """The grammar files and the word list are copied, under a cgw.toml that names just them."""
+def freeze(source: Path, target: Path, words: Collection[str]) -> None:
+    """The grammar files are copied, with the instructor's words and a cgw.toml that names them."""
     if source.is_symlink():
         raise InputError(
             "The folder is a link, and links are not followed. Copy the folder itself."
@@ -34,13 +34,9 @@ def freeze(source: Path, target: Path) -> None:
     layout = find_layout(source)
     paths = {name: _confined(source, name) for name in layout.grammar_files}
     settings: dict[str, object] = {"grammar": layout.grammar_files, "s1": layout.s1_files or []}
+    settings["words"] = WORD_FILES[1]
     if layout.start:
         settings["start"] = layout.start
-    if layout.word_file:
-        with suppress(InputError):  # The contest can do without a team's own list.
-            path = _confined(source, layout.word_file)
-            read_exact(path)
-            paths[layout.word_file], settings["words"] = path, layout.word_file
     for name, path in paths.items():
         read_exact(path, name)
         (target / name).parent.mkdir(parents=True, exist_ok=True)
@@ -48,4 +44,6 @@ def freeze(source: Path, target: Path) -> None:
     lines = [
         f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in settings.items()
     ]
-    write_files({target / SETTINGS_FILE: "".join(lines)})
+    write_files(
+        {target / SETTINGS_FILE: "".join(lines), target / WORD_FILES[1]: "\n".join(sorted(words))}
+    )

@@ -7,20 +7,24 @@ from typing import Literal
 from workbench.analysis.problems.symbols import differently_defined
 from workbench.grammar.model import Grammar, Rule
 from workbench.grammar.writing import fresh_name, name_for_word
-from workbench.team.folder import Team
+from workbench.team.folder import Team, enters_backoff
+from workbench.team.layout import FIVE_FILES, THREE_FILES
 
 LayoutName = Literal["three", "five"]
-_THREE_FILES = {"Top.gr": "S1.gr", "S1_Vocab.gr": "Vocab.gr", "S2_Vocab.gr": "Vocab.gr"}
+_MERGED_INTO = {"Top.gr": "S1.gr", "S1_Vocab.gr": "Vocab.gr", "S2_Vocab.gr": "Vocab.gr"}
 
 
 class Arranger:
-    def __init__(self, team: Team) -> None:
-        self._team = team
+    def __init__(self, team: Team, layout: LayoutName | None) -> None:
+        """None keeps the team's layout."""
+        self._team, self._layout = team, layout
+        self.five = bool(team.layout.s1_files) if layout is None else layout == "five"
+        self.required_files = FIVE_FILES if self.five else THREE_FILES if layout else ()
         whole = team.whole
         self._words = {*whole.words, *team.s1.words, *team.vocabulary}
         self.taken = {*self._words, *whole.nonterminals, "START", "TOP", "S1", "S2"}
 
-    def arranged(self, layout: LayoutName | None, start: str) -> Grammar:
+    def arranged(self, start: str) -> Grammar:
         """In the five-file layout, S1's own rules come first and are closed under S1's files."""
         team = self._team
         # A name that is a word only to S1 stays a word there, so the whole grammar gives way.
@@ -30,9 +34,8 @@ class Arranger:
             if symbol in self._words or symbol == start != team.start
         } | {team.start: start}
         whole = _renamed(team.whole, names)
-        five = bool(team.layout.s1_files) if layout is None else layout == "five"
-        if not five:
-            rules = [r._replace(file=self._flat_file(r, start, layout)) for r in whole]
+        if not self.five:
+            rules = [r._replace(file=self._flat_file(r)) for r in whole]
         elif team.layout.s1_files:
             rules = self._keep_five(whole, _renamed(team.s1, names), names, start)
         else:
@@ -44,9 +47,9 @@ class Arranger:
         self.taken.add(name)
         return name
 
-    def _flat_file(self, rule: Rule, start: str, layout: LayoutName | None) -> str:
-        if layout == "three":
-            name = _THREE_FILES.get(rule.file, rule.file)
+    def _flat_file(self, rule: Rule) -> str:
+        if self._layout == "three":
+            name = _MERGED_INTO.get(rule.file, rule.file)
             return name if name in ("S2.gr", "Vocab.gr") else "S1.gr"
         # cgw.toml may have named files that the usual rules would not take.
         name = PurePath(rule.file).with_suffix(".gr").name
@@ -80,7 +83,7 @@ class Arranger:
     def _make_five(self, whole: list[Rule], start: str) -> list[Rule]:
         """That course grades from the symbol S1, so everything but S2 has to hang from it."""
         top = [rule for rule in whole if rule.lhs == start]
-        backoff = [rule for rule in top if rule.rhs == ("S2",) or rule.file == "S2.gr"]
+        backoff = [rule for rule in top if enters_backoff(rule, start)]
         own = [rule for rule in top if rule not in backoff]
         body = [rule for rule in whole if rule.lhs != start]
         if {rule.rhs for rule in own} != {("S1",)}:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from workbench.analysis.problems.check import find_problems
 from workbench.analysis.samples import samples
 from workbench.analysis.scores import score_team
 from workbench.engine.parser import parser_of
@@ -18,11 +19,11 @@ from workbench.export.forms import Form, Rewriter, empty_probabilities
 from workbench.grammar.model import Grammar, Rule
 from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Words
-from workbench.grammar.wording import bits, counted, listed
+from workbench.grammar.wording import bits, counted, listed, shortened
 from workbench.grammar.writing import append_lines
 from workbench.team.files import create_folder, require_unused
-from workbench.team.folder import Team, load_team
-from workbench.team.layout import FIVE_FILES, SENTENCE_FILES, SETTINGS_FILE, WORD_FILES
+from workbench.team.folder import START_SYMBOLS, Team, load_team
+from workbench.team.layout import SENTENCE_FILES, SETTINGS_FILE, WORD_FILES
 
 _TOLERANCE = 1e-5
 """In bits per word, on every sentence."""
@@ -40,28 +41,26 @@ def export_folder(
     """Returns a report. If the check fails, nothing is left in `out`."""
     team.require_readable()
     require_unused(out)
-    five = bool(team.layout.s1_files) if layout is None else layout == "five"
     start = start or ("START" if layout == "five" else team.start)
     if start != team.start and (
         not start.isidentifier() or start in {*team.whole.words, "S1", "S2"}
     ):
         raise InputError(f"{start} cannot be the start symbol. Choose one such as START or TOP.")
     checkpoint("Rewriting the rules")
-    arranger = Arranger(team)
-    source = arranger.arranged(layout, start)
+    arranger = Arranger(team, layout)
+    source = arranger.arranged(start)
     rewriter = Rewriter(source, arranger.taken)
     rewriter.normalise(form)
     result = rewriter.grammar()
 
-    files: dict[str, list[str]] = defaultdict(list, {name: [] for name in FIVE_FILES if five})
+    files: dict[str, list[str]] = defaultdict(list, {name: [] for name in arranger.required_files})
     for lhs, rules in result.by_lhs.items():
         total = sum(rule.weight for rule in source.by_lhs.get(lhs, ())) or 1
         for rule, weight in zip(rules, _weights(rules, total, form), strict=True):
             files[rule.file].append(f"{weight}\t{lhs}\t{' '.join(rule.rhs)}")
     texts = {name: append_lines("", lines) for name, lines in files.items()} | _other_files(team)
-    if start != (
-        "START" if five else next((s for s in ("START", "TOP", "S1") if s in result.by_lhs), "")
-    ):
+    candidates = START_SYMBOLS[:1] if arranger.five else START_SYMBOLS
+    if start != next((symbol for symbol in candidates if symbol in result.by_lhs), None):
         texts[SETTINGS_FILE] = f"start = {json.dumps(start, ensure_ascii=False)}\n"
     create_folder(out, texts)
     try:
@@ -105,11 +104,7 @@ def _verify(source: Team, export: Team) -> list[str]:
     drawn = (tree.words() for tree, _ in islice(samples(source.s1), _SAMPLES_CHECKED) if tree)
     sentences = [s.words for s in source.sentences] + [w for w in drawn if 0 < len(w) <= 30]
     empty = _same_scores(source.whole, export.whole, sentences, "the whole grammar")
-    if source.layout.s1_files and export.layout.s1_files:
-        _same_scores(source.s1, export.s1, sentences, "S1")
-    for old, new in zip(before.sentences, after.sentences, strict=True):
-        if old.s1 != new.s1:
-            raise _changed("S1", old.sentence.words)
+    _same_scores(source.s1, export.s1, sentences, "S1")
     rest = f" over those that parse ({after.failures} do not)" if after.failures else ""
     report = [
         f"Read back and checked: S1 covers {after.covered} of {len(after.sentences)} as before; "
@@ -120,6 +115,11 @@ def _verify(source: Team, export: Team) -> list[str]:
         report.append(
             f"The source gave the empty sentence probability {empty:.6g}. Without empty rules, "
             f"every probability is divided by {1 - empty:.6g}; the check allows for exactly that."
+        )
+    if errors := [problem for problem in find_problems(source) if problem.severity == "error"]:
+        report.append(
+            f"The grammar has {counted(len(errors), 'error')}, which the export has too. "
+            f"The first is {shortened(str(errors[0]), 200)}"
         )
     return report
 
@@ -139,5 +139,5 @@ def _same_scores(source: Grammar, export: Grammar, sentences: list[Words], what:
 def _changed(what: str, words: Words) -> InputError:
     return InputError(
         f'Nothing was exported, because {what} would treat "{" ".join(words)}" differently. '
-        "Keep the source's layout, or choose the plain form."
+        "Keep the source's layout and choose plain, or first mend any name-clash in Problems."
     )

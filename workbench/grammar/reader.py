@@ -60,7 +60,7 @@ def _read_file(name: str, text: str) -> _File:
             if arrow:
                 arrow_lines.append(ArrowLine(name, number, line, parsed))
             else:
-                plain.append(Rule(lhs, expansions[0], weight, name, number))
+                plain.append(Rule._make((lhs, expansions[0], weight, name, number)))
         elif isinstance(parsed, Declaration):
             declarations.append((number, parsed))
         else:

@@ -88,7 +88,10 @@ def _evidence_from_s1(
     for (tag, rhs), probability in pcfg_of(team.s1).probability.items():
         if len(rhs) == 1 and rhs[0] in known and tag not in team.backoff_symbols:
             options[rhs[0]].append((tagged[rhs[0], tag], probability, tag))
-    classes = {word: max(own)[2] if own else "other" for word, own in options.items()}
+    named = {word for word, _ in tagged}  # A word that rules name directly is a class of its own.
+    classes = {
+        w: max(own)[2] if own else f"={w}" if w in named else "other" for w, own in options.items()
+    }
     return count_pairs(sentences), classes
 
 

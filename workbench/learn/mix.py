@@ -18,7 +18,7 @@ def propose_mix(team: Team, extra: Sequence[Sentence] = ()) -> Proposal:
     training = gather(team, extra)
     s1 = log2_probs(halves(team)[0], training.words)
     s2 = unseen_backoff_scores(team, training)
-    if len({*map(team.enters_backoff, team.whole.by_lhs[team.start])}) < 2 or np.isinf(s2).all():
+    if not team.mixes or np.isinf(s2).all():
         raise InputError(
             "There is nothing to mix until the start symbol leads to S1 and to an S2 that parses "
             f'these sentences. Choose "Repair S2", or run: cgw backoff {team.layout.root} --repair'

@@ -45,8 +45,12 @@ def write_backoff(
     block = [_HEADING + line for line in heading]
     entries = filter(team.enters_backoff, team.whole.by_lhs[team.start])
     if not any(rule.rhs == ("S2",) and rule not in retired for rule in entries):
-        block.append(format_rule(0, (team.start, ("S2",))))
-    block += [format_rule(rule.weight, rule.production) for rule in rules]
+        start = team.start
+        if start == "S1" and not team.layout.start:  # S2 must stand beside S1, and not inside it.
+            start, home = "START", team.whole.by_lhs["S1"][0].file
+            changes[home] = append_lines(changes.get(home, team.texts[home]), ["", "1\tSTART\tS1"])
+        block.append(format_rule(0, (start, ("S2",))))
+    block += [format_rule(rule.weight, rule.production, digits=3) for rule in rules]
     file = _backoff_file(team)
     text = changes.get(file, team.texts.get(file, ""))
     gap = [""] if text.strip() and not text.endswith("\n\n") else []

@@ -48,7 +48,7 @@ def with_share(team: Team, share: float) -> dict[str, str]:
         own = [rule for rule in rules if team.enters_backoff(rule) == backoff]
         total = sum(rule.weight for rule in own)
         weights |= {r: 100 * part * (r.weight / total if total else 1 / len(own)) for r in own}
-    return reweighted(team, weights)
+    return reweighted(team, weights, digits=3)
 
 
 def reweighted(

@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from workbench.analysis.problems.endings import require_finishing
 from workbench.analysis.problems.gaps import words_to_accept
 from workbench.engine.parser import Parser
 from workbench.engine.pcfg import Flags, Floats
@@ -82,6 +83,7 @@ class Training:
 def gather(team: Team, extra: Sequence[Sentence] = ()) -> Training:
     """The dev sentences, the thumbs-up sentences and `extra`."""
     team.require_readable()
+    require_finishing(team.s1, team.s1.start)
     liked = [Sentence(tuple(t.split())) for t, good in read_marks(team.layout.root).items() if good]
     own = {sentence.words: sentence for sentence in (*liked, *team.sentences) if sentence.words}
     given = [*own.values(), *(sentence for sentence in extra if sentence.words not in own)]

@@ -31,7 +31,6 @@ class Tuner:
         self.present = log2_probs(self.own, training.words), unseen_backoff_scores(team, training)
         # EM would only teach a trained S2 its own training text again.
         self.tunes_backoff = not trained_on(team)
-        self.mixes = len({*map(team.enters_backoff, team.whole.by_lhs[team.start])}) == 2
         self.prior = self.tied.tamed(team.s1, self.tied.unchanged)
 
     def scores(self, factors: Floats) -> tuple[list[Parser], Floats, Floats]:
@@ -41,7 +40,11 @@ class Tuner:
         return parsers, s1, s2[0] if s2 else self.present[1]
 
     def share(self, s1: Floats, s2: Floats, among: Flags) -> float:
-        return best_share(self.training, s1, s2, among) if self.mixes else backoff_share(self.team)
+        return (
+            best_share(self.training, s1, s2, among)
+            if self.team.mixes
+            else backoff_share(self.team)
+        )
 
     def fit(self, among: Flags, strength: float, iterations: int = _ITERATIONS) -> Floats:
         factors, sentences = self.prior, self.training.only(among)
@@ -93,7 +96,7 @@ def propose_tuning(team: Team, extra: Sequence[Sentence] = ()) -> Proposal:
     everything = np.ones(len(training.words), np.bool_)
     weights = tuner.tied.weights(tuner.fit(everything, strength)).tolist()
     changes = reweighted(team, dict(zip(team.whole.rules, weights, strict=True)), digits=3)
-    if tuner.mixes:
+    if team.mixes:
         changes |= with_share(team.edited(changes), tuner.share(s1, s2, everything))
     ending = termination_of(team.edited(changes).s1)
     if ending.runs_away:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
+from operator import itemgetter
 from pathlib import Path
 
 from workbench.grammar.model import Grammar, Rule
@@ -14,9 +15,14 @@ from workbench.team import shipped
 from workbench.team.files import read_text
 from workbench.team.layout import Layout, find_layout
 
-_START_SYMBOLS = ("START", "TOP", "S1")
+START_SYMBOLS = ("START", "TOP", "S1")
 BACKOFF_PREFIX = "S2/"
 """Begins the symbols that cgw writes into S2."""
+
+
+def enters_backoff(rule: Rule, start: str) -> bool:
+    """Whether this is a start rule that leads to S2."""
+    return rule.lhs == start and (rule.rhs == ("S2",) or rule.file == "S2.gr")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +52,7 @@ class Team:
 
     @cached_property
     def start(self) -> str:
-        return self.layout.start or next(filter(self._defines, _START_SYMBOLS), "START")
+        return self.layout.start or next(filter(self._defines, START_SYMBOLS), "START")
 
     @cached_property
     def errors(self) -> tuple[Problem, ...]:
@@ -81,8 +87,12 @@ class Team:
         return self.whole if len(kept) == len(self.whole.rules) else self._grammar(kept, start)
 
     def enters_backoff(self, rule: Rule) -> bool:
-        """Whether this is a start rule that leads to S2."""
-        return rule.lhs == self.start and (rule.rhs == ("S2",) or rule.file == "S2.gr")
+        return enters_backoff(rule, self.start)
+
+    @property
+    def mixes(self) -> bool:
+        """Whether the start symbol leads both to S1 and to S2."""
+        return len({*map(self.enters_backoff, self.whole.by_lhs[self.start])}) == 2
 
     @cached_property
     def backoff_symbols(self) -> set[str]:
@@ -122,7 +132,7 @@ class Team:
         ]
 
     def _defines(self, symbol: str) -> bool:
-        return any(rule.lhs == symbol for rules in self.reading.rules.values() for rule in rules)
+        return symbol in map(itemgetter(0), chain(*self.reading.rules.values()))
 
     def _grammar(self, rules: Iterable[Rule], start: str) -> Grammar:
         return Grammar(tuple(rules), start, self.allowed_words or frozenset())
@@ -130,12 +140,15 @@ class Team:
 
 def open_team(root: Path) -> Team:
     """Read a folder. Broken files and lines are kept in `Team.errors`."""
-    layout = find_layout(root)
+    return read_team(find_layout(root))
+
+
+def read_team(layout: Layout) -> Team:
     texts: dict[str, str] = {}
     unreadable: list[Problem] = []
     for name in layout.files:
         try:
-            texts[name] = read_text(root / name, name)
+            texts[name] = read_text(layout.root / name, name)
         except BrokenFiles as error:
             unreadable += error.problems
     return Team(layout, texts, tuple(unreadable))

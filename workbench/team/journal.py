@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -9,19 +10,26 @@ from typing import Any
 from workbench.grammar.problem import InputError
 
 FORMAT = 1
+_TAIL_BYTES = 65_536
+_TIME = re.compile(rb'"time": "([-\d]{10}T[:.\d]{15}\+00:00)"')
 
 Record = dict[str, Any]
 
 
+def _time_after(earlier: bytes) -> str:
+    """Now, unless a teammate's clock runs ahead: a correction must not predate its mistake."""
+    now = datetime.now(UTC).isoformat(timespec="microseconds")
+    return max([now, *(time.decode() for time in _TIME.findall(earlier))])
+
+
 def append_record(path: Path, record: Record) -> None:
-    stamped = {"v": FORMAT, "time": datetime.now(UTC).isoformat(timespec="microseconds"), **record}
-    line = json.dumps(stamped).encode() + b"\n"
     try:
         with path.open("a+b", buffering=0) as stream:
-            if stream.seek(0, os.SEEK_END):
-                stream.seek(-1, os.SEEK_END)
-                if stream.read(1) != b"\n":  # A crash left half a line: do not join it.
-                    line = b"\n" + line
+            stream.seek(max(0, stream.seek(0, os.SEEK_END) - _TAIL_BYTES))
+            tail = stream.read()
+            line = json.dumps({"v": FORMAT, "time": _time_after(tail), **record}).encode() + b"\n"
+            if tail and not tail.endswith(b"\n"):  # A crash left half a line: do not join it.
+                line = b"\n" + line
             if stream.write(line) != len(line):
                 raise OSError(0, "the disk is full")
     except OSError as error:

@@ -8,6 +8,7 @@ from workbench.grammar.problem import InputError
 from workbench.grammar.wording import did_you_mean
 from workbench.team.files import read_text
 
+THREE_FILES = ("S1.gr", "S2.gr", "Vocab.gr")
 FIVE_FILES = ("S1.gr", "S1_Vocab.gr", "S2.gr", "S2_Vocab.gr", "Top.gr")
 SENTENCE_FILES = ("dev.sen", "base-set.sen", "examples.sen", "example_sentences.txt")
 WORD_FILES = ("allowed_words", "allowed_words.txt")

@@ -55,7 +55,7 @@ class WorkbenchApp(App[None]):
         try:
             new_folder(self._folder)
             self.workspace = Workspace(Session(self, open_team(self._folder)))
-        except InputError as error:
+        except (InputError, OSError) as error:
             self.exit(return_code=2, message=plain(str(error)))
         else:
             self.push_screen(self.workspace)

@@ -25,8 +25,8 @@ class JudgeApp(App[None]):
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         *bindings(MARK_COMMANDS),
-        Binding("left,up,b,backspace", "move(-1)", "Back", priority=True),
-        Binding("right,down", "move(1)", "Skip", priority=True),
+        Binding("left,up,b,backspace", "move(-1)", "Back", key_display="←", priority=True),
+        Binding("right,down", "move(1)", "Skip", key_display="→", priority=True),
         Binding("q,escape", "quit", "Quit"),
     ]
 

@@ -12,7 +12,7 @@ from workbench.grammar.problem import InputError
 from workbench.grammar.wording import listed
 from workbench.team.drafts import Draft, Drafts
 from workbench.team.files import save_texts
-from workbench.team.folder import open_team
+from workbench.team.folder import open_team, read_team
 from workbench.team.history import History
 from workbench.team.layout import SETTINGS_FILE
 from workbench.team.marks import MARKS_FILE, PINS_FILE
@@ -109,7 +109,7 @@ class Keeper:
             team = open_team(self._root)
         except InputError as error:
             self._session.tell(str(error), "bad")
-            return True
+            team = read_team(before.layout)  # The files may have changed too.
         if (team.texts, team.unreadable) == (
             before.texts,
             before.unreadable,

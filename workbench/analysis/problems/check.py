@@ -58,7 +58,10 @@ def _checks(team: Team) -> Iterator[list[Problem]]:
     yield copies.copy_problems(team)
     yield copies.missing_final_newlines(team)
     yield list(filter(None, map(too_long, team.sentences)))
-    if team.layout.sentence_file:
+    if (name := team.layout.sentence_file) and not team.sentences:
+        message = "There is no sentence here, so the scores mean nothing. Write one a line."
+        yield [Problem(name, 0, "file", "warning", message)]
+    elif name:
         yield sentences.word_problems(team, team.sentences)
 
 

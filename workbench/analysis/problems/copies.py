@@ -8,9 +8,9 @@ from workbench.grammar.model import Production, Rule, show_production
 from workbench.grammar.problem import Problem
 from workbench.grammar.wording import listed
 from workbench.team.folder import Team
-from workbench.team.layout import FIVE_FILES
+from workbench.team.layout import FIVE_FILES, THREE_FILES
 
-_USUAL_NAMES = (*FIVE_FILES, "Vocab.gr")
+_USUAL_NAMES = (*FIVE_FILES, *THREE_FILES)
 _BACKUP_NAME = re.compile(r"old|copy|bak|backup|orig|draft|prev|\(\d+\)", re.IGNORECASE)
 
 

@@ -30,8 +30,13 @@ def never_finishing(grammar: Grammar, start: str | None = None) -> list[Problem]
             names = listed(members)
             cause = f"{names} can never finish: every rule for {symbol} leads back to {symbol}."
             advice = f"Add a rule for {symbol} that ends in words."
+        elif not rules:
+            cause = f"S1 is empty: it has no rule for {symbol}, and start rules in S2.gr are S2's."
+            advice = (
+                f"Write one in S1.gr, such as: 1 {symbol} {'NP VP' if symbol == 'S1' else 'S1'}"
+            )
         else:
-            cause = f"{symbol} can never finish: in S1 it has no rule with a weight above 0."
+            cause = f"{symbol} can never finish: it has no rule with a weight above 0."
             advice = f"Give {symbol} such a rule."
         file, line = (rules[0].file, rules[0].line) if rules else ("S1.gr", 0)
         problems.append(Problem(file, line, "never-finishes", "error", f"{cause} {advice}"))

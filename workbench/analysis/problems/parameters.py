@@ -42,7 +42,7 @@ def parameter_problems(team: Team) -> list[Problem]:
     for line, instances in lines.items():
         lhs, *rhs = (field.text for field in fields(line.text)[1:])
         faults = [(lhs, _left_fault(lhs, used, declared))]
-        faults += [(symbol, _right_fault(symbol, defined, declared)) for symbol in rhs]
+        faults += [(symbol, _right_fault(symbol, defined)) for symbol in rhs]
         if found := next(((symbol, fault) for symbol, fault in faults if fault), None):
             slips.append(pointing_at(team, _problem(line, found[1]), found[0]))
         elif (line.file, line.number) not in team.whole.by_line:
@@ -69,7 +69,7 @@ def _left_fault(symbol: str, used: dict[Slot, set[str]], declared: set[str]) -> 
     return ""
 
 
-def _right_fault(symbol: str, defined: dict[Slot, set[str]], declared: set[str]) -> str:
+def _right_fault(symbol: str, defined: dict[Slot, set[str]]) -> str:
     for slot, value in _slots(symbol):
         name, size, _ = slot
         if slot not in defined:
@@ -79,8 +79,9 @@ def _right_fault(symbol: str, defined: dict[Slot, set[str]], declared: set[str])
                 )
             advice = did_you_mean(name, {other[0] for other in defined})
             return f"{symbol} has no rules.{advice or f' Add one, as in: 1 {symbol} -> …'}"
-        if value[:1] != "?" and value not in defined[slot] | declared:
-            advice = did_you_mean(value, defined[slot] | declared)
+        if value[:1] != "?" and value not in defined[slot]:
+            advice = did_you_mean(value, defined[slot])
             options = listed(sorted(defined[slot]), 8)
-            return f"{value} is not a value of {name}.{advice} Its rules have {options}."
+            cause = f"{value} is not a value of {name}, so what needs it is dropped."
+            return f"{cause}{advice} The rules for {name} have {options}."
     return ""

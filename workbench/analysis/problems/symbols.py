@@ -1,6 +1,7 @@
 """Symbols that are misspelt, unused, or both a word and a left side."""
 
 import math
+import re
 from collections import defaultdict
 from dataclasses import replace
 
@@ -9,8 +10,9 @@ from workbench.engine.pcfg import pcfg_of
 from workbench.engine.work import checkpoint
 from workbench.grammar.lines import fields
 from workbench.grammar.model import Grammar, Rule
+from workbench.grammar.parameters import VARIABLE
 from workbench.grammar.problem import Problem, Severity
-from workbench.grammar.wording import closest, counted, did_you_mean, listed
+from workbench.grammar.wording import closest, counted, did_you_mean, listed, shortened
 from workbench.team.folder import Team
 from workbench.team.shipped import exercise_words
 
@@ -26,6 +28,19 @@ def pointing_at(team: Team, problem: Problem, symbol: str) -> Problem:
         if field.text == symbol:
             return replace(problem, column=field.start + 1, length=len(symbol))
     return problem
+
+
+def _looks_like_shorthand(symbol: str, rule: Rule) -> bool:
+    lone_mark = symbol in ("|", "{", "}") and len(rule.rhs) > 1
+    return lone_mark or bool(re.search(r"^[({]\w|\w[)}]$", symbol) or VARIABLE.search(symbol))
+
+
+def _is_a_tagged_word(team: Team, symbol: str, rule: Rule, symbols: set[str]) -> bool:
+    """A misspelt symbol can make a small phrase look like a tag, so those are looked at twice."""
+    siblings = len(team.whole.by_lhs[rule.lhs])
+    if rule.lhs not in team.whole.tags or siblings == 1:
+        return False
+    return siblings > 4 or not symbol[0].isupper() or not closest(symbol, symbols)
 
 
 def unknown_words(team: Team) -> list[tuple[Problem, str | None]]:
@@ -44,10 +59,11 @@ def unknown_words(team: Team) -> list[tuple[Problem, str | None]]:
     live = team.whole.reachable() | team.s1.reachable()
     symbols = team.whole.nonterminals.keys() - team.backoff_symbols | {"S2"}
     found: list[tuple[Problem, str | None]] = []
-    stray_words = []
+    stray_words, arrowless = [], set()
     for symbol, (rule, *others) in uses.items():
         checkpoint()
-        tagged = rule.lhs in team.whole.tags and len(team.whole.by_lhs[rule.lhs]) > 1
+        lacks_arrow = _looks_like_shorthand(symbol, rule)
+        tagged = not lacks_arrow and _is_a_tagged_word(team, symbol, rule, symbols)
         if tagged and not team.allowed_words:
             continue
         may_be_word = team.allowed_words and not symbol.isupper()
@@ -58,6 +74,13 @@ def unknown_words(team: Team) -> list[tuple[Problem, str | None]]:
             message = (
                 f"{symbol} has rules only in {elsewhere}, which S1 cannot use. Copy them here."
             )
+        elif lacks_arrow:
+            rhs = shortened(" ".join(rule.rhs))
+            rhs = f"{{{rhs}}}" if "|" in rhs and "{" not in rhs else rhs
+            message = f"Without an arrow, {symbol} counts as a word. Write: 1 {rule.lhs} -> {rhs}"
+            if rule.place in arrowless:
+                continue
+            arrowless.add(rule.place)
         elif invisible := [c for c in symbol if not c.isprintable()]:
             message = (
                 f"{symbol} holds the invisible character U+{ord(invisible[0]):04X}. Retype it."
@@ -130,7 +153,7 @@ def unreachable(team: Team, meant: list[str]) -> list[Problem]:
     if idle_tags:
         idle_tags.sort(key=lambda rule: (rule.file, rule.line))
         names = listed([rule.lhs for rule in idle_tags], 8)
-        message = f"No rule uses {names} yet. Put a tag on the right side of a rule to use it."
+        message = f"No rule uses {names}. To use a tag, put it on the right side of a rule."
         problems.append(idle_tags[0].problem("unreachable", "info", message))
     return problems[:_MOST_LISTED]
 

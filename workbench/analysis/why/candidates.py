@@ -176,14 +176,20 @@ class RuleFinder:
         tiles = {span: heapq.nlargest(_TILES_PER_SPAN, own) for span, own in tiles.items()}
         found, layer = {span: list(own) for span, own in tiles.items()}, tiles
         bonus, known = WEIGHTS["known_neighbours"], self._style.are_neighbours
-        for _ in range(_MOST_TILES - 1):
+        last = len(holes.words)
+        stop = (
+            {(last - 1, last): tiles.get((last - 1, last), [])}
+            if is_punctuation(holes.words[-1])
+            else {}
+        )
+        for addable in [*[tiles] * (_MOST_TILES - 1), stop]:  # The full stop is not counted.
             longer: dict[tuple[int, int], list[Tiling]] = defaultdict(list)
             for (begin, split), heads in layer.items():
                 checkpoint()
                 for end in range(split + 1, len(holes.words) + 1):
                     longer[begin, end] += [
-                        (value + more + bonus * known(rhs[-1], last[0]), log + extra, rhs + last)
-                        for more, extra, last in tiles.get((split, end), ())
+                        (value + more + bonus * known(rhs[-1], tail[0]), log + extra, rhs + tail)
+                        for more, extra, tail in addable.get((split, end), ())
                         for value, log, rhs in heads
                     ]
             layer = {span: heapq.nlargest(_TILINGS_KEPT, own) for span, own in longer.items()}

@@ -38,7 +38,7 @@ class Diagnosis:
     def summary(self) -> list[str]:
         if self.parses:
             return ["S1 parses this sentence."]
-        lines = [self.mismatch] if self.mismatch else []
+        lines = [f"{self.mismatch} If that is bad English, add nothing."] if self.mismatch else []
         if self.stuck_at == len(self.words):
             lines.append("S1 follows every word, but cannot end the sentence here.")
         elif self.stuck_at:
@@ -68,10 +68,11 @@ def diagnose(team: Team, words: Words) -> Diagnosis:
         entry = words[begin:end]
         for own in tags[begin:end]:
             own += vocabulary.tags.get(entry, ())
+    proper_tags = team.s1.tags - vocabulary.not_for_s1
     return Diagnosis(
         words,
         parses,
-        [[t for t in own if t not in vocabulary.not_for_s1] or own[:1] for own in tags],
+        [[t for t in own if t in proper_tags] or own[:1] for own in tags],
         [word for word in dict.fromkeys(words) if word not in vocabulary.producible],
         stuck_at,
         expected,

@@ -51,7 +51,7 @@ WEIGHTS: Features = {
 
 
 # Not fitted: deleting rules from finished grammars cannot show how much these mislead a beginner.
-_PENALTIES: Features = {"phrase_under_tag": -8.0, "comma_at_an_edge": -4.0}
+_PENALTIES: Features = {"phrase_under_tag": -16.0, "root_inside": -20.0, "comma_at_an_edge": -4.0}
 _TOTALS = {name: WEIGHTS.get(name, 0) + _PENALTIES.get(name, 0) for name in WEIGHTS | _PENALTIES}
 
 
@@ -76,6 +76,9 @@ class Style:
             self._symbols[lhs].update(rhs)
             self._edges |= {(lhs, 0, rhs[0]), (lhs, -1, rhs[-1])}
             self._near.update((lhs, near) for near in _near(rhs))
+        self._s1_is_only_a_root = all(
+            lhs == self._s1.start != "S1" for lhs, rhs in phrasal if "S1" in rhs
+        )
         self._begins = cache(self._left_corners)
         self.of_symbol = cache(self._of_symbol)
         self.of_lhs = cache(self._of_lhs)
@@ -128,6 +131,7 @@ class Style:
             "phrase_under_tag": lhs in self._s1.tags and not only_a_word,
             "word_under_phrase": lhs not in self._s1.tags and only_a_word,
             "comma_at_an_edge": "," in (rhs[0], rhs[-1]),
+            "root_inside": self._s1_is_only_a_root and "S1" in rhs,
             "unary": len(rhs) == 1,
             "recursive": lhs in rhs,
         }

@@ -9,7 +9,7 @@ from textual.widget import Widget
 
 from workbench.analysis.lines import describe_line
 from workbench.analysis.progress import change
-from workbench.grammar.wording import bits
+from workbench.grammar.wording import bits, listed
 from workbench.team import shipped
 from workbench.team.folder import Team
 from workbench.tui.commands import Command, bindings
@@ -127,16 +127,22 @@ class EditorPane(Pane):
             self.open(next(iter(step)))
 
     def undo(self, *, redo: bool = False) -> None:
-        """A tool's edit is undone in all its files at once, if it is the latest in each."""
+        """A tool's edit is undone in all its files at once. Typing is undone only in the editor."""
         source, target = (self._undone, self._done) if redo else (self._done, self._undone)
-        names = [self._active] if self.current else []
-        if source and (self._active in source[-1] or not self.has_focus_within):
-            texts = {editor.file: editor.text for editor in self.editors}
-            if all(texts.get(name) == pair[not redo] for name, pair in source[-1].items()):
-                target.append(source.pop())
-                names = list(target[-1])
-        for name in names:
-            self._by_name[name].redo() if redo else self._by_name[name].undo()
+        texts, step = {e.file: e.text for e in self.editors}, source[-1] if source else {}
+        latest = step and all(texts.get(name) == pair[not redo] for name, pair in step.items())
+        if latest and (self._active in step or not self.has_focus_within):
+            target.append(source.pop())
+            for name, pair in step.items():
+                self._by_name[name].rewind(pair[redo], forward=redo)
+            verb = "Redid" if redo else "Undid"
+            self.session.tell(f"{verb} the change to {listed(step)}. Ctrl+S saves.", "good")
+        elif self.current and self.has_focus_within:
+            self.current.redo() if redo else self.current.undo()
+        else:
+            self.session.tell(
+                "To undo typing, go to the editor (F2). To clear a mark, press x.", "warn"
+            )
 
     def mark_saved(self, texts: Mapping[str, str]) -> None:
         for name, text in texts.items():
@@ -214,7 +220,8 @@ class EditorPane(Pane):
         elif scores and report:
             covered = change(report.scores.covered, scores.covered)
             entropy = change(report.scores.cross_entropy, scores.cross_entropy, 2)
-            figures = f"S1 {scores.covered}{covered} · {bits(scores.cross_entropy)}{entropy} bits"
+            coverage = f"{scores.covered}/{len(scores.sentences)}{covered}"
+            figures = f"S1 {coverage} │ {bits(scores.cross_entropy)} bits{entropy}"
             self._preview.show((f" Unsaved: {figures}", "warn"))
         else:
             self._preview.show((" Unsaved. Ctrl+S saves.", "warn"))

@@ -2,6 +2,7 @@
 
 import time
 
+from rich.cells import cell_len
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
@@ -47,9 +48,9 @@ class StatusBar(Vertical):
 
     def update(self) -> None:
         self._update_notice()
-        for roomy in (True, False):
-            parts = self._figures(roomy)
-            if sum(len(text) for text, _ in parts) < self.size.width - 1:
+        for room in (2, 1, 0):
+            parts = self._figures(room)
+            if sum(cell_len(text) for text, _ in parts) <= self.size.width - 2:
                 break
         self.figures.show(*parts)
 
@@ -92,7 +93,8 @@ class StatusBar(Vertical):
             return "Next: press F4, pick a sentence that S1 misses, and press Enter to see why."
         return "S1 parses every dev sentence. Try your own (Ctrl+T), or train S2 (Ctrl+P)."
 
-    def _figures(self, roomy: bool) -> Parts:
+    def _figures(self, room: int) -> Parts:
+        """With less room, the least important words go first."""
         session, parts = self._session, Parts()
         if session.broken:
             parts += [(session.broken + ", STALE:" * bool(session.report), "bad"), (" ", "plain")]
@@ -112,28 +114,30 @@ class StatusBar(Vertical):
             if now.failures:
                 parts.append((f"∞ bits: {now.failures} fail, rest {bits(entropy)}", "bad"))
             else:
-                parts.append((f"{bits(entropy)} bits/word", role))
+                parts.append((f"{bits(entropy)} bits{'/word' * bool(room)}", role))
             if now.failures == before.failures:
                 parts.append((change(earlier, entropy, 2), "good" if entropy < earlier else "bad"))
             elif not now.failures:
                 parts.append((" ▼∞", "good"))
-            if roomy:
+            if room > 1:
                 parts.append((f" (best parse {bits(now.best_parse_cross_entropy)})", "dim"))
-            parts += [_BAR, *self._grammaticality(roomy)]
+            parts += [_BAR, *self._grammaticality(room)]
         elif not session.broken:
             parts.append(("Scoring…", "dim"))
         if session.problems is not None and not session.broken:
             severities = [p.severity for p in session.problems if p.severity != "info"]
             role = "bad" if "error" in severities else "warn" if severities else "dim"
-            parts += [_BAR, (counted(len(severities), "problem"), role)]
+            parts += [_BAR, (counted(len(severities), "problem"), role)] * bool(room or severities)
         if session.review and (failing := session.review.failing_marks):
-            parts += [_BAR, (f"{counted(failing, 'mark')} to fix" + " (F8)" * roomy, "warn")]
+            parts += [_BAR, (f"{counted(failing, 'mark')} to fix" + " (F8)" * bool(room), "warn")]
         return parts
 
-    def _grammaticality(self, roomy: bool) -> Parts:
+    def _grammaticality(self, room: int) -> Parts:
         now, before = self._session.judged, self._session.judged_before
         if not now.settled:
-            progress = f"{now.judged}/{ENOUGH_JUDGED} judged"
+            progress = f"{now.judged}/{ENOUGH_JUDGED}" + " judged" * bool(
+                room or not before.settled
+            )
             if before.settled:
                 return [(f"👍 {before.share:.0%} stale, {progress}", "dim")]
             return [(f"👍 {progress}", "dim")]
@@ -141,6 +145,6 @@ class StatusBar(Vertical):
         moved = change(100 * before.share, 100 * now.share) if before.settled else ""
         return [
             (f"👍 {now.share:.0%} of {now.judged}", "bold"),
-            (f" ({100 * low:.0f}–{high:.0%})", "dim"),
+            (f" ({100 * low:.0f}–{high:.0%})" * bool(room), "dim"),
             (moved, "good" if now.share > before.share else "bad"),
         ]

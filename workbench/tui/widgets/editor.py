@@ -9,8 +9,9 @@ from operator import eq
 from rich.style import Style
 from rich.text import Text
 from textual import events
+from textual.theme import Theme
 from textual.widgets import TextArea
-from textual.widgets.text_area import Edit, EditResult
+from textual.widgets.text_area import Edit, EditResult, TextAreaTheme
 
 from workbench.grammar.lines import RuleLine, fields, parse_line
 from workbench.grammar.parameters import VARIABLE
@@ -45,6 +46,16 @@ class Editor(TextArea):
         )
         self.indent_type, self.indent_width = "tabs", 8
         self.cursor_blink = self.match_cursor_bracket = False
+
+    def on_mount(self) -> None:
+        # The usual cursor line has a text colour too, which would hide the highlighting.
+        for name, colour in (("dark", "#222b33"), ("light", "#d3d7dc")):
+            self.register_theme(TextAreaTheme(name, cursor_line_style=Style(bgcolor=colour)))
+        self.app.theme_changed_signal.subscribe(self, self._follow_theme)
+        self._follow_theme(self.app.current_theme)
+
+    def _follow_theme(self, theme: Theme) -> None:
+        self.theme = "dark" if theme.dark else "light"
 
     @property
     def unsaved(self) -> bool:
@@ -88,6 +99,14 @@ class Editor(TextArea):
         self.replace("\n".join(new[head : len(new) - tail]), (head, 0), (last, len(old[last])))
         self.history.checkpoint()
         self.go_to(head + 1 + (not new[head].strip() and head + 2 < len(new)))
+
+    def rewind(self, text: str, *, forward: bool) -> None:
+        """Undo or redo until the text is this, past any edits that cancelled each other out."""
+        while self.text != text and (
+            self.history.redo_stack if forward else self.history.undo_stack
+        ):
+            self.redo() if forward else self.undo()
+        self.put(text)
 
     def go_to(self, line: int, column: int = 0) -> None:
         self.move_cursor(self.clamp_visitable((max(0, line - 1), column)))
