@@ -23,7 +23,8 @@ class Driver:
         async with asyncio.timeout(120):
             while quiet < 3:
                 await self.pilot.pause(0.02)
-                quiet = 0 if self.app.workspace and self.app.workspace.busy else quiet + 1
+                busy = self.app.workspace and (self.session.jobs.running or self._pause)
+                quiet = 0 if busy else quiet + 1
 
     def send(self, key):
         event = events.Key(key, key if len(key) == 1 else CHARACTERS.get(key))

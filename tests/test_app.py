@@ -34,7 +34,7 @@ async def test_a_whole_sitting(tmp_path):
     assert list(read_marks(folder).values()) == [True, True, False, True, False]
     async with opened(folder) as app:
         assert "S1 3/27" in app.figures
-        assert "5/10 judged" in app.figures
+        assert "judged 5 of 10" in app.figures
         await app.press("f3", "home")
         assert [entry.lead.strip() for entry in app.samples.listing.entries[:6]] == [
             *"👍👍👎👍👎",
@@ -116,7 +116,12 @@ async def test_a_file_changed_outside_is_reloaded(starter):
 
 
 @pytest.mark.parametrize(
-    ("keys", "kept"), [(["enter"], "# mine"), (["right", "enter"], "# theirs\n")]
+    ("keys", "kept"),
+    [
+        (["escape", "enter"], "# theirs\n# mine"),
+        (["right", "enter"], "S2\n# mine"),
+        (["left", "enter"], "# theirs\n"),
+    ],
 )
 async def test_a_clash_loses_neither_version(starter, keys, kept):
     async with opened(starter) as app:
@@ -165,16 +170,21 @@ async def test_samples_are_endless_and_narrow_ones_are_not_scored(starter):
         trees = [entry.value.tree.penn() for entry in app.samples.listing.entries]
         assert all("(PP" in tree for tree in trees)
         await app.press("y", "y", "a")
-        assert "0/10 judged" in app.figures
+        assert "judged 0 of 10" in app.figures
         await app.press(*"yyyyyyyyyn")
         assert "90% of 10" in app.figures
+        await app.append("9 S1 speak !\n")
+        await app.press("ctrl+s")
+        assert "90% stale" in app.figures
+    async with opened(starter) as app:
+        assert "90% stale" in app.figures
 
 
 async def test_a_suspect_leads_to_its_line(starter):
     add_rules(starter, "300 NP Det Proper")
     async with opened(starter) as app:
         await app.press("f3", "n", "n", "n", "home", "enter")
-        assert "Suspect: NP → Det Proper  S1.gr:30" in app.screen
+        assert "Suspect: NP → Det Proper (S1.gr:30)" in app.screen
         await app.press("enter")
         assert (app.editors.current.has_focus, app.editors.current.line_number) == (True, 30)
         await app.press("f8")

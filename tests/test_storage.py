@@ -12,6 +12,7 @@ from workbench.team.files import read_text, save_texts
 from workbench.team.folder import load_team
 from workbench.team.history import History, save_changes
 from workbench.team.marks import read_marks, read_pins, store_mark, store_pin
+from workbench.team.merging import merged
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="Needs links and file modes.")
 
@@ -130,3 +131,18 @@ def test_settings_override_the_layout(starter):
     (starter / "cgw.toml").write_text('strat = "S1"')
     with pytest.raises(InputError, match="Did you mean start"):
         load_team(starter)
+
+
+@pytest.mark.parametrize(
+    ("mine", "theirs", "both"),
+    [
+        ("A b c", "a b c d", "A b c d"),
+        ("a x b c", "a y b c", "a x y b c"),
+        ("a c", "a c", "a c"),
+        ("a X c", "a Y c", None),
+        ("a X c", "a", None),
+    ],
+)
+def test_two_edits_are_joined_unless_they_touch_one_line(mine, theirs, both):
+    result = merged(*(text.replace(" ", "\n") for text in ("a b c", mine, theirs)))
+    assert result == (both and both.replace(" ", "\n"))

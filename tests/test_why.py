@@ -118,14 +118,14 @@ def test_marks_are_regression_tests_and_accuse_a_rule(starter):
     )
     thumbs = Thumbs(team, marks)
     assert (thumbs.still_generated, thumbs.lost) == (bad, ["ants ride ."])
-    assert (str(thumbs.suspects[0]), thumbs.suspects[0].rules[0].line) == ("NP → Det Proper", 30)
+    assert str(thumbs.suspects[0]) == "NP → Det Proper (S1.gr:30)"
     assert inspect(team, said(bad[1]), 0, marks).suspect_nodes[0].words() == ("every", "Arthur")
 
 
 def test_a_pair_of_rules_is_accused_where_neither_is_wrong_alone():
     team = team_of("1 START N runs; 1 START see N; 1 N he; 1 N him")
     marks = {"he runs": True, "see him": True, "him runs": False}
-    assert str(Thumbs(team, marks).suspects[0]) == "START → N runs over N → him"
+    assert [rule.rhs for rule in Thumbs(team, marks).suspects[0].rules] == [("N", "runs"), ("him",)]
 
 
 def test_two_parses_show_the_rules_in_which_they_differ(starter):

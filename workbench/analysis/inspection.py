@@ -12,8 +12,9 @@ from workbench.grammar.limits import MAX_EXPLAINED_WORDS
 from workbench.grammar.model import show_production
 from workbench.grammar.sentences import Words
 from workbench.grammar.tree import Tree
-from workbench.grammar.wording import counted
 from workbench.team.folder import Team
+
+_SAME_RULES = "The same rules as parse 1, in other places."
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,10 @@ class Inspection:
     difference: list[str] = field(default_factory=list)
     suspicions: list[str] = field(default_factory=list)
     suspect_nodes: list[Tree] = field(default_factory=list)
+
+    @property
+    def ties_with_the_best(self) -> bool:
+        return self.difference == [_SAME_RULES]
 
 
 def inspect(
@@ -66,14 +71,14 @@ def inspect(
             difference = [f"Only here: {own}"] * bool(own) + [f"Only in parse 1: {best}"] * bool(
                 best
             )
-            difference = difference or ["The same rules as parse 1, in other places."]
+            difference = difference or [_SAME_RULES]
     suspicions, nodes = [], []
     still_valid = all(node.production in team.s1.sources for node in tree.nodes())
     if marks.get(" ".join(words)) is False and still_valid:
         found = Thumbs(team, marks).suspects_in(tree)
         for suspect, used in found:
-            tally = f"in {counted(suspect.bad, 'bad tree')} and {suspect.good} good"
-            suspicions.append(f"Suspect: {suspect}  {suspect.rules[-1].place}, {tally}")
+            tally = f"{suspect.bad} bad, {suspect.good} good"
+            suspicions.append(f"Suspect: {suspect}: {tally}")
             nodes += used
         if not any(suspect.bad > 1 for suspect, _ in found):
             suspicions.append("The more samples you judge, the surer the suspects become.")

@@ -23,6 +23,7 @@ def line_plot(
         if highlight:
             plotext.scatter([highlight[0]], [highlight[1]], marker="●")
         plotext.xticks(list(ticks), [str(tick) for tick in ticks])
-        plotext.yfrequency(3)
+        heights = sorted({min(y for _, y in points), max(y for _, y in points)})
+        plotext.yticks(heights, [f"{height:.3g}" for height in heights])
         drawn: str = plotext.uncolorize(plotext.build())
     return "\n".join([title, *(line.rstrip() for line in drawn.splitlines())])

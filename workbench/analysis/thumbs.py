@@ -35,7 +35,8 @@ class Suspect(NamedTuple):
     evidence: float
 
     def __str__(self) -> str:
-        return " over ".join(show_production(rule.production) for rule in self.rules)
+        named = (f"{show_production(rule.production)} ({rule.place})" for rule in self.rules)
+        return " combined with ".join(named)
 
 
 @dataclass(frozen=True, eq=False)

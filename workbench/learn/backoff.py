@@ -140,7 +140,7 @@ def propose_backoff(team: Team, extra: Sequence[Sentence] = ()) -> Proposal:
     changes |= with_share(team.edited(changes), share)
     notes = [
         f"The new S2 has {len(rules):,} rules and {share:.0%} of the mix. It accepts every string "
-        "of allowed words. It remembers its training text, so trust the held-out figure.",
+        "of allowed words.",
         *training.notes,
     ]
     held_out = before, trainer.figure(s2)

@@ -20,7 +20,7 @@ from workbench.learn.proposal import Proposal, measured
 from workbench.learn.shares import reweighted
 from workbench.team.folder import Team
 
-_TITLE = "Prefer the pinned parses"
+_TITLE = "Learn weights from the pinned parses"
 _EPOCHS = 60
 _MARGIN = 0.5
 """In bits. A lead this large survives rounding."""

@@ -10,6 +10,10 @@ from workbench.grammar.sentences import Sentence
 from workbench.grammar.wording import bits
 from workbench.team.folder import Team
 
+_HELD_OUT = (
+    "Lower is better. Held-out is the figure to trust: it is measured on sentences that were kept "
+    "out of the learning, as the contest's will be."
+)
 NO_GAIN = "Nothing found does better on held-out sentences, so no change is proposed."
 
 
@@ -83,4 +87,5 @@ def measured(
         rows.append(row(f"Training bits/word ({len(training):,})", [*map(Figure.of, trained)]))
     if held_out:
         rows.append(row("Held-out bits/word", held_out))
-    return replace(proposal, changes=changes, figures=rows)
+    notes = [_HELD_OUT] * bool(held_out) + list(proposal.notes)
+    return replace(proposal, changes=changes, figures=rows, notes=notes)

@@ -63,6 +63,8 @@ class WorkbenchApp(App[None]):
     async def on_event(self, event: events.Event) -> None:
         if self.workspace and isinstance(event, events.Key):
             self.workspace.session.jobs.give_way()
+            if self.screen is self.workspace and not event.is_forwarded:
+                self.workspace.session.key_pressed()
         await super().on_event(event)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

@@ -7,15 +7,17 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from workbench.analysis.samples import Grammaticality
 from workbench.analysis.scores import finite
 from workbench.grammar.problem import InputError
 from workbench.grammar.wording import listed
 from workbench.team.drafts import Draft, Drafts
 from workbench.team.files import save_texts
 from workbench.team.folder import open_team, read_team
-from workbench.team.history import History
+from workbench.team.history import History, Version
 from workbench.team.layout import SETTINGS_FILE
 from workbench.team.marks import MARKS_FILE, PINS_FILE
+from workbench.team.merging import merged
 from workbench.tui.screens.dialogs import Question
 from workbench.tui.session import Session
 
@@ -72,6 +74,23 @@ class Keeper:
         self.keep_drafts()
         return True
 
+    def recall_grammaticality(self) -> None:
+        """The last settled figure shows as stale until ten are judged, also after a restart."""
+        session = self._session
+
+        def adopt(versions: list[Version]) -> None:
+            for figures in (version.figures for version in reversed(versions)):
+                earlier = Grammaticality(
+                    int(figures.get("good") or 0), int(figures.get("judged") or 0)
+                )
+                if earlier.settled and not (
+                    session.judged_before.settled or session.judged.settled
+                ):
+                    session.judged_before = earlier
+                    session.announce("notice")
+
+        session.jobs.start("recall", self.history.versions, adopt)
+
     def keep_drafts(self) -> None:
         drafts = {e.file: Draft(e.text, e.saved) for e in self._editors.editors if e.unsaved}
         self._later(partial(self._drafts.keep, drafts))
@@ -126,22 +145,31 @@ class Keeper:
         self._session.saved = team
         self._remember({}, f"{listed(moved) or 'the folder'} changed outside")
         self._editors.follow(team, keep=unsaved)
-        self._session.tell(f"Reloaded: {listed(moved) or 'the folder'} changed outside cgw.")
+        if not clashes:
+            self._session.tell(
+                f"Reloaded: {listed(moved) or 'the folder'} changed outside cgw.", "warn"
+            )
         self._session.rescore()
         for name in clashes:
-            self._ask_about_clash(name, team.texts[name])
+            self._ask_about_clash(name, before.texts.get(name, ""), unsaved[name], team.texts[name])
         return not clashes
 
-    def _ask_about_clash(self, name: str, theirs: str) -> None:
-        def settle(choice: int | None) -> None:
-            if choice == 1:
-                self._editors.apply({name: theirs})
+    def _ask_about_clash(self, name: str, base: str, mine: str, theirs: str) -> None:
+        both = merged(base, mine, theirs)
+        choices = {"Keep both": both} if both is not None else {}
+        choices |= {"Keep only mine": mine, "Take only theirs": theirs}
 
-        message = (
-            f"{name} was changed outside cgw, and it has unsaved edits here too. Which version "
-            "should the editor show? Both are kept in History (F9)."
+        def settle(choice: int | None) -> None:
+            self._editors.apply({name: list(choices.values())[choice or 0]})
+
+        overlap = (
+            "They touch different lines." if both is not None else "They touch the same lines."
         )
-        self._editors.app.push_screen(Question(message, "Keep my edits", "Take the file"), settle)
+        message = (
+            f"{name} was changed outside this window, and you have unsaved edits to it. {overlap} "
+            "Your choice goes into the file when you save. Both stay in History (F9)."
+        )
+        self._editors.app.push_screen(Question(message, *choices, insist=True), settle)
 
     def offer_abandoned_drafts(self) -> None:
         saved = self._session.saved.texts

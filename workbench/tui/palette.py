@@ -14,8 +14,7 @@ from workbench.tui.workspace import Workspace
 async def _run(workspace: Workspace, pane: Pane | None, action: str) -> None:
     if pane:
         workspace.action_pane(str(pane.id))
-    if not await workspace.app.run_action(action, pane or workspace):
-        workspace.session.tell("That does not apply to what is selected now.", "warn")
+    await workspace.app.run_action(action, pane or workspace)
 
 
 class AllCommands(Provider):
@@ -30,7 +29,8 @@ class AllCommands(Provider):
         ]
         # What has no key comes first, since this is the only way to it.
         for pane, command in sorted(every, key=lambda pair: bool(pair[1].keys)):
-            if command.action != "app.command_palette":
+            applies = pane is None or pane.check_action(command.action.partition("(")[0], ())
+            if applies and command.action != "app.command_palette":
                 shown = Content.assemble(command.title, (f"  {command.key_names}", "dim"))
                 yield command.title, shown, partial(_run, workspace, pane, command.action)
 

@@ -77,6 +77,8 @@ class Session:
         """The last settled figure of an earlier S1."""
         self.subject: Subject | None = None
         self.notice: tuple[str, Role] | None = None
+        self._keys_until_faded = 0
+        self.problem_at_cursor: Problem | None = None
 
     def listen(self, listener: Callable[[], object], *topics: Topic) -> None:
         for topic in topics:
@@ -88,7 +90,19 @@ class Session:
 
     def tell(self, message: str, role: Role = "plain") -> None:
         self.notice = (message, role) if message else None
+        self._keys_until_faded = 12 if role == "bad" else 2
         self.announce("notice")
+
+    def key_pressed(self) -> None:
+        """A notice fades after a few keys, and bad news after more."""
+        self._keys_until_faded -= 1
+        if self.notice and self._keys_until_faded < 0:
+            self.tell("")
+
+    def point_at(self, problem: Problem | None) -> None:
+        if problem != self.problem_at_cursor:
+            self.problem_at_cursor = problem
+            self.announce("notice")
 
     def select(self, subject: Subject) -> None:
         if subject != self.subject:
@@ -126,7 +140,9 @@ class Session:
                 also = f" Gained {len(gained)}." if gained else ""
                 self.tell(f"LOST from S1: {quoted(lost)}.{also} Ctrl+Z undoes an edit.", "bad")
             elif gained:
-                self.tell(f"Now in S1: {quoted(gained)}", "good")
+                self.tell(
+                    f"Now in S1: {quoted(gained)}  Are the samples (F3) still English?", "good"
+                )
 
     def examine(self, changes: Mapping[str, str]) -> None:
         """Preview the scores of unsaved text, and then look for problems in it."""

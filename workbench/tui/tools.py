@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 
+_LEARNERS = {"mix": "Set the mix", "tune": "Tune the weights", "backoff": "Train S2"}
 _FORMS = {
     "plain": "for most graders: the original parse, and the Java one",
     "binary": "for pcfg_parse_gen.py: two symbols at most, whole-number weights",
@@ -104,7 +105,7 @@ class Tools:
                 )
             elif self._apply(team, changes):
                 self._session.tell(
-                    "S2 now accepts any allowed words. Ctrl+S saves; Ctrl+Z undoes it.", "good"
+                    "S2 now lists every allowed word as a last resort. Ctrl+S saves it.", "good"
                 )
 
         self._run("Repairing S2", work, done)
@@ -143,7 +144,9 @@ class Tools:
         if tool == "pins":
             start("")
         else:
-            question = "This learns from the dev and thumbs-up sentences. Add a file of sentences?"
+            question = (
+                f"{_LEARNERS[tool]} from the dev and thumbs-up sentences. Add a file of more?"
+            )
             self._open(
                 Prompt(
                     question, "Type its path, or just press Enter.", check=_existing, optional=True
@@ -171,7 +174,9 @@ class Tools:
         def ask_layout(form: str) -> None:
             chosen.append(form)
             layouts = [Entry(name, value=value) for name, value in _LAYOUTS.items()]
-            self._open(Picker("Export: which files does your course want?", layouts), ask_folder)
+            self._open(
+                Picker("Export: which files? If in doubt, choose the first", layouts), ask_folder
+            )
 
         def ask_folder(layout: tuple[str | None, str | None]) -> None:
             chosen.extend(layout)

@@ -77,12 +77,12 @@ class Workspace(Screen[None]):
         Command("f9", "tool('history')", "History: the scores and diff of every save, and restore"),
         Command("f10,z", "zoom", "Maximise this pane, or shrink it back"),
         Command("ctrl+t", "try", "Try a sentence or a phrase"),
+        Command("", "tool('export')", "Export: write a folder to hand in"),
         Command("", "tool('learn', 'backoff')", "Train S2: a backoff learned from sentences"),
         Command("", "tool('learn', 'tune')", "Tune all the weights (EM)"),
         Command("", "tool('learn', 'mix')", "Set the best mix of S1 and S2"),
         Command("", "tool('learn', 'pins')", "Learn weights from the pinned parses"),
         Command("", "tool('induce')", "Induce a new grammar from a treebank"),
-        Command("", "tool('export')", "Export: write a folder to hand in"),
         Command("", "cancel", "Cancel the scoring and searching that is under way"),
         Command("", "app.toggle_dark", "Switch between the light and the dark theme"),
         Command("ctrl+q,q", "app.quit", "Quit"),
@@ -131,6 +131,7 @@ class Workspace(Screen[None]):
         self.session.jobs.load_engine()
         self.samples.follow(self.session.saved)
         self.session.rescore()
+        self.keeper.recall_grammaticality()
         self.keeper.offer_abandoned_drafts()
         self.set_interval(_POLL_SECONDS, self.keeper.poll)
 
@@ -148,10 +149,6 @@ class Workspace(Screen[None]):
     @property
     def commands(self) -> dict[str, Sequence[Command]]:
         return {"Everywhere": self.COMMANDS_EVERYWHERE} | {p.TITLE: p.COMMANDS for p in self.panes}
-
-    @property
-    def busy(self) -> bool:
-        return bool(self.session.jobs.running or self._pause)
 
     def on_resize(self) -> None:
         self._arrange()
@@ -239,8 +236,12 @@ class Workspace(Screen[None]):
         getattr(self.tools, name)(*arguments)
 
     def action_cancel(self) -> None:
+        if not self.session.jobs.running:
+            self.session.tell("Nothing is under way.")
+            return
         if "score" in self.session.jobs.running:
             self.session.broken = "Scoring was cancelled"
+            self.session.announce("scores")
         self.session.jobs.cancel(*self.session.jobs.running)
         self.session.tell("Cancelled. The next save scores everything again.")
 
@@ -293,12 +294,6 @@ class Workspace(Screen[None]):
         # The timer is not restarted, so that steady typing is still previewed and kept as a draft.
         if self._pause is None:
             self._pause = self.set_timer(_TYPING_PAUSE, self._after_typing)
-        if (
-            self._current is self.editors
-            and self.session.notice
-            and self.session.notice[1] != "good"
-        ):
-            self.session.tell("")
 
     def _after_typing(self) -> None:
         self._pause = None

@@ -58,7 +58,7 @@ def _duplicates(team: Team, strays: set[str]) -> list[Problem]:
                 repeats[file].append((rules[0], earlier[0]))
     problems = []
     for (rule, original), *others in repeats.values():
-        lines = listed([str(each.line) for each, _ in others], 8)
+        lines = listed([str(each.line) for each, _ in others], 20)
         also = f" So {'do lines' if others[1:] else 'does line'} {lines}." if others else ""
         message = (
             f"{show_production(rule.production)} is already at {original.place}: this line "

@@ -77,6 +77,6 @@ def gap_problems(team: Team) -> list[Problem]:
         cause = "S2 misses some sequences of words"
     message = (
         f'{cause}. So "{" ".join(example)}" has no parse, and one such sentence makes '
-        'your cross-entropy infinite. Choose "Repair S2", or run: cgw backoff FOLDER --repair'
+        "your cross-entropy infinite. Press r in Problems, or run cgw backoff with --repair."
     )
     return [rules[0].problem("backoff-gap", "error", message)]

@@ -188,7 +188,7 @@ def name_clashes(team: Team) -> list[Problem]:
             "warning",
             f"S1's files and S2's files define {listed(tags, 8)} differently. The whole grammar "
             "pools both, so cross-entropy uses other words and weights than your samples do. "
-            "Rename them in S2.gr and S2_Vocab.gr.",
+            "Train S2 (in the palette, or cgw backoff): that gives it symbols of its own.",
             team.s1,
         )
     return problems

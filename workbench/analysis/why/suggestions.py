@@ -48,7 +48,7 @@ class Suggestion:
     @property
     def effect(self) -> str:
         also = f", +{len(self.gains)} more" if self.gains else ""
-        return f"{'makes it parse' if self.completes else 'a first step'}{also}"
+        return f"{'makes it parse' if self.completes else 'one step of several'}{also}"
 
     def changes(self, team: Team) -> dict[str, str]:
         return with_rules(
@@ -60,7 +60,7 @@ class Suggestion:
         lines += [f"also gains: {text}" for text in self.gains[:3]]
         lines += [f"and {len(self.gains) - 3} more"] if self.gains[3:] else []
         lines += [f"lets back in (thumbs-down): {text}" for text in self.lets_back[:3]]
-        return lines + [f"new: {text}" for text in self.examples]
+        return lines + [f"would also say: {text}" for text in self.examples]
 
 
 def _plus(grammar: Grammar, *rules: Rule) -> Grammar:
@@ -157,10 +157,10 @@ class Adviser:
         if not groups:
             return []
         rules = tuple(vocabulary.tag_rules(groups))
-        named = [
-            f"{' '.join(next(e for e in entries if set(e) <= set(words)))} as {tag}"
-            for tag, entries in groups.items()
-        ]
+        tags_of: dict[Words, list[str]] = {}
+        for tag, entries in groups.items():
+            tags_of.setdefault(next(e for e in entries if set(e) <= set(words)), []).append(tag)
+        named = [f"{' '.join(entry)} as {'/'.join(tags)}" for entry, tags in tags_of.items()]
         detail = (
             f"with the rest of their groups: {counted(len(rules), 'new line')} in the vocabulary"
         )

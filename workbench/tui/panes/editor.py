@@ -232,11 +232,7 @@ class EditorPane(Pane):
         if not editor:
             return
         number = editor.line_number
-        if problems := editor.problems.get(number):
-            self._info.show(
-                (f" {problems[0].message}", "bad" if problems[0].severity == "error" else "warn")
-            )
-            return
+        self.session.point_at(next(iter(editor.problems.get(number, ())), None))
         lines = team.lines.get(editor.file, []) if team else []
         known = team and lines[number - 1 : number] == [editor.document[number - 1]]
         self._info.show(

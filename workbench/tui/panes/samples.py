@@ -81,7 +81,7 @@ class SamplesPane(Pane):
 
         def ready(drawn: list[Sample]) -> None:
             same = bool(old) and all(a.text == b.text for a, b in zip(old, drawn, strict=False))
-            if not same and self.session.judged.settled:
+            if self.session.judged.settled:
                 self.session.judged_before = self.session.judged
             stream.drawn, keeps_place = drawn, same and self._shown is self._main
             self._main = stream

@@ -62,13 +62,19 @@ class StatusBar(Vertical):
             if name != "tool" and job.total and time.monotonic() - job.started > _SLOW_SECONDS
         ]
         notice = self._session.notice or (self._next_step(), "plain")
+        if (
+            self.pane == "editor"
+            and not self._session.notice
+            and (problem := self._session.problem_at_cursor)
+        ):
+            notice = problem.message, "bad" if problem.severity == "error" else "warn"
         if jobs.compiling:
             notice = f"{COMPILING}… You can edit meanwhile.", "warn"
         elif slow:
             notice = f"{slow[0].step}: {slow[0].done:,} of {slow[0].total:,}", "dim"
         self.notice.show(notice)
         # With an automatic height, every new message would lay the whole screen out again.
-        self.notice.styles.height = min(3, len(wrapped(notice[0], self.app.size.width - 3)))
+        self.notice.styles.height = min(4, len(wrapped(notice[0], self.app.size.width - 3)))
 
     def _next_step(self) -> str:
         session = self._session
@@ -82,15 +88,15 @@ class StatusBar(Vertical):
         if self.pane in _IN_PANE:
             return _IN_PANE[self.pane]
         if errors:
-            return (
-                f"Next: press F6 to see {counted(len(errors), 'error')} that will cost you points."
-            )
+            return f"Next: press F6. Of the problems, {len(errors)} will cost you points."
         scores = session.report.scores
         misses = scores.covered < len(scores.sentences)
         if not session.judged.settled and (session.previous or not misses):
             return "Next: press F3, and judge ten samples with y (good) or n (bad)."
         if misses:
             return "Next: press F4, pick a sentence that S1 misses, and press Enter to see why."
+        if session.review and session.review.failing_marks:
+            return "Next: press F8 to see the marks that S1 gets wrong, and the rules to blame."
         return "S1 parses every dev sentence. Try your own (Ctrl+T), or train S2 (Ctrl+P)."
 
     def _figures(self, room: int) -> Parts:
@@ -112,13 +118,13 @@ class StatusBar(Vertical):
             ]
             entropy, earlier = now.cross_entropy_of_rest, before.cross_entropy_of_rest
             if now.failures:
-                parts.append((f"∞ bits: {now.failures} fail, rest {bits(entropy)}", "bad"))
+                parts.append((f"∞ bits ({now.failures} unparsed, rest {bits(entropy)})", "bad"))
             else:
                 parts.append((f"{bits(entropy)} bits{'/word' * bool(room)}", role))
             if now.failures == before.failures:
                 parts.append((change(earlier, entropy, 2), "good" if entropy < earlier else "bad"))
             elif not now.failures:
-                parts.append((" ▼∞", "good"))
+                parts.append((" (was ∞)", "good"))
             if room > 1:
                 parts.append((f" (best parse {bits(now.best_parse_cross_entropy)})", "dim"))
             parts += [_BAR, *self._grammaticality(room)]
@@ -129,18 +135,19 @@ class StatusBar(Vertical):
             role = "bad" if "error" in severities else "warn" if severities else "dim"
             parts += [_BAR, (counted(len(severities), "problem"), role)] * bool(room or severities)
         if session.review and (failing := session.review.failing_marks):
-            parts += [_BAR, (f"{counted(failing, 'mark')} to fix" + " (F8)" * bool(room), "warn")]
+            parts += [
+                _BAR,
+                (f"{counted(failing, 'mark') if room else failing} to fix (F8)", "warn"),
+            ]
         return parts
 
     def _grammaticality(self, room: int) -> Parts:
         now, before = self._session.judged, self._session.judged_before
         if not now.settled:
-            progress = f"{now.judged}/{ENOUGH_JUDGED}" + " judged" * bool(
-                room or not before.settled
-            )
-            if before.settled:
-                return [(f"👍 {before.share:.0%} stale, {progress}", "dim")]
-            return [(f"👍 {progress}", "dim")]
+            progress = f"judged {now.judged} of {ENOUGH_JUDGED}"
+            return [
+                (f"👍 {before.share:.0%} stale, {progress}" if before.settled else progress, "dim")
+            ]
         low, high = now.interval
         moved = change(100 * before.share, 100 * now.share) if before.settled else ""
         return [

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.message import Message
 from textual.widget import Widget
 
-from workbench.grammar.model import show_production
+from workbench.grammar.model import Rule, show_production
 from workbench.grammar.problem import InputError
 from workbench.grammar.tree import Tree
 from workbench.grammar.wording import shortened
@@ -152,11 +152,16 @@ class TreePane(Pane):
             self.screen.set_focus(self.focus_target)
             self.refresh_bindings()
 
+    def _rule_of(self, node: Tree) -> Rule | None:
+        team = self.session.draft
+        grammars = (team.s1, team.whole) if team else ()
+        return next(
+            (rule for each in grammars for rule in each.sources.get(node.production, ())), None
+        )
+
     def on_tree_canvas_moved(self) -> None:
-        node, team = self.canvas.node, self.session.draft
-        if node and team:
-            rules = team.s1.sources.get(node.production) or team.whole.sources.get(node.production)
-            place = rules[0].place if rules else "no longer in the grammar"
+        if node := self.canvas.node:
+            place = rule.place if (rule := self._rule_of(node)) else "no longer in the grammar"
             self._rule.show((f" {show_production(node.production)}  {place}", "dim"))
 
     def on_tree_canvas_clicked(self) -> None:
@@ -166,11 +171,13 @@ class TreePane(Pane):
         self.action_insert()
 
     def action_choose(self) -> None:
-        node, team = self.canvas.node, self.session.draft
-        if node and team and self.canvas.display:
-            rules = team.s1.sources.get(node.production) or team.whole.sources.get(node.production)
-            if rules:
-                self.post_message(self.Jump(rules[0].file, rules[0].line))
+        node = self.canvas.node
+        if node and self.canvas.display and (rule := self._rule_of(node)):
+            self.post_message(self.Jump(rule.file, rule.line))
+            if self.shown and node in self.shown.suspect_nodes:
+                self.session.tell(
+                    "Mend it: remove it, or use narrower symbols, such as singular and plural ones."
+                )
 
     def action_insert(self) -> None:
         if self.why.display and (suggestion := self.why.value):
@@ -197,4 +204,8 @@ class TreePane(Pane):
         pinned = text in self.session.pins and self.session.pins[text].flat() == tree.flat()
         self.session.pin(text, None if pinned else tree)
         advice = 'Pinned. To make it win, choose "Learn weights from the pinned parses" (Ctrl+P).'
+        if self.shown.rank <= 1:
+            advice = "Pinned. Every save now checks that it is the best parse."
+        elif self.shown.ties_with_the_best:
+            advice = "Pinned, but no weights can separate it from parse 1. That takes a new symbol."
         self.session.tell("Unpinned." if pinned else advice)

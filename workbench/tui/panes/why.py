@@ -49,7 +49,7 @@ class WhyView(Listing):
             [
                 Entry(" ".join(found.words), "bold"),
                 *(Entry(line, "warn") for line in found.summary()),
-                Entry("What to add (Enter adds it, Ctrl+Z takes it back):", "bold"),
+                Entry("What to add. Pick one that says good English:", "bold"),
                 *advice,
                 Entry(""),
                 Entry("  ".join(found.tagged()), lead="Tags: ", lead_role="bold"),

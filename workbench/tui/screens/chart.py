@@ -21,8 +21,8 @@ class ChartView(View["ChartEntry"]):
     """Gives the phrase whose tree is to be shown."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left", "shift(-1, -1)", "Move", priority=True),
-        Binding("right", "shift(1, 1)", "Move", priority=True),
+        Binding("left", "shift(-1, -1)", "Earlier", priority=True),
+        Binding("right", "shift(1, 1)", "Later", priority=True),
         Binding("plus,equals_sign,shift+right", "shift(0, 1)", "Longer", key_display="+"),
         Binding("minus,shift+left", "shift(0, -1)", "Shorter", key_display="-"),
         Binding("enter", "choose", "Show its tree"),
@@ -61,6 +61,17 @@ class ChartView(View["ChartEntry"]):
             for e in cell
         ]
         heading = Entry(f"{'Symbol':{width}} Probability  Best split", "bold")
+        own = [heading, *rows] if rows else [Entry("No symbol covers exactly these words.", "dim")]
+        whole = [
+            Entry(
+                " ".join(e.symbol for e in entries),
+                "symbol",
+                lead=f"{' '.join(words[a:b])}:  ",
+                wrap=False,
+            )
+            for (a, b), entries in reversed(self._cells.items())
+            if entries
+        ]
         self.listing.show(
-            [heading, *rows] if rows else [Entry("No symbol covers exactly these words.", "dim")], 0
+            [*own, Entry(""), Entry("The whole chart, longest first", "bold"), *whole], 0
         )

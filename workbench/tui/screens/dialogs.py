@@ -1,4 +1,4 @@
-"""Small dialogs. Esc always leaves one without doing anything."""
+"""Small dialogs. Esc leaves one without doing anything."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, TypeVar
@@ -39,15 +39,20 @@ class Question(Dialog[int]):
         Binding("right,down", "app.focus_next", show=False),
     ]
 
-    def __init__(self, message: str, *choices: str) -> None:
+    def __init__(self, message: str, *choices: str, insist: bool = False) -> None:
         super().__init__()
-        self.message, self._choices = message, choices
+        self.message, self._choices, self._insists = message, choices, insist
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="box"):
             yield Line(self.message)
             yield Horizontal(*(Button(plain(each), compact=True) for each in self._choices))
-            yield Line("Arrows choose, Enter confirms, Esc goes back.", classes="hint")
+            back = "" if self._insists else ", Esc goes back"
+            yield Line(f"Arrows choose, Enter confirms{back}.", classes="hint")
+
+    def action_close(self) -> None:
+        if not self._insists:
+            super().action_close()
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self.finish(list(self.query(Button)).index(event.button))
@@ -120,6 +125,8 @@ class Picker(View[Any]):
 
 class Working(Dialog[Result]):
     """Runs long work with a progress bar. Esc cancels it."""
+
+    AUTO_FOCUS = ""  # So that an Enter that was typed ahead does not press Cancel.
 
     def __init__(self, jobs: Jobs, title: str, work: Callable[[], Result]) -> None:
         super().__init__()

@@ -18,10 +18,11 @@ _INTRODUCTION = {
         "S1 2/27: how many dev sentences S1 parses. Higher is better.",
         "bits/word (cross-entropy): how surprised your grammar is by them. Lower is better.",
         "👍 86%: how many of S1's samples you judged good, with a 95% interval. Higher is better.",
+        "It shows once the first ten are judged. New samples after a save need new marks.",
     ],
     "Writing rules": [
         "20 NP Det Noun  means that an NP can be a Det and then a Noun, with weight 20.",
-        "1 NP -> {Det | Poss} (Adj) Noun  has a choice in { } and an optional part in ( ).",
+        "1 NP -> {Det | Poss} (Adj) Noun  has a {choice} and an (optional part).",
         "?n = sg | pl  declares a variable, for lines such as  1 S -> NP[?n] VP[?n]",
         "# begins a comment. Tab completes a name. In a tree, the arrow keys move between nodes.",
     ],

@@ -52,14 +52,7 @@ class MarksView(View[Rule | tuple[str, str]]):
             )
             for each in self._suspects:
                 rule = each.rules[-1]
-                entries.append(
-                    Entry(
-                        f"{each}  ({each.bad} bad, {each.good} good)",
-                        "bad",
-                        rule,
-                        f"{rule.place}  ",
-                    )
-                )
+                entries.append(Entry(f"{each}: {each.bad} bad, {each.good} good", "bad", rule))
         for title, texts in self._sections.items():
             entries += [Entry(f"{title} ({len(texts)})", "bold")] if texts else []
             entries += [

@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 from workbench.analysis.vocabulary import Vocabulary
 from workbench.grammar.model import Rule
 from workbench.grammar.sentences import Words
-from workbench.grammar.wording import counted
+from workbench.grammar.wording import counted, listed
 from workbench.tui.screens.dialogs import Prompt, View
 from workbench.tui.widgets.listing import Entry
 
@@ -86,7 +86,7 @@ class WordsView(View[list[Rule]]):
 
         usual = next(iter(self._vocabulary.suggested_tags.get(entries[0], ())), "")
         prompt = Prompt(
-            f"The tag for {counted(len(entries), 'word')}",
+            f"The tag for: {listed(map(' '.join, entries))}",
             value=usual,
             check=lambda tag: (
                 f"This adds {counted(len(rules(tag)), 'line')}. Old tags stay, for S2."

@@ -109,8 +109,12 @@ class Editor(TextArea):
         self.put(text)
 
     def go_to(self, line: int, column: int = 0) -> None:
+        self.scroll_to(x=0, animate=False, immediate=True)
         self.move_cursor(self.clamp_visitable((max(0, line - 1), column)))
-        self.call_after_refresh(self.scroll_cursor_visible, center=True)
+        self.call_after_refresh(self._centre_the_line)
+
+    def _centre_the_line(self) -> None:
+        self.scroll_to(y=self.line_number - 1 - self.size.height // 2, animate=False)
 
     def toggle_comment(self) -> None:
         (first, _), (last, column) = sorted(self.selection)
