@@ -4,15 +4,7 @@ from typing import Annotated
 import typer
 
 from workbench.analysis.scores import score_team
-from workbench.cli.common import (
-    AsJson,
-    Folder,
-    note,
-    print_json,
-    print_table,
-    say,
-    working,
-)
+from workbench.cli.common import AsJson, Folder, note, print_json, print_table, say, working
 from workbench.grammar.problem import InputError
 from workbench.grammar.wording import bits, counted
 from workbench.team.files import read_sentence_file

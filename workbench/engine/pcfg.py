@@ -69,6 +69,13 @@ class Pcfg:
     def probability(self) -> dict[Production, float]:
         return dict(zip(self.productions, self.probabilities.tolist(), strict=True))
 
+    @cached_property
+    def word_flags(self) -> Flags:
+        """By symbol number, with a last element for NONE."""
+        flags = np.zeros(self.symbol_count + 1, np.bool_)
+        flags[len(self.nonterminal_ids) : len(self.names)] = True
+        return flags
+
     def is_word(self, symbol: int) -> bool:
         return len(self.nonterminal_ids) <= symbol < len(self.names)
 

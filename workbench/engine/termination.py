@@ -28,11 +28,11 @@ class Termination:
 @lru_cache(maxsize=4)
 def termination_of(grammar: Grammar) -> Termination:
     pcfg = pcfg_of(grammar)
-    is_word = np.zeros(pcfg.symbol_count + 1, np.bool_)
-    is_word[list(pcfg.word_ids.values())] = True
-    finishes = np.minimum(least_solution(pcfg.binary, is_word), 1.0)
+    finishes = np.minimum(least_solution(pcfg.binary, pcfg.word_flags), 1.0)
     by_name = dict(zip(pcfg.nonterminal_ids, finishes.tolist(), strict=False))
-    length = _expected_length(pcfg, finishes, is_word.astype(np.float64)) if finishes[0] else 0.0
+    length = (
+        _expected_length(pcfg, finishes, pcfg.word_flags.astype(np.float64)) if finishes[0] else 0.0
+    )
     return Termination(by_name, float(finishes[0]), length)
 
 

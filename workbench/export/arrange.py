@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import PurePath
 from typing import Literal
 
-from workbench.analysis.problems.symbols import differently_defined
+from workbench.analysis.problems.clashes import differently_defined
 from workbench.grammar.model import Grammar, Rule
 from workbench.grammar.writing import fresh_name, name_for_word
 from workbench.team.folder import Team, enters_backoff

@@ -41,14 +41,12 @@ def proper(grammar: Grammar, shifts: Shifts) -> Grammar | None:
     pcfg, longest = pcfg_of(grammar), 1.25 * min(termination_of(grammar).expected_length, 40) + 1
     shifted = pcfg.probabilities * np.exp2([shifts.get(each, 0.0) for each in pcfg.productions])
     words = np.array([len(grammar.words_in(each)) for each in pcfg.productions])
-    is_word = np.zeros(pcfg.symbol_count + 1, np.bool_)
-    is_word[list(pcfg.word_ids.values())] = True
     rules, own = pcfg.binary, pcfg.binary.production != NONE
     live = [pcfg.nonterminal_ids[symbol] for symbol in grammar.reachable()]
     found = None
     for scale in _WORD_SCALES:
         weight = np.where(own, (shifted * scale**words)[rules.production], 1.0)
-        totals = least_solution(rules._replace(probability=weight), is_word)
+        totals = least_solution(rules._replace(probability=weight), pcfg.word_flags)
         if not np.isfinite(totals[live]).all():
             continue
         usable = own & np.isfinite(totals[rules.parent]) & (totals[rules.parent] > 0)

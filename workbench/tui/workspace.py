@@ -2,8 +2,6 @@
 
 import gc
 from collections.abc import Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING
 
 from textual import events
 from textual.app import ComposeResult
@@ -27,9 +25,6 @@ from workbench.tui.screens.help import HelpView
 from workbench.tui.session import Session
 from workbench.tui.widgets.line import Line
 from workbench.tui.widgets.tab_row import TabRow
-
-if TYPE_CHECKING:
-    from workbench.tui.tools import Tools
 
 _WIDE, _SMALLEST = (110, 32), (60, 16)
 _TOO_SMALL = (
@@ -140,12 +135,6 @@ class Workspace(Screen[None]):
         self.samples.follow(self.session.saved)
         self.keeper.examine()
 
-    @cached_property
-    def tools(self) -> "Tools":
-        from workbench.tui.tools import Tools
-
-        return Tools(self)
-
     @property
     def commands(self) -> dict[str, Sequence[Command]]:
         return {"Everywhere": self.COMMANDS_EVERYWHERE} | {p.TITLE: p.COMMANDS for p in self.panes}
@@ -233,7 +222,16 @@ class Workspace(Screen[None]):
         self.dev.action_try()
 
     def action_tool(self, name: str, *arguments: str) -> None:
-        getattr(self.tools, name)(*arguments)
+        from workbench.tui.tools import (  # After the first paint.
+            exporting,
+            learning,
+            views,
+            vocabulary,
+        )
+
+        groups = (exporting.Exporting, learning.Learning, views.Views, vocabulary.Tagging)
+        group = next(group for group in groups if hasattr(group, name))
+        getattr(group(self), name)(*arguments)
 
     def action_cancel(self) -> None:
         if not self.session.jobs.running:

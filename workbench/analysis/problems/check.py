@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 
-from workbench.analysis.problems import copies, endings, gaps, parameters, sentences, symbols
+from workbench.analysis.problems import copies, endings, gaps, parameters, sentences
+from workbench.analysis.problems.clashes import name_clashes
+from workbench.analysis.problems.unknown import unknown_words
+from workbench.analysis.problems.unused import unreachable
 from workbench.engine.parser import parser_of
 from workbench.engine.work import checkpoint
 from workbench.grammar.problem import BrokenFiles, Problem
@@ -47,11 +50,11 @@ def find_problems(team: Team) -> list[Problem]:
 def _checks(team: Team) -> Iterator[list[Problem]]:
     slips = parameters.parameter_problems(team)
     yield slips
-    unknown = symbols.unknown_words(team)
+    unknown = unknown_words(team)
     yield [problem for problem, _ in unknown]
     if not slips:  # A dropped line strands the symbols that it used.
-        yield symbols.unreachable(team, [guess for _, guess in unknown if guess])
-    yield symbols.name_clashes(team)
+        yield unreachable(team, [guess for _, guess in unknown if guess])
+    yield name_clashes(team)
     yield endings.never_finishing(team.whole) or endings.never_finishing(team.s1)
     yield endings.runaway(team.s1)
     yield gaps.gap_problems(team)

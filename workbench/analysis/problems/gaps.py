@@ -4,7 +4,7 @@ import random
 from collections import defaultdict
 from itertools import product
 
-from workbench.analysis.problems.symbols import hidden_words
+from workbench.analysis.problems.clashes import hidden_words
 from workbench.engine.parser import parser_of
 from workbench.grammar.problem import Problem
 from workbench.grammar.sentences import Words

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from workbench.analysis.problems.symbols import pointing_at
+from workbench.analysis.problems.places import pointing_at
 from workbench.grammar.lines import fields
 from workbench.grammar.parameters import domains, instantiate, split_symbol
 from workbench.grammar.problem import Problem

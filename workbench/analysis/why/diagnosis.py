@@ -84,9 +84,7 @@ def diagnose(team: Team, words: Words) -> Diagnosis:
 def first_dead_word(chart: Chart) -> tuple[int, list[str]]:
     """Earley's prediction, run over a finished chart of every phrase."""
     pcfg, size = chart.closure.pcfg, len(chart.closure.tables.level) + 1
-    is_word = np.zeros(pcfg.symbol_count + 1, np.bool_)
-    is_word[list(pcfg.word_ids.values())] = True
-    finishes = derivable(pcfg.binary, is_word)
+    finishes = derivable(pcfg.binary, pcfg.word_flags)
     rules = pcfg.binary.where(finishes[pcfg.binary.left] & finishes[pcfg.binary.right])
     skips_left = chart.closure.empty[rules.left] > 0
     above = np.append(rules.parent, rules.parent[skips_left])

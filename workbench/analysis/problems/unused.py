@@ -1,0 +1,49 @@
+"""Symbols that nothing leads to."""
+
+from workbench.analysis.problems.places import MOST_LISTED, pointing_at
+from workbench.engine.graph import components
+from workbench.grammar.problem import Problem
+from workbench.grammar.wording import did_you_mean, listed
+from workbench.team.folder import Team
+
+
+def unreachable(team: Team, meant: list[str]) -> list[Problem]:
+    """`meant` holds symbols that would be in use but for a slip that is already reported."""
+    whole = team.whole
+    live = whole.reachable(whole.start, team.s1.start, *meant)
+    # One instance of a line with variables may go unused, as long as another is used.
+    live_lines = {rule.place for symbol in live for rule in whole.by_lhs.get(symbol, ())}
+    unused = {
+        symbol: whole.dependencies[symbol]
+        for symbol, rules in whole.by_lhs.items()
+        if symbol not in live and any(rule.place not in live_lines for rule in rules)
+    }
+    problems: list[Problem] = []
+    explained: set[str] = set()
+    idle_tags, reported = [], set()
+    for members in reversed(components(unused)):
+        rule = next(r for r in whole.by_lhs[members[-1]] if r.place not in live_lines)
+        symbol = rule.lhs
+        if symbol in explained or rule.place in reported:
+            continue
+        below = whole.reachable(symbol) & unused.keys() - explained
+        explained |= below
+        reported.add(rule.place)
+        # A slip on the left side makes a symbol with a single rule.
+        may_be_slip = len(whole.by_lhs[symbol]) == 1 and len(problems) < MOST_LISTED
+        advice = did_you_mean(symbol, live - team.backoff_symbols) if may_be_slip else ""
+        if symbol in whole.tags and not advice:
+            idle_tags.append(rule)
+            continue
+        also = f", nor {listed(sorted(below - {symbol}), 3)}" if len(below) > 1 else ""
+        message = (
+            f"Nothing leads from {whole.start} to {symbol}{also}, so these rules do nothing."
+            f"{advice} Use {symbol} on the right side of a rule, or delete its rules."
+        )
+        problems.append(pointing_at(team, rule.problem("unreachable", "warning", message), symbol))
+    if idle_tags:
+        idle_tags.sort(key=lambda rule: (rule.file, rule.line))
+        names = listed([rule.lhs for rule in idle_tags], 8)
+        message = f"No rule uses {names}. To use a tag, put it on the right side of a rule."
+        problems.append(idle_tags[0].problem("unreachable", "info", message))
+    return problems[:MOST_LISTED]
