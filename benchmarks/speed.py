@@ -15,7 +15,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from functools import partial
 from itertools import count, islice
+from multiprocessing import get_context
 from pathlib import Path
 
 import nltk
@@ -36,14 +40,21 @@ from workbench.tui.app import WorkbenchApp
 _edits = count(1)
 
 
+def timed(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
 def seconds(work: Callable[[], object], runs: int) -> float:
     """The median of some runs, after one to warm up."""
-    times = []
-    for _ in range(runs + 1):
-        began = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - began)
-    return statistics.median(times[1:])
+    return statistics.median([timed(work) for _ in range(runs + 1)][1:])
+
+
+def side_by_side(one: Callable[[], object], other: Callable[[], object], runs: int) -> list[float]:
+    """Medians of alternating runs, so that a change in the machine's pace hits both."""
+    pairs = [(timed(one), timed(other)) for _ in range(runs + 1)]
+    return [statistics.median(times) for times in zip(*pairs[1:], strict=True)]
 
 
 def row(work: str, ours: float, peer: float, ratio: float, target: str, unit: str = "ms") -> None:
@@ -71,11 +82,13 @@ def after_an_edit(team: Team) -> None:
 def against_nltk(teams: Path, scratch: Path) -> None:
     team = load_team(teams / "mit-a")
     words, symbols = [s.words for s in team.sentences], team.whole.nonterminals
+    # NLTK cannot take the one empty rule, S2 to nothing, which no sentence uses.
+    nonempty = replace(team.whole, rules=tuple(rule for rule in team.whole.rules if rule.rhs))
     productions = [
         nltk.ProbabilisticProduction(
             nltk.Nonterminal(lhs), [nltk.Nonterminal(s) if s in symbols else s for s in rhs], prob=p
         )
-        for (lhs, rhs), p in pcfg_of(team.whole).probability.items()
+        for (lhs, rhs), p in pcfg_of(nonempty).probability.items()
     ]
     theirs = nltk.InsideChartParser(nltk.PCFG(nltk.Nonterminal("START"), productions))
     peer = seconds(lambda: [list(theirs.parse(each)) for each in words], 3)
@@ -97,7 +110,9 @@ def against_nltk(teams: Path, scratch: Path) -> None:
             target,
         )
     many = (words * 741)[:20_000]
-    one, two = (seconds(lambda n=n: parser_of(team.whole).score_table(many, n), 9) for n in (1, 2))
+    one, two = side_by_side(
+        *(partial(parser_of(team.whole).score_table, many, n) for n in (1, 2)), 15
+    )
     row("20,000 sentences: two cores against one", two, one, one / two, "≥ 1.7")
 
 
@@ -129,7 +144,7 @@ def in_a_terminal(source: Path, scratch: Path) -> None:
             first_paint("Samples from S1", "-c", CGW, str(folder)),
             first_paint("ainted", "-c", BARE_APP),
         )
-        for _ in range(11)
+        for _ in range(25)
     ]
     ours, bare = map(statistics.median, zip(*pairs, strict=True))
     row("First paint, against a bare Textual app", ours, bare, ours / bare, "≤ 1.5")
@@ -165,7 +180,7 @@ def growth(source: Path, scratch: Path) -> None:
         return record_and_list
 
     for work in (sentences, rules, marks, saves):
-        small, large = seconds(work(1), 7), seconds(work(10), 3)
+        small, large = side_by_side(work(1), work(10), 5)
         row(f"Ten times the {work.__name__}", large, small, large / small, "≤ 11")
 
 
@@ -174,7 +189,12 @@ def resident_megabytes() -> float:
     return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(os.getpid())])) / 1024
 
 
-async def memory_over_saves(folder: Path) -> list[float]:
+def memory_over_saves(folder: Path) -> list[float]:
+    """For a fresh process, where no freed memory can hide growth."""
+    return asyncio.run(save_many_times(folder))
+
+
+async def save_many_times(folder: Path) -> list[float]:
     app, sizes = WorkbenchApp(folder), []
     async with app.run_test(size=(140, 40)):
         workspace = app.workspace
@@ -226,7 +246,8 @@ def main() -> None:
         against_nltk(teams, scratch)
         in_a_terminal(source, scratch)
         growth(source, scratch)
-        early, late = asyncio.run(memory_over_saves(copied(source, scratch)))
+        with ProcessPoolExecutor(1, get_context("spawn"), set_up_process) as fresh:
+            early, late = fresh.submit(memory_over_saves, copied(source, scratch)).result()
         row("Memory after 1,000 saves, against after 100", late, early, late / early, "≤ 1.1", "MB")
         print("", *(f"- {line}" for line in commands), sep="\n")
 

@@ -23,7 +23,9 @@ class Driver:
         async with asyncio.timeout(120):
             while quiet < 3:
                 await self.pilot.pause(0.02)
-                busy = self.app.workspace and (self.session.jobs.running or self._pause)
+                busy = self.app.workspace and (
+                    self.session.jobs.running or self._pause or self.session.problems is None
+                )
                 quiet = 0 if busy else quiet + 1
 
     def send(self, key):

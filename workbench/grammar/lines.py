@@ -54,7 +54,7 @@ def fields(line: str) -> list[Field]:
     return [Field(each[0], *each.span()) for each in found]
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=200_000)
 def parse_line(line: str) -> RuleLine | Declaration | BadLine | None:
     """None stands for a blank line or a comment."""
     try:

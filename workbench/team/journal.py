@@ -10,7 +10,7 @@ from typing import Any
 from workbench.grammar.problem import InputError
 
 FORMAT = 1
-_TAIL_BYTES = 65_536
+_TAIL_BYTES = 8_192
 _TIME = re.compile(rb'"time": "([-\d]{10}T[:.\d]{15}\+00:00)"')
 
 Record = dict[str, Any]

@@ -13,8 +13,8 @@ from workbench.grammar.wording import listed
 from workbench.team.folder import open_team
 from workbench.team.layout import NoGrammar
 from workbench.team.shipped import new_folder
+from workbench.tui import screens
 from workbench.tui.palette import AllCommands
-from workbench.tui.screens.dialogs import Question
 from workbench.tui.session import Session
 from workbench.tui.widgets.ink import plain
 from workbench.tui.workspace import Workspace
@@ -46,7 +46,9 @@ class WorkbenchApp(App[None]):
         message = (
             f"There is no grammar in {self._folder.absolute()} yet. Start one from the starter?"
         )
-        self.push_screen(Question(message, "Start from the starter", "Quit"), self._start_a_folder)
+        self.push_screen(
+            screens.Question(message, "Start from the starter", "Quit"), self._start_a_folder
+        )
 
     def _start_a_folder(self, choice: int | None) -> None:
         if choice != 0:
@@ -89,7 +91,7 @@ class WorkbenchApp(App[None]):
             self._asking_to_quit = True
             message = f"There is unsaved text in {listed(unsaved)}."
             self.push_screen(
-                Question(message, "Save and quit", "Quit without saving", "Stay"), settle
+                screens.Question(message, "Save and quit", "Quit without saving", "Stay"), settle
             )
 
     def on_unmount(self) -> None:

@@ -18,7 +18,7 @@ from workbench.team.history import History, Version
 from workbench.team.layout import SETTINGS_FILE
 from workbench.team.marks import MARKS_FILE, PINS_FILE
 from workbench.team.merging import merged
-from workbench.tui.screens.dialogs import Question
+from workbench.tui import screens
 from workbench.tui.session import Session
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class Keeper:
         except InputError as error:
             self.keep_drafts()
             self._editors.app.push_screen(
-                Question(f"{error} Your text is still in the editor.", "OK")
+                screens.Question(f"{error} Your text is still in the editor.", "OK")
             )
             return False
         self._remember({}, "as opened")
@@ -169,7 +169,7 @@ class Keeper:
             f"{name} was changed outside this window, and you have unsaved edits to it. {overlap} "
             "Your choice goes into the file when you save. Both stay in History (F9)."
         )
-        self._editors.app.push_screen(Question(message, *choices, insist=True), settle)
+        self._editors.app.push_screen(screens.Question(message, *choices, insist=True), settle)
 
     def offer_abandoned_drafts(self) -> None:
         saved = self._session.saved.texts
@@ -183,7 +183,7 @@ class Keeper:
             newer = [n for n in texts if n in saved and drafts[n].base != saved[n]]
             warning = f" Note that {listed(newer)} has been saved since." if newer else ""
             message = f"cgw stopped with unsaved text in {listed(texts)}. Bring it back?{warning}"
-            question = Question(message, "Bring it back", "Put it in History")
+            question = screens.Question(message, "Bring it back", "Put it in History")
             self._editors.app.push_screen(question, partial(self._settle_draft, path, texts))
             return
 

@@ -21,7 +21,6 @@ from workbench.tui.panes.problems import ProblemsPane
 from workbench.tui.panes.samples import SamplesPane
 from workbench.tui.panes.status import StatusBar
 from workbench.tui.panes.tree import TreePane
-from workbench.tui.screens.help import HelpView
 from workbench.tui.session import Session
 from workbench.tui.widgets.line import Line
 from workbench.tui.widgets.tab_row import TabRow
@@ -37,6 +36,8 @@ _ROWS = {
     "reading": "7fr 1 13fr",
     "zoomed": "1fr",
 }
+_FIRST_FRAME_SECONDS = 0.04
+"""Work that began any sooner would hold up the thread that writes to the terminal."""
 _TYPING_PAUSE = 0.25
 _POLL_SECONDS = 0.5
 _EXPORT_ADVICE = (
@@ -118,7 +119,7 @@ class Workspace(Screen[None]):
         self.session.listen(self._advise_export, "draft")
         self.session.listen(self._label_tabs, "problems", "scores")
         self.session.listen(self._follow_the_save, "settled")
-        self.call_after_refresh(self._begin)
+        self.call_after_refresh(self.set_timer, _FIRST_FRAME_SECONDS, self._begin)
 
     def _begin(self) -> None:
         gc.enable()
@@ -158,6 +159,8 @@ class Workspace(Screen[None]):
         self._grid.styles.grid_rows = _ROWS["reading" if reading else layout]
         self.editors.set_room(roomy=layout != "narrow", cramped=reading)
         self.status.pane, self._footer.compact = str(self._current.id), not wide
+        # The footer holds on to every key that it ever showed, until this is announced.
+        self._footer.mutate_reactive(Footer.compact)
         self._too_small.display = width < _SMALLEST[0] or height < _SMALLEST[1]
         self._label_tabs()
         self.tree_pane.update()
@@ -215,6 +218,8 @@ class Workspace(Screen[None]):
         self.editors.undo(redo=True)
 
     def action_help(self) -> None:
+        from workbench.tui.screens.help import HelpView
+
         self.app.push_screen(HelpView(self.commands))
 
     def action_try(self) -> None:

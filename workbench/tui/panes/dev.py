@@ -9,9 +9,9 @@ from workbench.analysis.scores import SentenceScore, score_team
 from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Sentence, too_long, understand
 from workbench.grammar.wording import bits, spaced
+from workbench.tui import screens
 from workbench.tui.commands import Command, bindings
 from workbench.tui.panes.pane import Pane
-from workbench.tui.screens.dialogs import Prompt
 from workbench.tui.session import Session, Subject
 from workbench.tui.widgets.ink import Role
 from workbench.tui.widgets.line import Line
@@ -95,7 +95,7 @@ class DevPane(Pane):
                 self._score(Sentence(subject.words), select=True)
 
         hint = "For a phrase, put its symbol first. NP: the king"
-        self.app.push_screen(Prompt("Try a sentence", hint, check=reading), entered)
+        self.app.push_screen(screens.Prompt("Try a sentence", hint, check=reading), entered)
 
     def action_add(self) -> None:
         if self._tried:

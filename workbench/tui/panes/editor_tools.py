@@ -14,8 +14,8 @@ from workbench.analysis.lines import shares_of_line
 from workbench.grammar.model import Production, show_production
 from workbench.grammar.problem import InputError
 from workbench.grammar.wording import counted
+from workbench.tui import screens
 from workbench.tui.panes.editor import EditorPane
-from workbench.tui.screens.dialogs import Picker, Prompt
 from workbench.tui.widgets.listing import Entry
 
 _MOST_FOUND = 2_000
@@ -55,7 +55,7 @@ class GrammarEditorPane(EditorPane):
                 self.post_message(self.Jump(*place))
 
         if entries:
-            self.app.push_screen(Picker(title, entries), go)
+            self.app.push_screen(screens.Picker(title, entries), go)
         else:
             self.session.tell(f"{title}: none.", "warn")
 
@@ -91,7 +91,7 @@ class GrammarEditorPane(EditorPane):
                 )
                 self._pick(f'Lines with "{wanted}"', places)
 
-        self.app.push_screen(Prompt("Find text in all files"), search)
+        self.app.push_screen(screens.Prompt("Find text in all files"), search)
 
     def action_go_to_line(self) -> None:
         def number(typed: str) -> str:
@@ -103,7 +103,7 @@ class GrammarEditorPane(EditorPane):
             if typed and self.current:
                 self.post_message(self.Jump(self.current.file, int(typed)))
 
-        self.app.push_screen(Prompt("Go to line", check=number), go)
+        self.app.push_screen(screens.Prompt("Go to line", check=number), go)
 
     def action_rename(self) -> None:
         if not (symbol := self._symbol()):
@@ -118,7 +118,7 @@ class GrammarEditorPane(EditorPane):
                 self.apply(renamed(team, symbol, new))
                 self.session.tell(f"Renamed {symbol} to {new}. Ctrl+S saves; Ctrl+Z undoes it.")
 
-        self.app.push_screen(Prompt(f"Rename {symbol} to", check=preview), rename)
+        self.app.push_screen(screens.Prompt(f"Rename {symbol} to", check=preview), rename)
 
     def action_expansion(self) -> None:
         if self._symbol() and (editor := self.current):
@@ -128,7 +128,7 @@ class GrammarEditorPane(EditorPane):
                 for r, s in shares
             ]
             title = f"This line gives {counted(len(shares), 'rule')}, with these probabilities"
-            self.app.push_screen(Picker(title, entries))
+            self.app.push_screen(screens.Picker(title, entries))
 
     def action_sample_rule(self) -> None:
         if self._symbol() and (editor := self.current):

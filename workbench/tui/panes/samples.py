@@ -188,7 +188,7 @@ class SamplesPane(Pane):
         changed, self._shown = (stream is self._main) != (self._shown is self._main), stream
         self.heading.show((f" {stream.title}", "plain"), ("  F3", "plain"))
         self.listing.show(map(self._entry, stream.drawn), cursor)
-        if changed or not self.has_focus_within:
+        if changed and self.has_focus_within:
             self.refresh_bindings()
         if self.has_focus_within and cursor is not None:
             self._select()
