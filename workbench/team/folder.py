@@ -101,7 +101,10 @@ class Team:
         roots = {"S2", *(symbol for rule in entries for symbol in rule.rhs)}
         below = self.whole.reachable(*roots).intersection(self.whole.nonterminals)
         own = below - self.s1.reachable()
-        beside_s1 = {rule.lhs for rule in self.reading.rules.get("S1.gr", ())} - {"S2"}
+        s1_side = (
+            self.reading.rules.get(name, ()) for name in ("S1.gr", "Vocab.gr", "S1_Vocab.gr")
+        )
+        beside_s1 = {rule.lhs for rule in chain(*s1_side)} - {"S2"}
         wanted = self.whole.tags | beside_s1
         return {s for s in own if s not in wanted or s.startswith(BACKOFF_PREFIX)}
 
