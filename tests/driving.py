@@ -17,16 +17,25 @@ class Driver:
     def __getattr__(self, name):
         return getattr(self.app.workspace, name)
 
+    @property
+    def busy(self):
+        workspace = self.app.workspace
+        return workspace and (
+            self.session.jobs.running or self._pause or self.session.problems is None
+        )
+
     async def settle(self):
         """Until nothing is under way twice in a row, since one job may start the next."""
         quiet = 0
         async with asyncio.timeout(120):
-            while quiet < 3:
+            while quiet < 2:
                 await self.pilot.pause(0.02)
-                busy = self.app.workspace and (
-                    self.session.jobs.running or self._pause or self.session.problems is None
-                )
-                quiet = 0 if busy else quiet + 1
+                quiet = 0 if self.busy else quiet + 1
+                while self.busy:
+                    await asyncio.sleep(0.02)
+        if self.app.workspace and self.app.is_running:
+            self.status.update()  # As its timer would, which takes a progress message away.
+            await self.pilot.pause(0)
 
     def send(self, key):
         event = events.Key(key, key if len(key) == 1 else CHARACTERS.get(key))

@@ -162,6 +162,7 @@ class Workspace(Screen[None]):
         # The footer holds on to every key that it ever showed, until this is announced.
         self._footer.mutate_reactive(Footer.compact)
         self._too_small.display = width < _SMALLEST[0] or height < _SMALLEST[1]
+        self.session.announce("notice")
         self._label_tabs()
         self.tree_pane.update()
 
