@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from textual import events
 
 from workbench.tui.app import WorkbenchApp
+from workbench.tui.screens.dialogs import Working
 
 CHARACTERS = {"space": " ", "minus": "-", "left_square_bracket": "[", "right_square_bracket": "]"}
 
@@ -19,21 +20,21 @@ class Driver:
 
     @property
     def busy(self):
-        workspace = self.app.workspace
-        return workspace and (
-            self.session.jobs.running or self._pause or self.session.problems is None
-        )
+        if not self.app.workspace or self.app._exit:
+            return False
+        working = isinstance(self.app.screen, Working)
+        return working or self.session.jobs.running or self._pause or self.session.problems is None
 
     async def settle(self):
-        """Until nothing is under way twice in a row, since one job may start the next."""
+        """Until nothing is under way several times in a row: one step may start the next."""
         quiet = 0
         async with asyncio.timeout(120):
-            while quiet < 2:
-                await self.pilot.pause(0.02)
+            while quiet < 4:
+                await self.pilot.pause(0.01)
                 quiet = 0 if self.busy else quiet + 1
                 while self.busy:
                     await asyncio.sleep(0.02)
-        if self.app.workspace and self.app.is_running:
+        if self.app.workspace and not self.app._exit:
             self.status.update()  # As its timer would, which takes a progress message away.
             await self.pilot.pause(0)
 
