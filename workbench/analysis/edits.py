@@ -3,10 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from statistics import median_low
 from typing import NamedTuple
 
 from workbench.grammar.lines import ARROWS, RuleLine, fields, parse_line
-from workbench.grammar.model import Rule
+from workbench.grammar.model import Grammar, Rule
 from workbench.grammar.parameters import split_symbol
 from workbench.grammar.problem import InputError
 from workbench.grammar.writing import append_lines, format_rule, replace_lines
@@ -19,6 +20,11 @@ class Use(NamedTuple):
     column: int
     """From 0."""
     defines: bool
+
+
+def usual_weight(grammar: Grammar, lhs: str) -> float:
+    """For a new rule: the median of its siblings' weights."""
+    return median_low([rule.weight for rule in grammar.by_lhs.get(lhs, ()) if rule.weight] or [1.0])
 
 
 def with_rules(team: Team, rules: Iterable[Rule]) -> dict[str, str]:

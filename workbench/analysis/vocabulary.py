@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
-from statistics import median_low
 
+from workbench.analysis.edits import usual_weight
 from workbench.grammar.lines import RuleLine, parse_line
 from workbench.grammar.model import Production, Rule, is_punctuation
 from workbench.grammar.problem import InputError
@@ -113,8 +113,7 @@ class Vocabulary:
                 raise InputError(
                     f"{tag} cannot be a tag. Use a name that is not a word, such as Adj."
                 )
-            siblings = self.team.s1.by_lhs.get(tag, ())
-            weight = median_low([rule.weight for rule in siblings if rule.weight] or [1.0])
+            weight = usual_weight(self.team.s1, tag)
             rules += [Rule(tag, e, weight) for e in entries if (tag, e) not in self.team.s1.sources]
         return rules
 

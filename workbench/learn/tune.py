@@ -46,11 +46,11 @@ class Tuner:
             else backoff_share(self.team)
         )
 
-    def fit(self, among: Flags, strength: float, iterations: int = _ITERATIONS) -> Floats:
+    def fit(self, among: Flags, strength: float) -> Floats:
         factors, sentences = self.prior, self.training.only(among)
         prior_counts = self.tied.prior_counts(self.prior, strength)
         doubt = self.training.doubt[among]
-        for _ in range(iterations):
+        for _ in range(_ITERATIONS):
             parsers, s1, s2 = self.scores(factors)
             share = self.share(s1, s2, among)
             with np.errstate(divide="ignore", invalid="ignore"):

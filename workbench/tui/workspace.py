@@ -117,7 +117,7 @@ class Workspace(Screen[None]):
 
     def on_mount(self) -> None:
         self.session.listen(self._advise_export, "draft")
-        self.session.listen(self._label_tabs, "problems", "scores")
+        self.session.listen(self._label_tabs, "problems")
         self.session.listen(self._follow_the_save, "settled")
         self.call_after_refresh(self.set_timer, _FIRST_FRAME_SECONDS, self._begin)
 

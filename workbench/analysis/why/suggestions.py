@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from statistics import median_low
 
-from workbench.analysis.edits import with_rules
+from workbench.analysis.edits import usual_weight, with_rules
 from workbench.analysis.samples import samples_using
 from workbench.analysis.why.candidates import RuleFinder
 from workbench.analysis.why.diagnosis import first_dead_word
@@ -134,7 +133,9 @@ class Adviser:
             with suppress(InputError):  # The rule may close a loop that never ends.
                 yield (
                     production,
-                    Parser(_plus(self._s1, Rule(*production, self._usual(production)))),
+                    Parser(
+                        _plus(self._s1, Rule(*production, usual_weight(self._s1, production[0])))
+                    ),
                 )
 
     def _steps(self, words: Words) -> Iterator[Production]:
@@ -167,13 +168,9 @@ class Adviser:
         completes = Parser(_plus(self._s1, *rules)).score(words).parses
         return [Suggestion(f"Tag {listed(named, 9)}", rules, completes, detail=detail)]
 
-    def _usual(self, production: Production) -> float:
-        siblings = self._s1.by_lhs.get(production[0], ())
-        return median_low([rule.weight for rule in siblings if rule.weight] or [1.0])
-
     def _weighted(self, production: Production) -> tuple[Rule, Grammar]:
         """As heavy as a typical sibling, or lighter if that would make sentences balloon."""
-        before, weight = termination_of(self._s1), self._usual(production)
+        before, weight = termination_of(self._s1), usual_weight(self._s1, production[0])
         for _ in range(6):
             rule = Rule(*production, float(f"{weight:.2g}"))
             grammar = _plus(self._s1, rule)
