@@ -122,10 +122,10 @@ def in_a_terminal(source: Path, scratch: Path) -> None:
         idle = app.keystroke(0.7)
         saves = []
         for number in range(14):  # A new rule, and its removal: each moves the cross-entropy.
-            app.rest(0.9, "\x1b[A\x1f" if number else "9 S1 Zoot\r")
-            app.rest(0.1, "\x1b[B" if number else "")
-            saves.append(app.seconds_until("bits/word", "\x13"))
-            app.rest(0.9)
+            app.rest(0.15, "\x1f" if number else "9 S1 Zoot")
+            # The old bar shows the opposite arrow, so only the new figures can match.
+            saves.append(app.seconds_until("▲▼"[number % 2], "\x13"))
+            app.rest(1.5)
     save = statistics.median(saves)
     row("Save key to redrawn status bar, against a keystroke", save, idle, save / idle, "≤ 4")
     for load in LOADS:

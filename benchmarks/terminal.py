@@ -52,7 +52,7 @@ class Terminal:
         for letter in "бвгджзиклмнпфцчшщэюяы":
             times.append(self.seconds_until(letter, letter))
             self.rest(pause + len(times) / 1000)
-        self.rest(1.0, "\r")
+        self.rest(1.0, "\r\r\x1b[A")
         return statistics.median(times)
 
 
@@ -64,6 +64,7 @@ def running(*arguments: str) -> Iterator[Terminal]:
     process, descriptor = pty.fork()
     if not process:
         termios.tcsetwinsize(0, (40, 140))
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # A warm start has its bytecode.
         os.execve(
             sys.executable, [sys.executable, *arguments], {**os.environ, "TERM": "xterm-256color"}
         )
