@@ -2,11 +2,12 @@
 
 import sys
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.screen import Screen
 
 from workbench.grammar.problem import InputError
 from workbench.grammar.wording import listed
@@ -37,11 +38,13 @@ class WorkbenchApp(App[None]):
         except NoGrammar:
             self.workspace = None
 
+    def get_default_screen(self) -> Screen[Any]:
+        return self.workspace or Screen()
+
     def on_mount(self) -> None:
         # A worker then hands Python's lock to the UI sooner than the default 5 ms.
         sys.setswitchinterval(0.001)
         if self.workspace:
-            self.push_screen(self.workspace)
             return
         message = (
             f"There is no grammar in {self._folder.absolute()} yet. Start one from the starter?"
