@@ -36,7 +36,7 @@ async def test_a_whole_sitting(tmp_path):
         assert "S1 3/27" in app.figures
         assert "judged 5 of 10" in app.figures
         await app.press("f3", "home")
-        assert [entry.lead.strip() for entry in app.samples.listing.entries[:6]] == [
+        assert [entry.lead.strip() for entry in app.samples.listing.items[:6]] == [
             *"👍👍👎👍👎",
             "",
         ]
@@ -164,10 +164,10 @@ async def test_an_old_result_never_replaces_a_newer_one(starter):
 async def test_samples_are_endless_and_narrow_ones_are_not_scored(starter):
     async with opened(starter) as app:
         await app.press("f3", "end", "end", "end")
-        assert len(app.samples.listing.entries) > 120
+        assert len(app.samples.listing.items) > 120
         app.jump("S1.gr", 22)
         await app.press("ctrl+r", "f3")
-        trees = [entry.value.tree.penn() for entry in app.samples.listing.entries]
+        trees = [entry.value.tree.penn() for entry in app.samples.listing.items]
         assert all("(PP" in tree for tree in trees)
         await app.press("y", "y", "a")
         assert "judged 0 of 10" in app.figures
@@ -201,7 +201,7 @@ async def test_trying_a_sentence_and_adding_it(starter):
         await app.press("enter", "a")
         assert "S1 3/28" in app.figures
         await app.press("f")
-        assert len(app.dev.listing.entries) == 25
+        assert len(app.dev.listing.items) == 25
         await app.press("t")
         await app.type("PP: near Zoot\n")
         assert app.tree_pane.canvas.root.penn() == "(PP (Prep near) (NP (Proper Zoot)))"

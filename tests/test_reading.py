@@ -7,7 +7,7 @@ from workbench.analysis.problems.check import find_problems
 from workbench.grammar.drawing import outline, top_down
 from workbench.grammar.penn import read_trees
 from workbench.grammar.problem import InputError
-from workbench.grammar.sentences import understand
+from workbench.grammar.sentences import tokenize_typed
 from workbench.grammar.tree import Tree
 from workbench.grammar.writing import format_rule, with_weight
 from workbench.team.files import normalised
@@ -157,7 +157,7 @@ def test_any_text_is_trees_or_gets_a_message(text):
     ],
 )
 def test_typed_sentences(typed, meant):
-    assert understand(typed, said("the king rides . , ... Arthur 's 5,000")) == said(meant)
+    assert tokenize_typed(typed, said("the king rides . , ... Arthur 's 5,000")) == said(meant)
 
 
 def test_new_text_keeps_its_neighbours_columns():

@@ -12,7 +12,7 @@ from workbench.analysis.samples import Grammaticality, Sample, grammaticality
 from workbench.analysis.scores import score_team
 from workbench.analysis.thumbs import Thumbs
 from workbench.analysis.why.diagnosis import diagnose, first_dead_word
-from workbench.analysis.why.holes import Holes, Jury
+from workbench.analysis.why.holes import HoleIndex, Holes
 from workbench.analysis.why.suggestions import Adviser
 from workbench.engine.parser import Parser, parser_of
 from workbench.engine.termination import termination_of
@@ -56,7 +56,7 @@ def test_a_rule_that_fills_a_hole_raises_the_sentences_probability(grammar):
     rules, new = reference.probabilities(grammar), ("A", ("B", "b"))
     assume(not Parser(replace(grammar, start="B")).score(()).parses)  # Tiles are never empty.
     strings = reference.STRINGS[1:]
-    gains = Jury([Holes(Parser(grammar), words) for words in strings]).gains_a_parse(new)
+    gains = HoleIndex([Holes(Parser(grammar), words) for words in strings]).gains_a_parse(new)
     nudged = reference.language(rules | {new: rules.get(new, 0) + 1e-30j})
     assert gains.tolist() == [abs(complex(nudged.get(words, 0)).imag) > 1e-45 for words in strings]
 

@@ -1,16 +1,17 @@
 """Edits that need to know the grammar: adding rules beside their siblings, and renaming."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from statistics import median_low
 from typing import NamedTuple
 
-from workbench.grammar.lines import ARROWS, RuleLine, fields, parse_line
+from workbench.grammar.lines import RuleLine, fields, parse_line
 from workbench.grammar.model import Grammar, Rule
+from workbench.grammar.names import is_valid_symbol
 from workbench.grammar.parameters import split_symbol
 from workbench.grammar.problem import InputError
 from workbench.grammar.writing import append_lines, format_rule, replace_lines
+from workbench.team.backoff import BACKOFF_SYMBOL, MAIN_SYMBOL, is_backoff_file
 from workbench.team.folder import Team
 
 
@@ -35,7 +36,7 @@ def with_rules(team: Team, rules: Iterable[Rule]) -> dict[str, str]:
     last_lhs = ""
     for rule in rules:
         siblings = s1.by_lhs.get(rule.lhs, [])
-        if model := ([r for r in siblings if r.file != "S2.gr"] or siblings)[-1:]:
+        if model := ([r for r in siblings if not is_backoff_file(r.file)] or siblings)[-1:]:
             file, number = model[0].file, model[0].line
             like = team.lines[file][number - 1]
             after[file].setdefault(number, [like]).append(
@@ -43,7 +44,9 @@ def with_rules(team: Team, rules: Iterable[Rule]) -> dict[str, str]:
             )
         else:
             lexical = len(s1.words_in(rule.production)) == len(rule.rhs)
-            peers = [r for r in s1.rules if (r.lhs in s1.tags) == lexical and r.file != "S2.gr"]
+            peers = [
+                r for r in s1.rules if (r.lhs in s1.tags) == lexical and not is_backoff_file(r.file)
+            ]
             peers = [r for r in peers if r.lhs not in team.backoff_symbols] or list(s1.rules)
             peer = peers[len(peers) // 2]
             line = format_rule(rule.weight, rule.production, team.lines[peer.file][peer.line - 1])
@@ -82,16 +85,11 @@ def renamed(team: Team, symbol: str, new: str) -> dict[str, str]:
     old = base_name(symbol) if team.reading.variables else symbol
     if not any(use.defines for use in uses):
         raise InputError(f"{symbol} has no rules, so it is a word. Put the cursor on a symbol.")
-    if old in (team.start, "S1", "S2"):
+    if old in (team.start, MAIN_SYMBOL, BACKOFF_SYMBOL):
         raise InputError(
             f"Graders look for {old} by name, so it has to stay. Rename another symbol."
         )
-    brackets = r"\[\]" if team.reading.variables else ""
-    if (
-        not re.fullmatch(rf"[^\s#(){{}}|{brackets}]+", new)
-        or new == "e"
-        or any(a in new for a in ARROWS)
-    ):
+    if not is_valid_symbol(new) or (team.reading.variables and not {"[", "]"}.isdisjoint(new)):
         raise InputError(f"{new} cannot be a name. Use letters and digits, as in: NounPl")
     if new in team.vocabulary or uses_of(team, new):
         raise InputError(f"{new} is in use already, and the two would merge. Choose another name.")

@@ -68,9 +68,8 @@ def inspect(
             own, best = (
                 "; ".join(map(show_production, r)) for r in rule_difference(tree, parses[0].tree)
             )
-            difference = [f"Only here: {own}"] * bool(own) + [f"Only in parse 1: {best}"] * bool(
-                best
-            )
+            sides = {"Only here": own, "Only in parse 1": best}
+            difference = [f"{side}: {rules}" for side, rules in sides.items() if rules]
             difference = difference or [_SAME_RULES]
     suspicions, nodes = [], []
     still_valid = all(node.production in team.s1.sources for node in tree.nodes())

@@ -22,4 +22,4 @@ def describe_line(team: Team, file: str, line: int) -> str:
     if len(shares) == 1:
         return f"This rule makes {chance}"
     examples = "; ".join(show_production(rule.production) for rule, _ in shares[:4])
-    return f"{chance}. {counted(len(shares), 'rule')}: {examples}{'; …' * (len(shares) > 4)}"
+    return f"{chance}. {counted(len(shares), 'rule')}: {examples}{'; …' if shares[4:] else ''}"

@@ -18,7 +18,7 @@ _MOST_TWINS_TRIED = 200
 State = Literal["wins", "loses", "inseparable", "impossible"]
 
 
-class Standing(NamedTuple):
+class PinStatus(NamedTuple):
     state: State
     rival: Tree | None = None
     """The best other parse."""
@@ -38,19 +38,19 @@ def _has_twin(parser: Parser, pin: Tree) -> bool:
     return any(rule_counts(tree) == counts and tree.flat() != pin.flat() for tree, _ in parses)
 
 
-def standing(parser: Parser, pin: Tree) -> Standing:
+def pin_status(parser: Parser, pin: Tree) -> PinStatus:
     probability, counts = parser.pcfg.probability, rule_counts(pin)
     if pin.label != parser.pcfg.grammar.start or not all(map(probability.get, counts)):
-        return Standing("impossible")
+        return PinStatus("impossible")
     own = sum(count * math.log2(probability[each]) for each, count in counts.items())
     others = (p for p in Forest(parser.chart(pin.words())).parses() if p.tree.flat() != pin.flat())
     rival = next(others, None)
     if rival is None:
-        return Standing("wins")
+        return PinStatus("wins")
     lead = own - rival.log2_prob
     state: State = "wins" if lead > _TIE else "inseparable" if _has_twin(parser, pin) else "loses"
-    return Standing(state, rival.tree, lead)
+    return PinStatus(state, rival.tree, lead)
 
 
-def check_pins(s1: Grammar, pins: Mapping[str, Tree]) -> dict[str, Standing]:
-    return {sentence: standing(parser_of(s1), pin) for sentence, pin in pins.items()}
+def check_pins(s1: Grammar, pins: Mapping[str, Tree]) -> dict[str, PinStatus]:
+    return {sentence: pin_status(parser_of(s1), pin) for sentence, pin in pins.items()}

@@ -1,7 +1,7 @@
 """Coverage and cross-entropy."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -9,6 +9,11 @@ from typing import Any, NamedTuple
 from workbench.grammar.problem import BrokenFiles
 from workbench.grammar.sentences import Sentence, too_long
 from workbench.team.folder import Team
+
+
+def bits_per_word(log2_probs: Iterable[float], words: float) -> float:
+    """Cross-entropy. With no word to measure it on, it is infinite."""
+    return (0 - math.fsum(log2_probs)) / words if words else math.inf
 
 
 class SentenceScore(NamedTuple):
@@ -27,7 +32,7 @@ class SentenceScore(NamedTuple):
 
     @property
     def bits_per_word(self) -> float:
-        return -self.log2_prob / max(1, len(self.sentence.words))
+        return bits_per_word([self.log2_prob], max(1, len(self.sentence.words)))
 
 
 @dataclass(frozen=True)
@@ -50,17 +55,16 @@ class Scores:
 
     @cached_property
     def cross_entropy(self) -> float:
-        return (0 - math.fsum(each.log2_prob for each in self.sentences)) / max(1, self.words)
+        return bits_per_word((each.log2_prob for each in self.sentences), self.words)
 
     @cached_property
     def best_parse_cross_entropy(self) -> float:
-        return (0 - math.fsum(each.log2_best for each in self.sentences)) / max(1, self.words)
+        return bits_per_word((each.log2_best for each in self.sentences), self.words)
 
     @cached_property
     def cross_entropy_of_rest(self) -> float:
         """Over the sentences that parse."""
-        rest = tuple(each for each in self.sentences if each.parses)
-        return Scores(rest).cross_entropy if rest else math.inf
+        return Scores(tuple(each for each in self.sentences if each.parses)).cross_entropy
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -92,6 +96,8 @@ def score_team(team: Team, sentences: Sequence[Sentence] | None = None) -> Score
     from workbench.engine.parser import parser_of  # Late, so that `Scores` needs no Numba.
 
     team.require_readable()
+    if sentences is None and team.sentence_errors:
+        raise BrokenFiles(team.sentence_errors)
     chosen = team.sentences if sentences is None else sentences
     if overlong := list(filter(None, map(too_long, chosen))):
         raise BrokenFiles(overlong)

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from workbench.analysis.edits import usual_weight
 from workbench.grammar.lines import RuleLine, parse_line
 from workbench.grammar.model import Production, Rule, is_punctuation
+from workbench.grammar.names import is_valid_symbol
 from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Words
 from workbench.team.folder import Team
@@ -109,7 +110,7 @@ class Vocabulary:
         """Rules that give the entries these tags too. They keep their old ones, for S2."""
         rules = []
         for tag, entries in groups.items():
-            if not re.fullmatch(r"[^\s#(){}|>→]+", tag) or tag in self.team.vocabulary | {"e"}:
+            if not is_valid_symbol(tag) or tag in self.team.vocabulary:
                 raise InputError(
                     f"{tag} cannot be a tag. Use a name that is not a word, such as Adj."
                 )

@@ -12,15 +12,12 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from rich import box
-from rich.console import Console
-from rich.table import Column, Table
-from rich.text import Text
 
 from workbench.engine.warmup import COMPILING, warm_up
 from workbench.engine.work import watched
 from workbench.grammar.problem import InputError
-from workbench.grammar.sentences import Sentence, understand
+from workbench.grammar.sentences import Sentence, tokenize_typed
+from workbench.grammar.tables import table_lines
 from workbench.grammar.wording import printable
 from workbench.team.folder import Team
 
@@ -46,23 +43,11 @@ def print_json(value: Any) -> None:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """A heading that starts with > is aligned right."""
-    columns = [
-        Column(
-            Text(printable(h.removeprefix(">"))),
-            justify="right" if h[:1] == ">" else "left",
-            overflow="fold",
-        )
-        for h in headings
-    ]
-    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for row in rows:
-        table.add_row(*(Text(printable(cell)) for cell in row))
-    Console(width=None if sys.stdout.isatty() else 200).print(table)
+    say(*table_lines(headings, rows))
 
 
 def typed_sentence(team: Team, typed: str) -> Sentence:
-    sentence = Sentence(understand(typed, team.vocabulary.union(team.whole.words)))
+    sentence = Sentence(tokenize_typed(typed, team.vocabulary.union(team.whole.words)))
     if not sentence.words:
         raise InputError('The sentence is empty. Give one in quotes: "Arthur is the king ."')
     if list(sentence.words) != typed.split():

@@ -130,12 +130,12 @@ def _print_results(results: "Results") -> None:
         say(
             "", "Who parses whom: each S1 (row) on each team's grammatical sentences (column), in %"
         )
-        width = max(len(row.team) for row in rows) + 4
-        say(" " * width + "".join(f"{number:4}" for number in range(1, len(rows) + 1)))
+        matrix = []
         for number, row in enumerate(rows, 1):
             pairs = (row.parses[other.team] for other in rows)
-            shares = "".join(f"{100 * n / total:4.0f}" if total else "   -" for n, total in pairs)
-            say(f"{f'{number:2}. {row.team}':{width}}{shares}")
+            shares = [f"{100 * n / total:.0f}" if total else "-" for n, total in pairs]
+            matrix.append([f"{number:2}. {row.team}", *shares])
+        print_table(["", *(f">{number}" for number in range(1, len(rows) + 1))], matrix)
     section("Stumped the most teams", [f"{n:3} missed: {text}" for text, n in results.stumpers])
     section("Infinite cross-entropy, caused by", [f"{r.team}: {r.cause}" for r in rows if r.cause])
     section("Not entered", [f"{name}: {why}" for name, why in results.contest.excluded.items()])

@@ -52,7 +52,9 @@ def _print_parses(team: Team, sentence: Sentence, start: str | None, most: int) 
 
     forest = Forest(parser_of(team.whole).chart(sentence.words, every_phrase=start is not None))
     parses = list(islice(forest.parses(start), most))
-    by_backoff = parses and any(node.label == "S2" for node in parses[0].tree.nodes())
+    by_backoff = parses and any(
+        node.label in team.backoff.symbols for node in parses[0].tree.nodes()
+    )
     if by_backoff and not start and parser_of(team.s1).score(sentence.words).parses:
         note(f'S1 parses "{sentence.text}" too, less probably. To see how, add: --start S1')
     if not parses:

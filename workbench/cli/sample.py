@@ -17,7 +17,7 @@ def sample(
     trees: Annotated[bool, typer.Option("--trees", help="Print bracketed trees.")] = False,
 ) -> None:
     """Print random sentences from S1, one a line."""
-    from workbench.analysis.problems.endings import require_finishing
+    from workbench.analysis.problems.termination import require_finishing
     from workbench.engine.pcfg import pcfg_of
     from workbench.engine.termination import termination_of
 

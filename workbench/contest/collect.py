@@ -25,9 +25,10 @@ from workbench.contest.record import (
 from workbench.engine.parser import parser_of
 from workbench.engine.work import checkpoint
 from workbench.grammar.limits import MAX_JUDGED_WORDS
+from workbench.grammar.names import fresh_name
 from workbench.grammar.problem import InputError
 from workbench.grammar.wording import counted, shortened
-from workbench.grammar.writing import append_lines, fresh_name
+from workbench.grammar.writing import append_lines
 from workbench.team.files import create_folder, require_unused
 from workbench.team.folder import Team, load_team
 from workbench.team.layout import NoGrammar

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from workbench.grammar.problem import InputError
 from workbench.team.files import read_exact, write_files
-from workbench.team.layout import SETTINGS_FILE, WORD_FILES, find_layout
+from workbench.team.layout import WORD_FILES, find_layout
+from workbench.team.settings import SETTINGS_FILE
 
 
 def _confined(root: Path, name: str) -> Path:

@@ -12,6 +12,7 @@ from statistics import mean
 
 import numpy as np
 
+from workbench.analysis.scores import bits_per_word
 from workbench.contest.record import TEAMS_FOLDER, Contest, Entry, read_contest
 from workbench.contest.votes import Votes, count_votes
 from workbench.engine.parser import parser_of
@@ -146,7 +147,7 @@ def score_contest(root: Path, *, pooled: bool = False, best_parse: bool = False)
             contest.samples,
             int(covered[tested].sum()),
             int(tested.sum()),
-            (0 - math.fsum(log2_probs)) / int(lengths[tested].sum()) if tested.any() else math.inf,
+            bits_per_word(log2_probs, int(lengths[tested].sum())),
             fault or (test_set[failures[0]] if len(failures) else ""),
             {name: (int(covered[own].sum()), int(own.sum())) for name, own in wrote.items()},
         )

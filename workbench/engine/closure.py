@@ -12,10 +12,10 @@ import numpy as np
 
 from workbench.engine import kernels
 from workbench.engine.equations import least_solution
-from workbench.engine.graph import components
 from workbench.engine.kernels import Records, Tables
 from workbench.engine.pcfg import NONE, Flags, Floats, Ints, Pcfg
 from workbench.engine.work import checkpoint
+from workbench.grammar.graph import components, is_cyclic
 from workbench.grammar.limits import MAX_CYCLE_SYMBOLS
 from workbench.grammar.problem import BrokenFiles
 from workbench.grammar.wording import listed
@@ -111,7 +111,7 @@ class Closure:
             height = 2 + max([heights.get(c, 2) for member in members for c in below[member]])
             for member in members:
                 heights[member] = height
-            if len(members) > 1 or members[0] in below[members[0]]:
+            if is_cyclic(members, below):
                 self.cycles.append(self._solve_cycle(np.sort(members)))
         level[list(heights)] = list(heights.values())
         return level

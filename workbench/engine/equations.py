@@ -9,9 +9,9 @@ from collections import defaultdict
 
 import numpy as np
 
-from workbench.engine.graph import components
 from workbench.engine.pcfg import BinaryRules, Flags, Floats, Ints
 from workbench.engine.work import checkpoint
+from workbench.grammar.graph import components
 
 _DENSE_SIZE = 150
 _FACTORED_SIZE = 20_000

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from workbench.engine.equations import least_solution, solve_linear
-from workbench.engine.pcfg import Floats, Pcfg, pcfg_of
+from workbench.engine.pcfg import NONE, Floats, Pcfg, pcfg_of
 from workbench.grammar.model import Grammar
 
 
@@ -39,13 +39,9 @@ def termination_of(grammar: Grammar) -> Termination:
 def _expected_length(pcfg: Pcfg, finishes: Floats, words: Floats) -> float:
     rules = pcfg.binary
     rules = rules.where(finishes[rules.left] * finishes[rules.right] * finishes[rules.parent] > 0)
-    reached = np.zeros(len(finishes), np.bool_)
-    reached[0] = True
-    size = 0
-    while size < (size := int(reached.sum())):
-        used = reached[rules.parent]
-        reached[rules.left[used]] = reached[rules.right[used]] = True
-    rules = rules.where(reached[rules.parent])
+    live = [pcfg.nonterminal_ids[symbol] for symbol in pcfg.grammar.reachable()]
+    # Helpers belong to no cycle of their own, so the unused ones do no harm.
+    rules = rules.where(np.isin(rules.parent, live) | (rules.production == NONE))
     # The rule probabilities given that the derivation ends.
     given = (
         rules.probability * finishes[rules.left] * finishes[rules.right] / finishes[rules.parent]

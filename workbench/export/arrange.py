@@ -5,13 +5,15 @@ from pathlib import PurePath
 from typing import Literal
 
 from workbench.analysis.problems.clashes import differently_defined
+from workbench.grammar.graph import reachable
 from workbench.grammar.model import Grammar, Rule
-from workbench.grammar.writing import fresh_name, name_for_word
-from workbench.team.folder import Team, enters_backoff
+from workbench.grammar.names import fresh_name, name_for_word
+from workbench.team.backoff import BACKOFF_FILE, BACKOFF_SYMBOL, BACKOFF_VOCABULARY_FILE, Backoff
+from workbench.team.folder import Team
 from workbench.team.layout import FIVE_FILES, THREE_FILES
 
 LayoutName = Literal["three", "five"]
-_MERGED_INTO = {"Top.gr": "S1.gr", "S1_Vocab.gr": "Vocab.gr", "S2_Vocab.gr": "Vocab.gr"}
+_MERGED_INTO = {"Top.gr": "S1.gr", "S1_Vocab.gr": "Vocab.gr", BACKOFF_VOCABULARY_FILE: "Vocab.gr"}
 
 
 class Arranger:
@@ -22,7 +24,7 @@ class Arranger:
         self.required_files = FIVE_FILES if self.five else THREE_FILES if layout else ()
         whole = team.whole
         self._words = {*whole.words, *team.s1.words, *team.vocabulary}
-        self.taken = {*self._words, *whole.nonterminals, "START", "TOP", "S1", "S2"}
+        self.taken = {*self._words, *whole.nonterminals, "START", "TOP", "S1", BACKOFF_SYMBOL}
 
     def arranged(self, start: str) -> Grammar:
         """In the five-file layout, S1's own rules come first and are closed under S1's files."""
@@ -50,7 +52,7 @@ class Arranger:
     def _flat_file(self, rule: Rule) -> str:
         if self._layout == "three":
             name = _MERGED_INTO.get(rule.file, rule.file)
-            return name if name in ("S2.gr", "Vocab.gr") else "S1.gr"
+            return name if name in (BACKOFF_FILE, "Vocab.gr") else "S1.gr"
         # cgw.toml may have named files that the usual rules would not take.
         name = PurePath(rule.file).with_suffix(".gr").name
         return f"part-{name}" if name.startswith(("GRAMMAR", ".", "S1_Vocab")) else name
@@ -67,10 +69,7 @@ class Arranger:
         for rule in team.s1.rules:
             for symbol in rule.rhs:
                 users.setdefault(symbol, set()).add(rule.lhs)
-        pending = list(pooled)
-        while pending:
-            pending += (new := users.get(pending.pop(), set()) - pooled)
-            pooled |= new
+        pooled = reachable(pooled, lambda symbol: users.get(symbol, ()))
         pooled = {names.get(symbol, symbol) for symbol in pooled}
         own = {rule.lhs for rule in s1} - {start}
         copies = {symbol: self._fresh(f"{symbol}_all") for symbol in sorted(pooled & own)}
@@ -83,7 +82,7 @@ class Arranger:
     def _make_five(self, whole: list[Rule], start: str) -> list[Rule]:
         """That course grades from the symbol S1, so everything but S2 has to hang from it."""
         top = [rule for rule in whole if rule.lhs == start]
-        backoff = [rule for rule in top if enters_backoff(rule, start)]
+        backoff = Backoff(Grammar(tuple(whole), start)).entries
         own = [rule for rule in top if rule not in backoff]
         body = [rule for rule in whole if rule.lhs != start]
         if {rule.rhs for rule in own} != {("S1",)}:
@@ -123,4 +122,4 @@ def _five_files(s1: list[Rule], rest: list[Rule], start: str) -> list[Rule]:
             for rule in rules
         ]
 
-    return placed(s1, "S1") + placed(rest, "S2")
+    return placed(s1, "S1") + placed(rest, BACKOFF_SYMBOL)

@@ -20,10 +20,13 @@ from workbench.grammar.model import Grammar, Rule
 from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Words
 from workbench.grammar.wording import bits, counted, listed, shortened
-from workbench.grammar.writing import append_lines
+from workbench.grammar.writing import append_lines, format_rule
+from workbench.team.backoff import BACKOFF_SYMBOL
 from workbench.team.files import create_folder, require_unused
-from workbench.team.folder import START_SYMBOLS, Team, load_team
-from workbench.team.layout import SENTENCE_FILES, SETTINGS_FILE, WORD_FILES
+from workbench.team.folder import Team, load_team
+from workbench.team.layout import SENTENCE_FILES, WORD_FILES
+from workbench.team.settings import SETTINGS_FILE
+from workbench.team.start_symbol import START_SYMBOLS
 
 _TOLERANCE = 1e-5
 """In bits per word, on every sentence."""
@@ -43,7 +46,7 @@ def export_folder(
     require_unused(out)
     start = start or ("START" if layout == "five" else team.start)
     if start != team.start and (
-        not start.isidentifier() or start in {*team.whole.words, "S1", "S2"}
+        not start.isidentifier() or start in {*team.whole.words, "S1", BACKOFF_SYMBOL}
     ):
         raise InputError(f"{start} cannot be the start symbol. Choose one such as START or TOP.")
     checkpoint("Rewriting the rules")
@@ -57,7 +60,7 @@ def export_folder(
     for lhs, rules in result.by_lhs.items():
         total = sum(rule.weight for rule in source.by_lhs.get(lhs, ())) or 1
         for rule, weight in zip(rules, _weights(rules, total, form), strict=True):
-            files[rule.file].append(f"{weight}\t{lhs}\t{' '.join(rule.rhs)}")
+            files[rule.file].append(format_rule(weight, rule.production))
     texts = {name: append_lines("", lines) for name, lines in files.items()} | _other_files(team)
     candidates = START_SYMBOLS[:1] if arranger.five else START_SYMBOLS
     if start != next((symbol for symbol in candidates if symbol in result.by_lhs), None):

@@ -9,14 +9,14 @@ from typing import Literal
 import numpy as np
 
 from workbench.engine.equations import least_solution
-from workbench.engine.graph import components
 from workbench.engine.pcfg import Pcfg
 from workbench.engine.termination import termination_of
 from workbench.engine.work import checkpoint
+from workbench.grammar.graph import components
 from workbench.grammar.limits import MAX_RULES
 from workbench.grammar.model import Grammar, Rule
+from workbench.grammar.names import fresh_name, name_for_word
 from workbench.grammar.problem import InputError
-from workbench.grammar.writing import fresh_name, name_for_word
 
 Form = Literal["plain", "binary", "cnf"]
 Rhs = tuple[str, ...]

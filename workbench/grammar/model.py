@@ -7,6 +7,7 @@ from functools import cached_property
 from operator import itemgetter
 from typing import NamedTuple
 
+from workbench.grammar.graph import reachable
 from workbench.grammar.problem import Problem, Severity
 
 Production = tuple[str, tuple[str, ...]]
@@ -115,10 +116,4 @@ class Grammar:
 
     def reachable(self, *roots: str) -> set[str]:
         """The nonterminals that rules of positive weight lead to, from `roots` or the start."""
-        found = set(roots or [self.start])
-        pending = list(found)
-        while pending:
-            new = [s for s in self.dependencies.get(pending.pop(), ()) if s not in found]
-            found.update(new)
-            pending += new
-        return found
+        return reachable(roots or [self.start], lambda symbol: self.dependencies.get(symbol, ()))

@@ -40,7 +40,7 @@ class BrokenFiles(InputError):
 
     def __str__(self) -> str:
         shown, others = self.problems[:10], self.problems[10:]
-        return "\n".join([*map(str, shown), *([f"... and {len(others):,} more."] * bool(others))])
+        return "\n".join(map(str, shown)) + (f"\n... and {len(others):,} more." if others else "")
 
 
 class BadLine(Exception):

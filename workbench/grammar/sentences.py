@@ -53,7 +53,7 @@ def _by_lower_case(vocabulary: frozenset[str]) -> dict[str, str]:
     return {word.lower(): word for word in sorted(vocabulary)}
 
 
-def understand(typed: str, vocabulary: Collection[str]) -> Words:
+def tokenize_typed(typed: str, vocabulary: Collection[str]) -> Words:
     """`The king rides.` as `the king rides .`. A word of the vocabulary is never changed."""
     by_lower_case = _by_lower_case(frozenset(vocabulary))
 

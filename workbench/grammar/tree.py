@@ -39,7 +39,7 @@ class Tree:
     def penn(self) -> str:
         parts, unclosed = [], 0
         for node, depth in self.walk():
-            parts.append(")" * (unclosed - depth) + " " * bool(depth))
+            parts.append(")" * (unclosed - depth) + (" " if depth else ""))
             if isinstance(node, str):
                 parts.append(node.translate(_PENN_BRACKETS))
             else:

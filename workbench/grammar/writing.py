@@ -1,12 +1,10 @@
 """Edits to grammar text that keep comments, order and alignment."""
 
-import re
-import unicodedata
-from collections.abc import Container, Iterable, Mapping, Sequence
-from itertools import chain, count
+from collections.abc import Iterable, Mapping, Sequence
 
 from workbench.grammar.lines import ARROWS, RuleLine, fields, parse_line
 from workbench.grammar.model import Production
+from workbench.grammar.names import is_valid_symbol
 
 
 def format_weight(weight: float, digits: int = 4) -> str:
@@ -14,16 +12,18 @@ def format_weight(weight: float, digits: int = 4) -> str:
     return str(round(weight)) if 10**digits - 0.5 <= weight < 1e15 else f"{weight:.{digits}g}"
 
 
-def format_rule(weight: float, production: Production, like: str = "", digits: int = 4) -> str:
+def format_rule(
+    weight: float | str, production: Production, like: str = "", digits: int = 4
+) -> str:
     """A plain line, in the columns and the arrow style of the line `like` if there is one."""
     lhs, rhs = production
-    number, model, parsed = format_weight(weight, digits), fields(like), parse_line(like)
+    number = weight if isinstance(weight, str) else format_weight(weight, digits)
+    model, parsed = fields(like), parse_line(like)
     if not isinstance(parsed, RuleLine) or len(model) < 3:
         return f"{number}\t{lhs}\t{' '.join(rhs)}".rstrip()
     after_lhs = like[model[1].end :]
     gap = after_lhs[: len(after_lhs) - len(after_lhs.lstrip())]
-    plain_only = any(symbol == "e" or re.search(r"[(){}|]", symbol) for symbol in rhs)
-    arrow = [ARROWS[0]] if parsed.arrow and rhs and not plain_only else []
+    arrow = [ARROWS[0]] if parsed.arrow and rhs and all(map(is_valid_symbol, rhs)) else []
     return (
         like[: model[0].start]
         + _padded(number, model[0].text, like[model[0].end : model[1].start])
@@ -54,16 +54,3 @@ def replace_lines(text: str, replacements: Mapping[int, Sequence[str]]) -> str:
 def append_lines(text: str, lines: Iterable[str]) -> str:
     separator = "\n" if text and not text.endswith("\n") else ""
     return text + separator + "".join(line + "\n" for line in lines)
-
-
-def fresh_name(wanted: str, taken: Container[str]) -> str:
-    numbered = (f"{wanted}{number}" for number in count(2))
-    return next(name for name in chain([wanted], numbered) if name not in taken)
-
-
-def name_for_word(word: str) -> str:
-    """Letters and digits that stand for a word, such as FullStop for `.`"""
-    return "".join(
-        c if c.isascii() and c.isalnum() else re.sub(r"\W", "", unicodedata.name(c, "x").title())
-        for c in word
-    )

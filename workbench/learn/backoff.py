@@ -15,7 +15,8 @@ from workbench.learn.bigram import Bigram, Smoothing, count_pairs
 from workbench.learn.proposal import Figure, Proposal, measured
 from workbench.learn.s2_text import trained_on, write_backoff
 from workbench.learn.shares import backoff_share, best_share, held_out_shares, with_share
-from workbench.learn.training import Training, gather, halves, log2_probs
+from workbench.learn.training import Training, log2_probs, split_at_start, training_text
+from workbench.team.backoff import BACKOFF_SYMBOL, BACKOFF_VOCABULARY_FILE
 from workbench.team.folder import Team
 
 _TITLE = "Train S2"
@@ -36,7 +37,7 @@ _ROUNDS = 2
 class BackoffTrainer:
     def __init__(self, team: Team, training: Training) -> None:
         self.training = training
-        self.s1 = log2_probs(halves(team)[0], training.words)
+        self.s1 = log2_probs(split_at_start(team)[0], training.words)
         words = words_to_accept(team)
         self._sampled, self._classes = _evidence_from_s1(team, words)
         self._fold_pairs = [count_pairs(training.only(~fold)) for fold in training.folds]
@@ -97,7 +98,7 @@ def _evidence_from_s1(
 
 def unseen_backoff_scores(team: Team, training: Training) -> Floats:
     """S2's log2 probabilities. A trained S2 has seen the text, so it is retrained for each fold."""
-    present = log2_probs(halves(team)[1], training.words)
+    present = log2_probs(split_at_start(team)[1], training.words)
     if not trained_on(team):
         return present
     trainer = BackoffTrainer(team, training)
@@ -105,7 +106,7 @@ def unseen_backoff_scores(team: Team, training: Training) -> Floats:
 
 
 def propose_backoff(team: Team, extra: Sequence[Sentence] = ()) -> Proposal:
-    training = gather(team, extra)
+    training = training_text(team, extra)
     size, earlier_size = len(training.words), trained_on(team)
     if size < 0.8 * earlier_size:
         note = (
@@ -116,7 +117,7 @@ def propose_backoff(team: Team, extra: Sequence[Sentence] = ()) -> Proposal:
     trainer = BackoffTrainer(team, training)
     smoothing = trainer.best_smoothing()
     s2 = trainer.held_out(smoothing)
-    present = log2_probs(halves(team)[1], training.words)
+    present = log2_probs(split_at_start(team)[1], training.words)
     before = training.figure(
         trainer.s1, np.minimum(s2, present) if earlier_size else present, backoff_share(team)
     )
@@ -132,8 +133,8 @@ def propose_backoff(team: Team, extra: Sequence[Sentence] = ()) -> Proposal:
         rule
         for rule in team.whole.rules
         if rule.lhs in team.backoff_symbols
-        or (team.enters_backoff(rule) and rule.rhs != ("S2",))
-        or (s1_files and rule.file == "S2_Vocab.gr")
+        or (team.backoff.is_entry(rule) and rule.rhs != (BACKOFF_SYMBOL,))
+        or (s1_files and rule.file == BACKOFF_VOCABULARY_FILE)
     }
     changes = write_backoff(team, heading, rules, retired)
     share = best_share(training, trainer.s1, s2)

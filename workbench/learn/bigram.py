@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from workbench.grammar.model import Rule
 from workbench.grammar.sentences import Words
-from workbench.team.folder import BACKOFF_PREFIX
+from workbench.team.backoff import BACKOFF_PREFIX, BACKOFF_SYMBOL
 
 EDGE = ""
 """Stands before the first word and after the last. It is a class of its own."""
@@ -121,7 +121,7 @@ class Bigram:
             if kind:
                 yield Rule(_named("any"), (_named("class", kind),), self._any_class[kind])
         for word, kind in self.classes.items():
-            lhs, said = (_named("from", word), (word,)) if word else ("S2", ())
+            lhs, said = (_named("from", word), (word,)) if word else (BACKOFF_SYMBOL, ())
             by_word, rest = self._after_word.get(word, ({}, 1.0))
             yield from (Rule(lhs, (*said, _named("from", w)), p) for w, p in by_word.items() if w)
             yield Rule(lhs, (*said, _named("after", kind)), rest * onward[kind])
@@ -141,7 +141,7 @@ UNIFORM_SYMBOLS = frozenset([_STRING, _WORD])
 def uniform_rules(words: Sequence[str], weight: float) -> list[Rule]:
     """Any string of the words, about ten long on average, as one more way to begin S2."""
     return [
-        Rule("S2", (_STRING,), weight),
+        Rule(BACKOFF_SYMBOL, (_STRING,), weight),
         Rule(_STRING, (_WORD, _STRING), 9),
         Rule(_STRING, (_WORD,), 1),
         *(Rule(_WORD, (each,), 1) for each in words),

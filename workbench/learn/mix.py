@@ -10,13 +10,13 @@ from workbench.grammar.sentences import Sentence
 from workbench.learn.backoff import unseen_backoff_scores
 from workbench.learn.proposal import Proposal, measured
 from workbench.learn.shares import backoff_share, best_share, held_out_shares, with_share
-from workbench.learn.training import gather, halves, log2_probs
+from workbench.learn.training import log2_probs, split_at_start, training_text
 from workbench.team.folder import Team
 
 
 def propose_mix(team: Team, extra: Sequence[Sentence] = ()) -> Proposal:
-    training = gather(team, extra)
-    s1 = log2_probs(halves(team)[0], training.words)
+    training = training_text(team, extra)
+    s1 = log2_probs(split_at_start(team)[0], training.words)
     s2 = unseen_backoff_scores(team, training)
     if not team.mixes or np.isinf(s2).all():
         raise InputError(

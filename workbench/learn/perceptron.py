@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.analysis.pins import rule_counts, standing
+from workbench.analysis.pins import pin_status, rule_counts
 from workbench.engine.equations import least_solution
 from workbench.engine.parser import parser_of
 from workbench.engine.pcfg import NONE, pcfg_of
@@ -73,7 +73,7 @@ def _candidates(grammar: Grammar, pins: list[Tree]) -> Iterator[Grammar]:
         checkpoint("Learning from the pinned parses", epoch, _EPOCHS)
         mistakes = 0
         for pin in pins:
-            _, rival, lead = standing(parser_of(current), pin)
+            _, rival, lead = pin_status(parser_of(current), pin)
             if rival is None or lead >= _MARGIN:
                 continue
             mistakes += 1
@@ -101,7 +101,7 @@ def propose_pinned(team: Team, pins: Mapping[str, Tree]) -> Proposal:
     if not pins:
         note = "No parse is pinned. In the Tree pane, step to the right parse and pin it."
         return Proposal(_TITLE, notes=[note])
-    states = {text: standing(parser_of(team.s1), pin).state for text, pin in pins.items()}
+    states = {text: pin_status(parser_of(team.s1), pin).state for text, pin in pins.items()}
     twins = {text for text, state in states.items() if state == "inseparable"}
     notes = [
         f'"{text}": no weights can separate these. Another parse has the same rule counts; '
@@ -127,7 +127,7 @@ def propose_pinned(team: Team, pins: Mapping[str, Tree]) -> Proposal:
         for tolerance in _SPLIT_TOLERANCES:
             changes = reweighted(team, weights, tolerance)
             parser = parser_of(team.edited(changes).s1)
-            if all(standing(parser, pin).state == "wins" for pin in wanted):
+            if all(pin_status(parser, pin).state == "wins" for pin in wanted):
                 done = (
                     f"{counted(len(wanted), 'pinned parse')} would win, checked by parsing again."
                 )

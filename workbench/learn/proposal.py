@@ -7,6 +7,7 @@ from typing import NamedTuple
 from workbench.analysis.scores import Scores, score_team
 from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Sentence
+from workbench.grammar.tables import table_lines
 from workbench.grammar.wording import bits
 from workbench.team.folder import Team
 
@@ -45,9 +46,7 @@ class Proposal:
     plot: str = ""
 
     def report(self) -> list[str]:
-        rows = [("", "before", "after"), *self.figures] if self.figures else []
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        table = [f"{a:{widths[0]}}  {b:>{widths[1]}}  {c:>{widths[2]}}" for a, b, c in rows]
+        table = table_lines(["", ">before", ">after"], self.figures) if self.figures else []
         blocks = ["\n".join(table), *self.notes, self.plot]
         return "\n\n".join(filter(None, blocks)).splitlines()
 
@@ -87,5 +86,5 @@ def measured(
         rows.append(row(f"Training bits/word ({len(training):,})", [*map(Figure.of, trained)]))
     if held_out:
         rows.append(row("Held-out bits/word", held_out))
-    notes = [_HELD_OUT] * bool(held_out) + list(proposal.notes)
+    notes = [_HELD_OUT, *proposal.notes] if held_out else list(proposal.notes)
     return replace(proposal, changes=changes, figures=rows, notes=notes)

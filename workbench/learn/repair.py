@@ -4,6 +4,7 @@ from workbench.analysis.problems.gaps import find_gap, words_to_accept
 from workbench.learn.bigram import UNIFORM_SYMBOLS, uniform_rules
 from workbench.learn.proposal import Proposal, measured
 from workbench.learn.s2_text import write_backoff
+from workbench.team.backoff import BACKOFF_SYMBOL
 from workbench.team.folder import Team
 
 _TITLE = "Repair S2"
@@ -16,7 +17,9 @@ def repair_changes(team: Team) -> dict[str, str]:
     if find_gap(team)[1] is None:
         return {}
     earlier = [r for r in team.whole.rules if not UNIFORM_SYMBOLS.isdisjoint((r.lhs, *r.rhs))]
-    own = sum(rule.weight for rule in team.whole.by_lhs.get("S2", ()) if rule not in earlier)
+    own = sum(
+        rule.weight for rule in team.whole.by_lhs.get(BACKOFF_SYMBOL, ()) if rule not in earlier
+    )
     rules = uniform_rules(words_to_accept(team), own * _SHARE_OF_S2 / (1 - _SHARE_OF_S2) or 1)
     heading = ["a last resort for any string of allowed words, whatever tags they have."]
     return write_backoff(team, heading, rules, set(earlier))

@@ -7,7 +7,8 @@ from collections.abc import Collection, Iterable
 from workbench.grammar.model import Rule
 from workbench.grammar.writing import append_lines, format_rule, replace_lines
 from workbench.learn.shares import backoff_share, with_share
-from workbench.team.folder import BACKOFF_PREFIX, Team
+from workbench.team.backoff import BACKOFF_FILE, BACKOFF_PREFIX, BACKOFF_SYMBOL
+from workbench.team.folder import Team
 
 _HEADING = "# cgw: "
 _NEW_SHARE = 0.1
@@ -19,11 +20,11 @@ def _generated(rule: Rule) -> bool:
 
 def _backoff_file(team: Team) -> str:
     layout = team.layout
-    if "S2.gr" in layout.grammar_files:
-        return "S2.gr"
-    if "S2" in team.whole.by_lhs:
-        return team.whole.by_lhs["S2"][0].file
-    return layout.grammar_files[-1] if layout.fixed_files else "S2.gr"
+    if BACKOFF_FILE in layout.grammar_files:
+        return BACKOFF_FILE
+    if BACKOFF_SYMBOL in team.whole.by_lhs:
+        return team.whole.by_lhs[BACKOFF_SYMBOL][0].file
+    return layout.grammar_files[-1] if layout.fixed_files else BACKOFF_FILE
 
 
 def write_backoff(
@@ -43,13 +44,13 @@ def write_backoff(
     changes = {file: replace_lines(team.texts[file], lines) for file, lines in removed.items()}
 
     block = [_HEADING + line for line in heading]
-    entries = filter(team.enters_backoff, team.whole.by_lhs[team.start])
-    if not any(rule.rhs == ("S2",) and rule not in retired for rule in entries):
+    entries = team.backoff.entries
+    if not any(rule.rhs == (BACKOFF_SYMBOL,) and rule not in retired for rule in entries):
         start = team.start
         if start == "S1" and not team.layout.start:  # S2 must stand beside S1, and not inside it.
             start, home = "START", team.whole.by_lhs["S1"][0].file
             changes[home] = append_lines(changes.get(home, team.texts[home]), ["", "1\tSTART\tS1"])
-        block.append(format_rule(0, (start, ("S2",))))
+        block.append(format_rule(0, (start, (BACKOFF_SYMBOL,))))
     block += [format_rule(rule.weight, rule.production, digits=3) for rule in rules]
     file = _backoff_file(team)
     text = changes.get(file, team.texts.get(file, ""))

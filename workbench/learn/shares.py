@@ -16,18 +16,25 @@ from workbench.team.folder import Team
 def backoff_share(team: Team) -> float:
     rules = team.whole.by_lhs[team.start]
     total = sum(rule.weight for rule in rules)
-    return sum(rule.weight for rule in rules if team.enters_backoff(rule)) / total if total else 0.0
+    return (
+        sum(rule.weight for rule in rules if team.backoff.is_entry(rule)) / total if total else 0.0
+    )
 
 
 def best_share(training: Training, s1: Floats, s2: Floats, among: Flags | None = None) -> float:
     """The likeliest share, given each half's log2 probabilities. Neither half ever gets 0."""
     chosen = np.isfinite(np.maximum(s1, s2)) & (True if among is None else among)
-    doubt, odds = training.doubt[chosen], np.exp2(np.clip(s1[chosen] - s2[chosen], -500, 500))
-    floor = min(0.25, 0.5 / max(1, len(doubt)))
+    as_missed, odds = (
+        training.as_missed[chosen],
+        np.exp2(np.clip(s1[chosen] - s2[chosen], -500, 500)),
+    )
+    floor = min(0.25, 0.5 / max(1, len(as_missed)))
     low, high = floor, 1 - floor
     for _ in range(40):  # The likelihood is concave, so bisect on its slope.
         share = (low + high) / 2
-        slope = (1 - doubt) @ ((1 - odds) / (share + (1 - share) * odds)) + doubt.sum() / share
+        slope = (1 - as_missed) @ (
+            (1 - odds) / (share + (1 - share) * odds)
+        ) + as_missed.sum() / share
         low, high = (share, high) if slope > 0 else (low, share)
     return low
 
@@ -45,7 +52,7 @@ def with_share(team: Team, share: float) -> dict[str, str]:
     rules = team.whole.by_lhs[team.start]
     weights: dict[Rule, float] = {}
     for backoff, part in ((True, share), (False, 1 - share)):
-        own = [rule for rule in rules if team.enters_backoff(rule) == backoff]
+        own = [rule for rule in rules if team.backoff.is_entry(rule) == backoff]
         total = sum(rule.weight for rule in own)
         weights |= {r: 100 * part * (r.weight / total if total else 1 / len(own)) for r in own}
     return reweighted(team, weights, digits=3)

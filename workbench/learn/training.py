@@ -1,15 +1,15 @@
 """Training text, its folds, and the held-out figure that every tool answers to."""
 
-import math
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from workbench.analysis.problems.endings import require_finishing
 from workbench.analysis.problems.gaps import words_to_accept
+from workbench.analysis.problems.termination import require_finishing
+from workbench.analysis.scores import bits_per_word
 from workbench.engine.parser import Parser
 from workbench.engine.pcfg import Flags, Floats
 from workbench.grammar.model import Grammar
@@ -21,19 +21,18 @@ from workbench.team.folder import Team
 from workbench.team.marks import read_marks
 
 FOLDS = 5
-FLATTERY = 1 / 3
+DEV_COVERAGE_DISCOUNT = 1 / 3
 """The share of a team's own covered sentences that S1 would miss if others had written them."""
 _TELLING_COVERAGE = 0.25
 
 
-def halves(team: Team) -> tuple[Grammar, Grammar]:
+def split_at_start(team: Team) -> tuple[Grammar, Grammar]:
     """The whole grammar entered only through S1, and only through S2."""
     whole = team.whole
-    own = tuple(rule for rule in whole.rules if not team.enters_backoff(rule))
-    backoff = tuple(r for r in whole.rules if r.lhs != whole.start or team.enters_backoff(r))
-    return Grammar(own, whole.start, whole.allowed_words), Grammar(
-        backoff, whole.start, whole.allowed_words
-    )
+    dropped = {*team.backoff.entries, *team.backoff.leaks}
+    own = tuple(rule for rule in whole.rules if rule not in dropped)
+    backoff = tuple(r for r in whole.rules if r.lhs != whole.start or team.backoff.is_entry(r))
+    return replace(whole, rules=own), replace(whole, rules=backoff)
 
 
 def log2_probs(grammar: Grammar, sentences: Sequence[Words]) -> Floats:
@@ -43,7 +42,7 @@ def log2_probs(grammar: Grammar, sentences: Sequence[Words]) -> Floats:
 @dataclass(frozen=True)
 class Training:
     sentences: tuple[Sentence, ...]
-    doubt: Floats
+    as_missed: Floats
     """For each sentence, how much of it to count as one that only S2 could parse."""
     notes: tuple[str, ...]
 
@@ -72,15 +71,15 @@ class Training:
         with np.errstate(divide="ignore"):
             backoff = s2 + np.log2(share)
             mixed = np.logaddexp2(s1 + np.log2(1 - share), backoff)
-        doubt = self.doubt
-        values, weights = np.append(mixed, backoff), np.append(1 - doubt, doubt)
+        as_missed = self.as_missed
+        values, weights = np.append(mixed, backoff), np.append(1 - as_missed, as_missed)
         parsed = np.isfinite(values)
         words = (weights * np.tile(self.lengths, 2))[parsed].sum()
-        rest = -(weights[parsed] @ values[parsed]) / words if words else math.inf
+        rest = bits_per_word(weights[parsed] * values[parsed], words)
         return Figure(round(float(weights[~parsed].sum()), 9), float(rest))
 
 
-def gather(team: Team, extra: Sequence[Sentence] = ()) -> Training:
+def training_text(team: Team, extra: Sequence[Sentence] = ()) -> Training:
     """The dev sentences, the thumbs-up sentences and `extra`."""
     team.require_readable()
     require_finishing(team.s1, team.s1.start)
@@ -102,25 +101,31 @@ def gather(team: Team, extra: Sequence[Sentence] = ()) -> Training:
             f"Left out {counted(len(skipped), 'sentence')} with a word outside the vocabulary, "
             f'such as "{skipped[0].text}".'
         )
-    doubt = _doubt(team, [sentence.words for sentence in usable], {each.words for each in liked})
-    if doubt.sum() > FLATTERY * _TELLING_COVERAGE * len(usable):
+    as_missed = _counted_as_missed(
+        team, [sentence.words for sentence in usable], {each.words for each in liked}
+    )
+    if as_missed.sum() > DEV_COVERAGE_DISCOUNT * _TELLING_COVERAGE * len(usable):
         notes.append(
             "S1 was written to cover these sentences, so they flatter it: it will miss far more of "
             "other teams' sentences. The held-out figure allows for that, and so S2 keeps a real "
             "share even if the dev figure gets a little worse."
         )
-    return Training(tuple(usable), doubt, tuple(notes))
+    return Training(tuple(usable), as_missed, tuple(notes))
 
 
-def _doubt(team: Team, sentences: list[Words], liked: set[Words]) -> Floats:
+def _counted_as_missed(team: Team, sentences: list[Words], liked: set[Words]) -> Floats:
     dev = {sentence.words for sentence in team.sentences}
     covered = np.isfinite(log2_probs(team.s1, sentences))
     in_dev = np.array([words in dev for words in sentences])
     sampled = np.array([words in liked for words in sentences]) & ~in_dev
-    doubt = np.zeros(len(sentences))
+    as_missed = np.zeros(len(sentences))
     if covered[in_dev].sum() > _TELLING_COVERAGE * in_dev.sum():
-        doubt[covered & in_dev] = FLATTERY
+        as_missed[covered & in_dev] = DEV_COVERAGE_DISCOUNT
     # S1's own samples say nothing about its coverage, so they leave the estimate where it is.
-    coverage = (covered * (1 - doubt))[~sampled].mean() if not sampled.all() else 1 - FLATTERY
-    doubt[covered & sampled] = 1 - coverage
-    return doubt
+    coverage = (
+        (covered * (1 - as_missed))[~sampled].mean()
+        if not sampled.all()
+        else 1 - DEV_COVERAGE_DISCOUNT
+    )
+    as_missed[covered & sampled] = 1 - coverage
+    return as_missed

@@ -7,17 +7,19 @@ from pathlib import Path
 
 from workbench.analysis.scores import score_team
 from workbench.engine.work import checkpoint
-from workbench.grammar.lines import RuleLine, parse_line
 from workbench.grammar.model import Production
+from workbench.grammar.names import fresh_name, is_valid_symbol, name_for_word
 from workbench.grammar.tree import Tree
 from workbench.grammar.wording import bits, counted
-from workbench.grammar.writing import append_lines, format_rule, fresh_name, name_for_word
+from workbench.grammar.writing import append_lines, format_rule
 from workbench.learn.proposal import Figure, Proposal
 from workbench.learn.repair import repair_changes
 from workbench.learn.training import FOLDS
+from workbench.team.backoff import BACKOFF_SYMBOL, MAIN_SYMBOL
 from workbench.team.folder import Team
 from workbench.team.layout import Layout
 
+_RESERVED = frozenset(["START", MAIN_SYMBOL, BACKOFF_SYMBOL])
 _DEV_SENTENCES = 50
 _LONGEST_DEV_SENTENCE = 25
 _STRENGTHS = (0.1, 0.3, 0.5, 1.0, 2.0)
@@ -27,10 +29,7 @@ Tagged = list[tuple[str, str]]
 
 def _writable(symbol: str) -> str:
     """`#` would begin a comment, and an arrow would change the kind of line."""
-    parsed = parse_line(f"1 {symbol} {symbol}")
-    if isinstance(parsed, RuleLine) and (parsed.lhs, parsed.expansions) == (symbol, ((symbol,),)):
-        return symbol
-    return f"-{name_for_word(symbol)}-"
+    return symbol if is_valid_symbol(symbol, shorthand=False) else f"-{name_for_word(symbol)}-"
 
 
 class _Names:
@@ -39,7 +38,7 @@ class _Names:
     def __init__(self, trees: Sequence[Tree]) -> None:
         nodes = [node for tree in trees for node in tree.nodes()]
         labels, words = {n.label for n in nodes}, {w for tree in trees for w in tree.words()}
-        clashing = {"START", "S1", "S2"}
+        clashing = set(_RESERVED)
         for node in nodes:
             for child in node.children:
                 alone_under_own_name = node.production == (node.label, (node.label,))
@@ -47,7 +46,7 @@ class _Names:
                     name = child if isinstance(child, str) else child.label
                     clashing.update({name} & labels & words)
         self.word = {word: _writable(word) for word in words}
-        self.word |= {word: f"-{word}-" for word in words & {"START", "S1", "S2"}}
+        self.word |= {word: f"-{word}-" for word in words & _RESERVED}
         self.taken = labels | words
         self.label = {
             label: fresh_name(f"{name_for_word(label)}Tag", self.taken)

@@ -14,7 +14,7 @@ from workbench.learn.em import TiedWeights
 from workbench.learn.proposal import NO_GAIN, Figure, Proposal, measured
 from workbench.learn.s2_text import trained_on
 from workbench.learn.shares import backoff_share, best_share, reweighted, with_share
-from workbench.learn.training import Training, gather, halves, log2_probs
+from workbench.learn.training import Training, log2_probs, split_at_start, training_text
 from workbench.team.folder import Team
 
 _TITLE = "Tune the weights"
@@ -27,7 +27,7 @@ class Tuner:
     def __init__(self, team: Team, training: Training) -> None:
         self.team, self.training = team, training
         self.tied = TiedWeights(team.whole)
-        self.own, self.backoff = halves(team)
+        self.own, self.backoff = split_at_start(team)
         self.present = log2_probs(self.own, training.words), unseen_backoff_scores(team, training)
         # EM would only teach a trained S2 its own training text again.
         self.tunes_backoff = not trained_on(team)
@@ -49,14 +49,14 @@ class Tuner:
     def fit(self, among: Flags, strength: float) -> Floats:
         factors, sentences = self.prior, self.training.only(among)
         prior_counts = self.tied.prior_counts(self.prior, strength)
-        doubt = self.training.doubt[among]
+        as_missed = self.training.as_missed[among]
         for _ in range(_ITERATIONS):
             parsers, s1, s2 = self.scores(factors)
             share = self.share(s1, s2, among)
             with np.errstate(divide="ignore", invalid="ignore"):
                 through_s1 = s1[among] + np.log2(1 - share)
                 total = np.logaddexp2(through_s1, s2[among] + np.log2(share))
-                s1_part = np.nan_to_num(np.exp2(through_s1 - total)) * (1 - doubt)
+                s1_part = np.nan_to_num(np.exp2(through_s1 - total)) * (1 - as_missed)
             counts = prior_counts.copy()
             halves_and_parts = (self.own, s1_part), (self.backoff, 1 - s1_part)
             for parser, (half, part) in zip(parsers, halves_and_parts, strict=False):
@@ -78,7 +78,7 @@ class Tuner:
 
 
 def propose_tuning(team: Team, extra: Sequence[Sentence] = ()) -> Proposal:
-    training = gather(team, extra)
+    training = training_text(team, extra)
     tuner = Tuner(team, training)
     trials: dict[float, tuple[Figure, Floats, Floats]] = {}
     strength = _STRENGTHS[0]

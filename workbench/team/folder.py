@@ -11,18 +11,13 @@ from workbench.grammar.model import Grammar, Rule
 from workbench.grammar.problem import BrokenFiles, Problem
 from workbench.grammar.reader import Reading, read_grammar
 from workbench.grammar.sentences import Sentence, read_sentences, read_words
+from workbench.grammar.wording import listed
 from workbench.team import shipped
+from workbench.team.backoff import BACKOFF_SYMBOL, MAIN_SYMBOL, Backoff, is_backoff_file
 from workbench.team.files import read_text
 from workbench.team.layout import Layout, find_layout
-
-START_SYMBOLS = ("START", "TOP", "S1")
-BACKOFF_PREFIX = "S2/"
-"""Begins the symbols that cgw writes into S2."""
-
-
-def enters_backoff(rule: Rule, start: str) -> bool:
-    """Whether this is a start rule that leads to S2."""
-    return rule.lhs == start and (rule.rhs == ("S2",) or rule.file == "S2.gr")
+from workbench.team.settings import SETTINGS_FILE
+from workbench.team.start_symbol import START_SYMBOLS, possible_starts
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,21 +46,43 @@ class Team:
         return read_grammar({name: self.texts.get(name, "") for name in self.layout.grammar_files})
 
     @cached_property
+    def possible_starts(self) -> list[str]:
+        """More than one only where the team has to choose."""
+        if named := self.layout.start or next(filter(self._defines, START_SYMBOLS), None):
+            return [named]
+        return possible_starts(self._grammar(chain(*self.reading.rules.values()), START_SYMBOLS[0]))
+
+    @cached_property
     def start(self) -> str:
-        return self.layout.start or next(filter(self._defines, START_SYMBOLS), "START")
+        return next(iter(self.possible_starts), START_SYMBOLS[0])
 
     @cached_property
     def errors(self) -> tuple[Problem, ...]:
-        """What stops the folder from being scored at all."""
-        if broken := self.unreadable + self.reading.errors:
+        """What stops the grammar from being used at all."""
+        unreadable = tuple(p for p in self.unreadable if p.file != self.layout.sentence_file)
+        if broken := self.layout.renaming_needed + unreadable + self.reading.errors:
             return broken
+        file = self.layout.grammar_files[0]
+        if self.possible_starts[1:]:
+            message = (
+                f"It is unclear where a sentence begins: {listed(self.possible_starts)} could each "
+                f'be the start symbol. Name one in {SETTINGS_FILE}, as in: start = "{self.start}"'
+            )
+            return (Problem(file, 0, "start-symbol", "error", message),)
         if self._defines(self.start):
             return ()
-        message = (
-            f"No rule has {self.start} on its left side, so no sentence can begin. "
-            f"Add a start rule, such as: 1 {self.start} S1"
-        )
-        return (Problem(self.layout.grammar_files[0], 0, "syntax", "error", message),)
+        advice = f"Add a start rule, such as: 1 {self.start} NP VP"
+        if self.layout.start and not self.layout.s1_files:
+            advice = f"Give it a rule, or change start in {SETTINGS_FILE}."
+        elif self._defines(MAIN_SYMBOL):
+            advice = f"Add a start rule, such as: 1 {self.start} {MAIN_SYMBOL}"
+        message = f"No rule has {self.start} on its left side, so no sentence can begin. {advice}"
+        return (Problem(file, 0, "syntax", "error", message),)
+
+    @property
+    def sentence_errors(self) -> tuple[Problem, ...]:
+        """What stops the dev sentences from being scored. Sampling does without them."""
+        return tuple(p for p in self.unreadable if p.file == self.layout.sentence_file)
 
     def require_readable(self) -> None:
         if self.errors:
@@ -77,36 +94,35 @@ class Team:
         return self._grammar(chain(*self.reading.rules.values()), self.start)
 
     @cached_property
+    def backoff(self) -> Backoff:
+        return Backoff(self.whole)
+
+    @cached_property
+    def s1_backoff(self) -> Backoff:
+        """The backoff as S1 sees it, which differs where S1 has files of its own."""
+        if not self.layout.s1_files:
+            return self.backoff
+        own = (self.reading.rules[name] for name in self.layout.s1_files)
+        return Backoff(self._grammar(chain(*own), MAIN_SYMBOL))
+
+    @cached_property
     def s1(self) -> Grammar:
         """The real grammar, for coverage and samples."""
-        if self.layout.s1_files:
-            own = (self.reading.rules[name] for name in self.layout.s1_files)
-            return self._grammar(chain(*own), "S1")
-        start = self.start
-        kept = [r for r in self.whole.rules if r.lhs != start or not self.enters_backoff(r)]
-        return self.whole if len(kept) == len(self.whole.rules) else self._grammar(kept, start)
-
-    def enters_backoff(self, rule: Rule) -> bool:
-        return enters_backoff(rule, self.start)
+        return self.s1_backoff.without()
 
     @property
     def mixes(self) -> bool:
         """Whether the start symbol leads both to S1 and to S2."""
-        return len({*map(self.enters_backoff, self.whole.by_lhs[self.start])}) == 2
+        return 0 < len(self.backoff.entries) < len(self.whole.by_lhs[self.start])
 
     @cached_property
     def backoff_symbols(self) -> set[str]:
         """S2 and the symbols that only it uses. A tag is left out, since S1 may yet want it."""
-        entries = filter(self.enters_backoff, self.whole.by_lhs.get(self.start, ()))
-        roots = {"S2", *(symbol for rule in entries for symbol in rule.rhs)}
-        below = self.whole.reachable(*roots).intersection(self.whole.nonterminals)
-        own = below - self.s1.reachable()
-        s1_side = (
-            self.reading.rules.get(name, ()) for name in ("S1.gr", "Vocab.gr", "S1_Vocab.gr")
-        )
-        beside_s1 = {rule.lhs for rule in chain(*s1_side)} - {"S2"}
-        wanted = self.whole.tags | beside_s1
-        return {s for s in own if s not in wanted or s.startswith(BACKOFF_PREFIX)}
+        whole, core = self.whole, self.backoff.symbols - {self.start, MAIN_SYMBOL}
+        roots = {*core, *(symbol for rule in self.backoff.entries for symbol in rule.rhs)}
+        own = whole.reachable(BACKOFF_SYMBOL, *roots) - self.s1.reachable() - whole.tags
+        private = {s for s in own if all(is_backoff_file(r.file) for r in whole.by_lhs.get(s, ()))}
+        return (core | private).intersection(whole.nonterminals)
 
     @cached_property
     def allowed_words(self) -> frozenset[str] | None:
@@ -123,15 +139,27 @@ class Team:
     def sentences(self) -> tuple[Sentence, ...]:
         if name := self.layout.sentence_file:
             return read_sentences(name, self.texts.get(name, ""))
-        return read_sentences("dev.sen", shipped.dev_sentences())
+        return read_sentences("dev.sen", shipped.dev_sentences() if self.is_the_exercise else "")
 
-    def describe_files(self) -> list[str]:
+    @cached_property
+    def is_the_exercise(self) -> bool:
+        """Whether its words are the exercise's, so that the built-in sentences mean something."""
+        return shipped.are_the_exercises(self.vocabulary)
+
+    def describe_files(self, sentence_file: str | None = None) -> list[str]:
+        """`sentence_file` names sentences that are used in the place of the folder's own."""
         layout = self.layout
+        built_in = "the 27 built-in ones" if self.sentences else "none, since there is no dev.sen"
         return [
             f"Grammar: {', '.join(layout.grammar_files)}, starting from {self.start}",
-            f"Sentences: {layout.sentence_file or 'the 27 built-in ones'}",
+            f"Sentences: {sentence_file or layout.sentence_file or built_in}",
             f"Word list: {layout.word_file or 'none, so any word is allowed'}",
-            *(f"Left out: {name}, because {reason}" for name, reason in layout.left_out),
+            *(f"Counted, although it is named like a backup: {name}" for name in layout.backups),
+            *(
+                f"Left out: {name}, because {reason}"
+                for name, reason in layout.left_out
+                if name != Path(sentence_file or "").name
+            ),
         ]
 
     def _defines(self, symbol: str) -> bool:
@@ -157,8 +185,10 @@ def read_team(layout: Layout) -> Team:
     return Team(layout, texts, tuple(unreadable))
 
 
-def load_team(root: Path) -> Team:
-    """Read a folder, and refuse it if anything is broken."""
+def load_team(root: Path, start: str | None = None) -> Team:
+    """Read a folder, and refuse it if it is broken. `start` serves where it has no evident one."""
     team = open_team(root)
+    if start and len(team.possible_starts) != 1:
+        team = replace(team, layout=replace(team.layout, start=start))
     team.require_readable()
     return team

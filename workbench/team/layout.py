@@ -1,25 +1,22 @@
 """Which files of a folder are its grammar, its sentences and its word list."""
 
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-from workbench.grammar.problem import InputError
-from workbench.grammar.wording import did_you_mean
-from workbench.team.files import read_text
+from workbench.grammar.problem import BrokenFiles, InputError, Problem
+from workbench.team.backoff import BACKOFF_FILE, BACKOFF_VOCABULARY_FILE
+from workbench.team.settings import SETTINGS_FILE, read_settings
 
-THREE_FILES = ("S1.gr", "S2.gr", "Vocab.gr")
-FIVE_FILES = ("S1.gr", "S1_Vocab.gr", "S2.gr", "S2_Vocab.gr", "Top.gr")
+THREE_FILES = ("S1.gr", BACKOFF_FILE, "Vocab.gr")
+FIVE_FILES = ("S1.gr", "S1_Vocab.gr", BACKOFF_FILE, BACKOFF_VOCABULARY_FILE, "Top.gr")
 SENTENCE_FILES = ("dev.sen", "base-set.sen", "examples.sen", "example_sentences.txt")
 WORD_FILES = ("allowed_words", "allowed_words.txt")
-SETTINGS_FILE = "cgw.toml"
-_SETTINGS = {
-    "grammar": '["S1.gr", "S2.gr", "Vocab.gr"]',
-    "s1": '["S1.gr", "Vocab.gr"]',
-    "start": '"START"',
-    "sentences": '"dev.sen"',
-    "words": '"allowed_words.txt"',
-}
+
+_NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_BACKUP_WORD = re.compile("old(er)?|copy|bak|bkp|backup|orig(inal)?|draft|prev(ious)?", re.I)
+_NUMBERED_COPY = re.compile(r"(.+?)(?:[ -]\d{1,2}|[ _-]?v\d+)\.gr")
 
 
 class NoGrammar(InputError):
@@ -28,22 +25,42 @@ class NoGrammar(InputError):
 
 @dataclass(frozen=True)
 class Layout:
+    """A folder's files by their roles, and its settings."""
+
     root: Path
     grammar_files: tuple[str, ...]
     s1_files: tuple[str, ...] | None = None
     """Set where S1 is a grammar of its own that starts at `S1`, as in the five-file layout."""
     start: str | None = None
-    """None leaves the choice to the rules: START, else TOP, else S1."""
+    """None leaves the choice to the rules."""
     sentence_file: str | None = None
     word_file: str | None = None
     left_out: tuple[tuple[str, str], ...] = ()
-    """Files that look like grammar files and are not read, each with the reason."""
+    """Files that look like part of the folder and are not read, each with the reason."""
     fixed_files: bool = False
     """Whether cgw.toml lists the grammar files, so that a new one would not be read."""
+    misnamed: tuple[tuple[str, str], ...] = ()
+    """Files such as S1.gr.txt, each with the name that it needs in order to count."""
+    grader: str | None = None
 
     @property
     def files(self) -> tuple[str, ...]:
         return (*self.grammar_files, *filter(None, [self.sentence_file, self.word_file]))
+
+    @property
+    def backups(self) -> list[str]:
+        """Grammar files named like a backup or a download's copy. Listing one settles it."""
+        names = () if self.fixed_files else self.grammar_files
+        return [name for name in names if len(names) > 1 and _named_like_a_copy(name, names)]
+
+    @property
+    def renaming_needed(self) -> tuple[Problem, ...]:
+        """Scores that lacked one of the exercise's own files would be wrong."""
+        return tuple(
+            Problem(name, 0, "misnamed-file", "error", f"Graders miss it. Rename it to {wanted}")
+            for name, wanted in self.misnamed
+            if wanted in (*THREE_FILES, *FIVE_FILES) or not self.grammar_files
+        )
 
     def same_as(self, other: "Layout") -> bool:
         """Apart from the order of the files."""
@@ -51,6 +68,36 @@ class Layout:
             replace(x, grammar_files=tuple(sorted(x.grammar_files))) for x in (self, other)
         )
         return mine == theirs
+
+
+def _named_like_a_copy(name: str, others: Collection[str]) -> bool:
+    numbered = _NUMBERED_COPY.fullmatch(name)
+    return (
+        any(map(_BACKUP_WORD.fullmatch, _NAME_PART.findall(name)))
+        or bool(re.search(r"\(\d+\)", name))
+        or bool(numbered and f"{numbered[1]}.gr" in others)
+    )
+
+
+def _bare(name: str) -> str:
+    """Without capitals, or the ending that an editor or a browser adds."""
+    return re.sub(r"(\.txt)+$", "", name.lower())
+
+
+def _first_present(wanted: Sequence[str], names: Sequence[str]) -> str | None:
+    exact = (name for name in wanted if name in names)
+    near = (name for each in wanted for name in names if _bare(name) == _bare(each))
+    return next(exact, None) or next(near, None)
+
+
+def _misnamed(names: Sequence[str], taken: Sequence[str]) -> list[tuple[str, str]]:
+    usual = {name.lower(): name for name in (*THREE_FILES, *FIVE_FILES)}
+    counted = {name.lower() for name in taken}
+    return [
+        (name, usual.get(_bare(name), name[: len(_bare(name)) - 3] + ".gr"))
+        for name in names
+        if _bare(name).endswith(".gr") and not name.endswith(".gr") and _bare(name) not in counted
+    ]
 
 
 def find_layout(root: Path) -> Layout:
@@ -62,65 +109,51 @@ def find_layout(root: Path) -> Layout:
         raise InputError(f"{root} is a file. Give the folder that holds the .gr files.") from None
     except OSError as error:
         raise InputError(f"Cannot open {root}: {error.strerror}. Check its permissions.") from None
-    settings = read_settings(root) if SETTINGS_FILE in names else {}
+    settings = read_settings(root)
     candidates = [name for name in names if name.endswith(".gr")]
     five_file = "Top.gr" in names and "S1_Vocab.gr" in names
 
     if "grammar" in settings:
-        taken, reason = (
-            list(dict.fromkeys(settings["grammar"])),
-            f"{SETTINGS_FILE} does not list it",
-        )
+        taken = list(dict.fromkeys(settings["grammar"]))
+        reason = f"{SETTINGS_FILE} does not list it"
     elif five_file:
         taken, reason = [n for n in FIVE_FILES if n in names], "it is not one of the five files"
     else:
         taken = [name for name in candidates if not name.startswith("GRAMMAR")]
         reason = "GRAMMAR*.gr is the courses' name for a copy of all the other files"
-    left_out = [(name, reason) for name in candidates if name not in taken] + [
+    sentence_file = settings.get("sentences") or _first_present(SENTENCE_FILES, names)
+    left_out = [(name, reason) for name in candidates if name not in taken]
+    left_out += [
         (name, "its name does not end in .gr")
         for name in names
-        if name.lower().endswith((".gr", ".gr.txt")) and name not in candidates + taken
+        if _bare(name).endswith(".gr") and name not in candidates + taken
     ]
-    if not taken:
-        passed_over = "".join(f" {name} is left out: {why}." for name, why in left_out[:3])
-        raise NoGrammar(f"{root} holds no grammar.{passed_over} Start one with: cgw new {root}")
-
+    left_out += [
+        (name, f"the sentences are read from {SENTENCE_FILES[0]}")
+        for name in names
+        if _bare(name).endswith(".sen") and not sentence_file
+    ]
     s1_files = settings.get("s1", [n for n in FIVE_FILES[:2] if n in taken] if five_file else [])
     if strangers := [name for name in s1_files if name not in taken]:
         raise InputError(
             f"{SETTINGS_FILE}: s1 lists {strangers[0]}, which is not among the grammar files. "
             "Add it to grammar, or take it out of s1."
         )
-    return Layout(
+    layout = Layout(
         root,
         tuple(taken),
         tuple(s1_files) or None,
         settings.get("start", "START" if five_file else None),
-        settings.get("sentences", next((n for n in SENTENCE_FILES if n in names), None)),
-        settings.get("words", next((n for n in WORD_FILES if n in names), None)),
+        sentence_file,
+        settings.get("words") or _first_present(WORD_FILES, names),
         tuple(left_out),
         "grammar" in settings,
+        () if "grammar" in settings else tuple(_misnamed(names, taken)),
+        settings.get("grader"),
     )
-
-
-def read_settings(root: Path) -> dict[str, Any]:
-    import tomllib  # Imported late: few folders have settings.
-
-    try:
-        settings = tomllib.loads(read_text(root / SETTINGS_FILE, SETTINGS_FILE))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        example = 'A setting looks like: start = "START"'
-        raise InputError(f"{SETTINGS_FILE}: {error}. {example}") from None
-    for key, value in settings.items():
-        if key not in _SETTINGS:
-            raise InputError(
-                f"{SETTINGS_FILE}: there is no setting {key}.{did_you_mean(key, _SETTINGS)} "
-                f"The settings are {', '.join(_SETTINGS)}."
-            )
-        is_list = isinstance(value, list)
-        if is_list != _SETTINGS[key].startswith("[") or not all(
-            isinstance(name, str) and name and name.isprintable()
-            for name in (value if is_list else [value])
-        ):
-            raise InputError(f"{SETTINGS_FILE}: write {key} like this: {key} = {_SETTINGS[key]}")
-    return settings
+    if taken:
+        return layout
+    if layout.renaming_needed:
+        raise BrokenFiles(layout.renaming_needed)
+    passed_over = "".join(f" {name} is left out: {why}." for name, why in left_out[:3])
+    raise NoGrammar(f"{root} holds no grammar.{passed_over} Start one with: cgw new {root}")

@@ -1,5 +1,6 @@
 """The grammars and sentences that come with cgw, and new folders made from them."""
 
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 
@@ -26,6 +27,14 @@ def grammar_texts(name: str) -> dict[str, str]:
 def exercise_words() -> tuple[str, ...]:
     rules = read_grammar(grammar_texts("starter")).rules["Vocab.gr"]
     return tuple(sorted(Grammar(rules, "START").words, key=lambda word: (word.lower(), word)))
+
+
+def are_the_exercises(words: Collection[str]) -> bool:
+    """Nearly all are the exercise's; or most are, as in the courses that add words to its list."""
+    common = sum(word in words for word in exercise_words())
+    return common > 0.9 * len(words) or (
+        common > 0.5 * len(words) and common > 0.7 * len(exercise_words())
+    )
 
 
 def new_folder(root: Path, source: str = "starter") -> list[str]:

@@ -17,7 +17,7 @@ from workbench.team.shipped import new_folder
 from workbench.tui import screens
 from workbench.tui.palette import AllCommands
 from workbench.tui.session import Session
-from workbench.tui.widgets.ink import plain
+from workbench.tui.widgets.styles import plain
 from workbench.tui.workspace import Workspace
 
 

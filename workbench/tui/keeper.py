@@ -15,9 +15,9 @@ from workbench.team.drafts import Draft, Drafts
 from workbench.team.files import save_texts
 from workbench.team.folder import open_team, read_team
 from workbench.team.history import History, Version
-from workbench.team.layout import SETTINGS_FILE
 from workbench.team.marks import MARKS_FILE, PINS_FILE
 from workbench.team.merging import merged
+from workbench.team.settings import SETTINGS_FILE
 from workbench.tui import screens
 from workbench.tui.session import Session
 

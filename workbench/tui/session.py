@@ -19,10 +19,10 @@ from workbench.grammar.wording import counted
 from workbench.team.folder import Team
 from workbench.team.marks import Marks, read_marks, read_pins, store_mark, store_pin
 from workbench.tui.jobs import Jobs
-from workbench.tui.widgets.ink import Role
+from workbench.tui.widgets.styles import Role
 
 if TYPE_CHECKING:
-    from workbench.analysis.pins import Standing
+    from workbench.analysis.pins import PinStatus
     from workbench.analysis.thumbs import Thumbs
 
 Topic = Literal[
@@ -40,7 +40,7 @@ class Review(NamedTuple):
 
     thumbs: "Thumbs"
     failing_marks: int
-    pins: dict[str, "Standing"]
+    pins: dict[str, "PinStatus"]
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from workbench.analysis.problems import copies, endings, gaps, parameters, sentences
+from workbench.analysis.problems import copies, gaps, parameters, sentences, termination
 from workbench.analysis.problems.clashes import name_clashes
 from workbench.analysis.problems.unknown import unknown_words
 from workbench.analysis.problems.unused import unreachable
@@ -55,8 +55,8 @@ def _checks(team: Team) -> Iterator[list[Problem]]:
     if not slips:  # A dropped line strands the symbols that it used.
         yield unreachable(team, [guess for _, guess in unknown if guess])
     yield name_clashes(team)
-    yield endings.never_finishing(team.whole) or endings.never_finishing(team.s1)
-    yield endings.runaway(team.s1)
+    yield termination.never_finishing(team.whole) or termination.never_finishing(team.s1)
+    yield termination.runaway(team.s1)
     yield gaps.gap_problems(team)
     yield copies.copy_problems(team)
     yield copies.missing_final_newlines(team)
@@ -72,4 +72,4 @@ def length_note(team: Team, problems: list[Problem]) -> str:
     """S1's expected sentence length, where the grammar can be read."""
     if team.errors or any(problem.code == "limit" for problem in problems):
         return ""
-    return f"{endings.describe_length(team.s1)}."
+    return f"{termination.describe_length(team.s1)}."

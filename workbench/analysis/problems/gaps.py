@@ -9,6 +9,7 @@ from workbench.engine.parser import parser_of
 from workbench.grammar.problem import Problem
 from workbench.grammar.sentences import Words
 from workbench.grammar.wording import counted, spaced
+from workbench.team.backoff import BACKOFF_FILE, BACKOFF_SYMBOL
 from workbench.team.folder import Team
 
 _MOST_PAIRS = 20_000
@@ -66,8 +67,10 @@ def gap_problems(team: Team) -> list[Problem]:
     alone, example = find_gap(team)
     if example is None:
         return []
-    entries = [r for r in team.whole.by_lhs[team.start] if team.enters_backoff(r)]
-    rules = sorted(team.whole.by_lhs.get("S2") or entries, key=lambda rule: rule.file != "S2.gr")
+    entries = team.backoff.entries
+    rules = sorted(
+        team.whole.by_lhs.get(BACKOFF_SYMBOL) or entries, key=lambda rule: rule.file != BACKOFF_FILE
+    )
     if not any(rule.weight for rule in entries):
         cause = f"No rule with a weight leads from {team.start} to a backoff, S2"
         rules = entries or team.whole.by_lhs[team.start]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from workbench.grammar.problem import Problem
-from workbench.grammar.sentences import Sentence, understand
+from workbench.grammar.sentences import Sentence, tokenize_typed
 from workbench.grammar.wording import counted, did_you_mean, shortened
 from workbench.team.folder import Team
 
@@ -17,7 +17,7 @@ def word_problems(team: Team, sentences: Iterable[Sentence], most: int = 200) ->
                 uses.setdefault(word, []).append(sentence)
     problems = []
     for word, (first, *others) in list(uses.items())[:most]:
-        meant = understand(word, team.vocabulary)
+        meant = tokenize_typed(word, team.vocabulary)
         if len(meant) > 1 and team.vocabulary.issuperset(meant):
             advice = f"Punctuation needs a space on each side. Write: {' '.join(meant)}"
         elif team.vocabulary.issuperset(meant):

@@ -10,6 +10,7 @@ from workbench.grammar.model import Rule
 from workbench.grammar.parameters import VARIABLE
 from workbench.grammar.problem import Problem
 from workbench.grammar.wording import closest, counted, listed, shortened
+from workbench.team.backoff import BACKOFF_SYMBOL
 from workbench.team.folder import Team
 from workbench.team.shipped import exercise_words
 
@@ -44,7 +45,7 @@ def unknown_words(team: Team) -> list[tuple[Problem, str | None]]:
                 if symbol in strangers:
                     uses[symbol][rule] = None
     live = team.whole.reachable() | team.s1.reachable()
-    symbols = team.whole.nonterminals.keys() - team.backoff_symbols | {"S2"}
+    symbols = team.whole.nonterminals.keys() - team.backoff_symbols | {BACKOFF_SYMBOL}
     found: list[tuple[Problem, str | None]] = []
     stray_words, arrowless = [], set()
     for symbol, (rule, *others) in uses.items():
@@ -77,7 +78,7 @@ def unknown_words(team: Team) -> list[tuple[Problem, str | None]]:
             message = f"{symbol} is not an allowed word. {advice}"
         elif guess:
             message = f"{symbol} has no rules, so it counts as a word. Did you mean {guess}?"
-        elif team.allowed_words or symbol in ("S1", "S2"):
+        elif team.allowed_words or symbol in ("S1", BACKOFF_SYMBOL):
             message = (
                 f"{symbol} has no rules and is not an allowed word. Give it a rule: 1 {symbol} …"
             )

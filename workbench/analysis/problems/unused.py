@@ -1,7 +1,7 @@
 """Symbols that nothing leads to."""
 
 from workbench.analysis.problems.places import MOST_LISTED, pointing_at
-from workbench.engine.graph import components
+from workbench.grammar.graph import components
 from workbench.grammar.problem import Problem
 from workbench.grammar.wording import did_you_mean, listed
 from workbench.team.folder import Team

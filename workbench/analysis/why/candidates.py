@@ -10,8 +10,8 @@ from functools import cached_property
 import numpy as np
 
 from workbench.analysis.vocabulary import Vocabulary
-from workbench.analysis.why.holes import Holes, Jury, fits
-from workbench.analysis.why.ranking import WEIGHTS, Features, Style, score
+from workbench.analysis.why.holes import HoleIndex, Holes, fits
+from workbench.analysis.why.ranking import WEIGHTS, Features, Habits, score
 from workbench.engine.parser import parser_of
 from workbench.engine.work import checkpoint
 from workbench.grammar.model import Production, is_punctuation
@@ -25,11 +25,11 @@ _HOLES_PER_SPAN = 40
 _SHORTLIST = 500
 _SAMENESS = 0.5
 _BORROWED = 100
-_JURORS = 60
+_INDEXED_SENTENCES = 60
 _NONSENSE = 150
-_JURY_BUDGET = 300_000
-"""Sentences times rules: a very large grammar gets a smaller jury."""
-_LONGEST_JUROR = 16
+_INDEX_BUDGET = 300_000
+"""Sentences times rules: a very large grammar gets a smaller index."""
+_LONGEST_INDEXED = 16
 
 Tiling = tuple[float, float, tuple[str, ...]]
 """A score, a log probability and the symbols."""
@@ -38,7 +38,7 @@ Tiling = tuple[float, float, tuple[str, ...]]
 class RuleFinder:
     def __init__(self, team: Team, rejected: Sequence[Words] = ()) -> None:
         self.team, self.vocabulary = team, Vocabulary(team)
-        self._parser, self._style = parser_of(team.s1), Style(self.vocabulary)
+        self._parser, self._habits = parser_of(team.s1), Habits(self.vocabulary)
         self._rejected = rejected
         # A start symbol that only chooses S1 has no place in a new rule.
         start_rules = {rule.rhs for rule in team.s1.by_lhs.get(team.s1.start, ())}
@@ -52,7 +52,7 @@ class RuleFinder:
         return self._holes(sentence.words for sentence in self.team.sentences)
 
     @cached_property
-    def _juries(self) -> tuple[Jury, Jury]:
+    def _indexes(self) -> tuple[HoleIndex, HoleIndex]:
         """The dev sentences, and nonsense: thumbs-down sentences and damaged dev sentences."""
         dice, sound = random.Random(0), [each.words for each in self._dev if len(each.words) > 2]
         vocabulary = sorted(self.vocabulary.producible)
@@ -62,11 +62,11 @@ class RuleFinder:
         nonsense = self._holes(
             (w for w, ok in zip(given, parsed, strict=True) if not ok), _NONSENSE
         )
-        return Jury(self._dev), Jury(nonsense)
+        return HoleIndex(self._dev), HoleIndex(nonsense)
 
-    def _holes(self, sentences: Iterable[Words], most: int = _JURORS) -> list[Holes]:
-        short = [w for w in sentences if len(w) <= _LONGEST_JUROR and self.can_search(w)]
-        affordable = max(3, _JURY_BUDGET // len(self.team.s1.rules))
+    def _holes(self, sentences: Iterable[Words], most: int = _INDEXED_SENTENCES) -> list[Holes]:
+        short = [w for w in sentences if len(w) <= _LONGEST_INDEXED and self.can_search(w)]
+        affordable = max(3, _INDEX_BUDGET // len(self.team.s1.rules))
         return [Holes(self._parser, words) for words in short[: min(most, affordable)]]
 
     def ranked(
@@ -90,7 +90,7 @@ class RuleFinder:
                 for p, value in fillings.items()
                 if p not in found and _occurs(p[1], target)
             }
-        dev, nonsense = self._juries
+        dev, nonsense = self._indexes
         ranked = []
         for production, log_probability in (found | borrowed).items():
             checkpoint()
@@ -99,7 +99,7 @@ class RuleFinder:
                 nonsense.gains_a_parse(production).sum(),
                 (gaining & ~dev.parses).sum(),
             )
-            features = self._style.features(production) | {
+            features = self._habits.features(production) | {
                 "log_probability": log_probability,
                 "needs_several_uses": production in borrowed,
                 "failing_fixed": math.log1p(fixed),
@@ -125,11 +125,11 @@ class RuleFinder:
 
     def _fillings(self, holes: Holes, most: int) -> dict[Production, float]:
         """The most promising rules, each with its parse's log probability against the likeliest."""
-        s1, style, per_log = self.team.s1, self._style, WEIGHTS["log_probability"]
+        s1, habits, per_log = self.team.s1, self._habits, WEIGHTS["log_probability"]
         by_span: dict[tuple[int, int], list[tuple[float, float, str]]] = defaultdict(list)
         for lhs, matrix in holes.outside.items():
             if self._takes_rules(lhs):
-                own = score(style.of_lhs(lhs))
+                own = score(habits.of_lhs(lhs))
                 for begin, end in np.argwhere(matrix).tolist():
                     log = math.log(matrix[begin, end])
                     by_span[begin, end].append((own + per_log * log, log, lhs))
@@ -141,7 +141,7 @@ class RuleFinder:
                 for tiling_score, log, rhs in tilings.get(span, ()):
                     production = lhs, rhs
                     if rhs != (lhs,) and production not in s1.sources:
-                        value = hole_score + tiling_score + score(style.of_pairing(production))
+                        value = hole_score + tiling_score + score(habits.of_pairing(production))
                         best[production] = max(
                             best.get(production, (-math.inf, 0)), (value, hole_log + log)
                         )
@@ -167,7 +167,7 @@ class RuleFinder:
         tiles: dict[tuple[int, int], list[Tiling]] = defaultdict(list)
         for symbol, matrix in holes.inside.items():
             if symbol not in self.vocabulary.not_for_s1 and symbol != self._chooser:
-                own = score(self._style.of_symbol(symbol))
+                own = score(self._habits.of_symbol(symbol))
                 for begin, end in np.argwhere(matrix).tolist():
                     log = math.log(matrix[begin, end])
                     tiles[begin, end].append(
@@ -175,7 +175,7 @@ class RuleFinder:
                     )
         tiles = {span: heapq.nlargest(_TILES_PER_SPAN, own) for span, own in tiles.items()}
         found, layer = {span: list(own) for span, own in tiles.items()}, tiles
-        bonus, known = WEIGHTS["known_neighbours"], self._style.are_neighbours
+        bonus, known = WEIGHTS["known_neighbours"], self._habits.are_neighbours
         last = len(holes.words)
         stop = (
             {(last - 1, last): tiles.get((last - 1, last), [])}

@@ -55,7 +55,7 @@ def _by_name(names: list[str], scores: Floats) -> dict[str, Floats]:
     return dict(zip([names[s] for s in present], scores.transpose(2, 0, 1)[present], strict=True))
 
 
-class Jury:
+class HoleIndex:
     """Tells, for many sentences at once, which would gain a parse from one use of a new rule."""
 
     def __init__(self, sentences: Sequence[Holes]) -> None:

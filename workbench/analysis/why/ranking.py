@@ -11,6 +11,7 @@ from itertools import pairwise
 from rapidfuzz.distance import JaroWinkler
 
 from workbench.analysis.vocabulary import Vocabulary
+from workbench.grammar.graph import reachable
 from workbench.grammar.model import Production, is_punctuation
 
 Features = dict[str, float]
@@ -59,7 +60,7 @@ def score(features: Features) -> float:
     return sum(_TOTALS[name] * value for name, value in features.items())
 
 
-class Style:
+class Habits:
     """The habits of a team's S1."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
@@ -84,12 +85,8 @@ class Style:
         self.of_lhs = cache(self._of_lhs)
 
     def _left_corners(self, symbol: str) -> set[str]:
-        found, pending = {symbol}, [symbol]
-        while pending:
-            firsts = {rule.rhs[0] for rule in self._s1.by_lhs.get(pending.pop(), ()) if rule.rhs}
-            pending += firsts - found
-            found |= firsts
-        return found
+        by_lhs = self._s1.by_lhs
+        return reachable([symbol], lambda s: (r.rhs[0] for r in by_lhs.get(s, ()) if r.rhs))
 
     def _of_symbol(self, symbol: str) -> Features:
         is_word = symbol not in self._s1.nonterminals

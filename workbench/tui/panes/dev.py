@@ -7,15 +7,15 @@ from textual.message import Message
 
 from workbench.analysis.scores import SentenceScore, score_team
 from workbench.grammar.problem import InputError
-from workbench.grammar.sentences import Sentence, too_long, understand
+from workbench.grammar.sentences import Sentence, tokenize_typed, too_long
 from workbench.grammar.wording import bits, spaced
 from workbench.tui import screens
 from workbench.tui.commands import Command, bindings
 from workbench.tui.panes.pane import Pane
 from workbench.tui.session import Session, Subject
-from workbench.tui.widgets.ink import Role
 from workbench.tui.widgets.line import Line
-from workbench.tui.widgets.listing import Entry, Listing
+from workbench.tui.widgets.listing import Item, Listing
+from workbench.tui.widgets.styles import Role
 
 _ROLES: dict[str, Role] = {"S1": "good", "S2 only": "warn", "no parse": "bad"}
 
@@ -47,7 +47,7 @@ class DevPane(Pane):
 
     def on_mount(self) -> None:
         self.listing.show(
-            Entry(each.text, "dim", lead="…  ") for each in self.session.saved.sentences[:50]
+            Item(each.text, "dim", lead="…  ") for each in self.session.saved.sentences[:50]
         )
 
     def follow(self) -> None:
@@ -74,8 +74,8 @@ class DevPane(Pane):
         def read(typed: str) -> Subject:
             symbol, colon, phrase = typed.partition(": ")
             if colon and symbol in team.s1.nonterminals:
-                return Subject(understand(phrase, vocabulary), symbol=symbol)
-            return Subject(understand(typed, vocabulary))
+                return Subject(tokenize_typed(phrase, vocabulary), symbol=symbol)
+            return Subject(tokenize_typed(typed, vocabulary))
 
         def reading(typed: str) -> str:
             words = read(typed).words
@@ -135,7 +135,7 @@ class DevPane(Pane):
     def _show(self, cursor: int | None = None) -> None:
         report = self.session.report
         if not report:
-            self.listing.show([Entry("Scores appear once the problem is mended and saved.", "dim")])
+            self.listing.show([Item("Scores appear once the problem is mended and saved.", "dim")])
             return
         scores = report.scores
         shown = [each for each in scores.sentences if not (self.only_misses and each.s1)]
@@ -150,7 +150,7 @@ class DevPane(Pane):
             at = words.index(current.sentence.words)
             cursor = at if at != self.listing.cursor else None
         if not entries:
-            entries = [Entry("S1 parses them all. t tries a sentence of your own.", "good")]
+            entries = [Item("S1 parses them all. t tries a sentence of your own.", "good")]
         self.listing.show(entries, cursor)
         which = "that S1 misses " if self.only_misses else ""
         stale = " (stale)" if self.session.broken else ""
@@ -160,6 +160,6 @@ class DevPane(Pane):
         self._placed = True
 
 
-def _entry(score: SentenceScore, note: str = "") -> Entry:
+def _entry(score: SentenceScore, note: str = "") -> Item:
     lead = f"{score.status:8}{bits(score.bits_per_word, 1):>5}  "
-    return Entry(score.sentence.text + note, "plain", score, lead, _ROLES[score.status])
+    return Item(score.sentence.text + note, "plain", score, lead, _ROLES[score.status])

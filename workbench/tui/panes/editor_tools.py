@@ -16,7 +16,7 @@ from workbench.grammar.problem import InputError
 from workbench.grammar.wording import counted
 from workbench.tui import screens
 from workbench.tui.panes.editor import EditorPane
-from workbench.tui.widgets.listing import Entry
+from workbench.tui.widgets.listing import Item
 
 _MOST_FOUND = 2_000
 
@@ -39,7 +39,7 @@ class GrammarEditorPane(EditorPane):
     def _pick(self, title: str, places: Iterable[Use]) -> None:
         lines = self.team().lines
         entries = [
-            Entry(
+            Item(
                 lines[file][line - 1].strip(),
                 "plain",
                 (file, line, column),
@@ -124,7 +124,7 @@ class GrammarEditorPane(EditorPane):
         if self._symbol() and (editor := self.current):
             shares = shares_of_line(self.team(), editor.file, editor.line_number)[:_MOST_FOUND]
             entries = [
-                Entry(show_production(r.production), "plain", True, f"{s:6.1%}  ", "number")
+                Item(show_production(r.production), "plain", True, f"{s:6.1%}  ", "number")
                 for r, s in shares
             ]
             title = f"This line gives {counted(len(shares), 'rule')}, with these probabilities"

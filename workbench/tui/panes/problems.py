@@ -5,9 +5,9 @@ from textual.app import ComposeResult
 from workbench.tui.commands import Command, bindings
 from workbench.tui.panes.pane import Pane
 from workbench.tui.session import Session
-from workbench.tui.widgets.ink import Role
 from workbench.tui.widgets.line import Line
-from workbench.tui.widgets.listing import Entry, Listing
+from workbench.tui.widgets.listing import Item, Listing
+from workbench.tui.widgets.styles import Role
 
 _SIGNS: dict[str, tuple[str, Role]] = {
     "error": ("✗ ", "bad"),
@@ -37,7 +37,7 @@ class ProblemsPane(Pane):
         yield from (self.heading, self.listing)
 
     def on_mount(self) -> None:
-        self.listing.show([Entry("Checking…", "dim")])
+        self.listing.show([Item("Checking…", "dim")])
         self.session.listen(self._show, "problems")
 
     def action_choose(self) -> None:
@@ -46,8 +46,8 @@ class ProblemsPane(Pane):
 
     def _show(self) -> None:
         problems = self.session.problems or []
-        entries = [Entry(str(p), "plain", p, *_SIGNS[p.severity]) for p in problems[:500]]
+        entries = [Item(str(p), "plain", p, *_SIGNS[p.severity]) for p in problems[:500]]
         notes = [self.session.length, *(self.session.draft or self.session.saved).describe_files()]
         self.listing.show(
-            [*(entries or [Entry("No problems.", "good")]), *(Entry(n, "dim") for n in notes if n)]
+            [*(entries or [Item("No problems.", "good")]), *(Item(n, "dim") for n in notes if n)]
         )

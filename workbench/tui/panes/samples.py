@@ -18,9 +18,9 @@ from workbench.team.folder import Team
 from workbench.tui.commands import MARK_COMMANDS, Command, bindings
 from workbench.tui.panes.pane import Pane
 from workbench.tui.session import Session, Subject
-from workbench.tui.widgets.ink import THUMBS
 from workbench.tui.widgets.line import Line
-from workbench.tui.widgets.listing import Entry, Listing
+from workbench.tui.widgets.listing import Item, Listing
+from workbench.tui.widgets.styles import THUMBS
 
 _BATCH = 40
 _RUNAWAY = "(ran away: it never ended, and counts as bad)"
@@ -57,7 +57,7 @@ class SamplesPane(Pane):
         yield from (self.heading, self.listing)
 
     def on_mount(self) -> None:
-        self.listing.show([Entry("Drawing samples…", "dim")])
+        self.listing.show([Item("Drawing samples…", "dim")])
         self.session.listen(self._marks_changed, "marks")
         self.watch(self.listing, "scroll_y", self._draw_more_if_needed, init=False)
 
@@ -91,7 +91,7 @@ class SamplesPane(Pane):
         def failed(error: InputError) -> None:
             if not self._main:
                 self.listing.show(
-                    [Entry("Samples appear once the problem is mended and saved.", "dim")]
+                    [Item("Samples appear once the problem is mended and saved.", "dim")]
                 )
 
         self.session.jobs.cancel("more samples")
@@ -103,7 +103,7 @@ class SamplesPane(Pane):
         """Samples for one rule or symbol. They are no part of the sequence that is scored."""
 
         def source(first: int) -> Iterator[Sample]:
-            from workbench.analysis.problems.endings import require_finishing
+            from workbench.analysis.problems.termination import require_finishing
             from workbench.engine.pcfg import pcfg_of
 
             team.require_readable()
@@ -178,11 +178,11 @@ class SamplesPane(Pane):
     def _first_unjudged(self) -> int:
         return self.session.judged.judged
 
-    def _entry(self, sample: Sample) -> Entry:
+    def _entry(self, sample: Sample) -> Item:
         if not sample.tree:
-            return Entry(_RUNAWAY, "dim", sample, "∞  ", "bad")
+            return Item(_RUNAWAY, "dim", sample, "∞  ", "bad")
         mark = self.session.marks.get(sample.text)
-        return Entry(sample.text or "(an empty sentence)", "plain", sample, THUMBS[mark] + " ")
+        return Item(sample.text or "(an empty sentence)", "plain", sample, THUMBS[mark] + " ")
 
     def _show(self, stream: _Stream, cursor: int | None) -> None:
         changed, self._shown = (stream is self._main) != (self._shown is self._main), stream

@@ -11,9 +11,9 @@ from workbench.analysis.samples import ENOUGH_JUDGED
 from workbench.engine.warmup import COMPILING
 from workbench.grammar.wording import bits, counted
 from workbench.tui.session import Session
-from workbench.tui.widgets.ink import Role
 from workbench.tui.widgets.line import Line
 from workbench.tui.widgets.listing import wrapped
+from workbench.tui.widgets.styles import Role
 
 Parts = list[tuple[str, Role]]
 _BAR: tuple[str, Role] = (" │ ", "dim")

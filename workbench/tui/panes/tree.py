@@ -16,8 +16,8 @@ from workbench.tui.commands import Command, bindings
 from workbench.tui.panes.pane import Pane
 from workbench.tui.panes.why import WhyView
 from workbench.tui.session import Session, Subject
-from workbench.tui.widgets.ink import Role
 from workbench.tui.widgets.line import Line
+from workbench.tui.widgets.styles import Role
 from workbench.tui.widgets.tree_canvas import TreeCanvas
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from workbench.grammar.drawing import side_by_side
 from workbench.grammar.sentences import Words
 from workbench.team.folder import Team
 from workbench.tui.session import Session
-from workbench.tui.widgets.listing import Entry, Listing
+from workbench.tui.widgets.listing import Item, Listing
 
 if TYPE_CHECKING:
     from workbench.analysis.why.diagnosis import Diagnosis
@@ -18,7 +18,7 @@ class WhyView(Listing):
         self._session = session
 
     def say(self, message: str) -> None:
-        self.show([Entry(message, "dim")])
+        self.show([Item(message, "dim")])
 
     def explain(self, team: Team, words: Words) -> None:
         jobs, marks = self._session.jobs, self._session.marks
@@ -28,33 +28,33 @@ class WhyView(Listing):
 
             return diagnose(team, words)
 
-        def advise() -> list[Entry]:
+        def advise() -> list[Item]:
             from workbench.analysis.why.suggestions import NO_ADVICE, Adviser
 
             adviser = Adviser(team, marks)
             return [
-                Entry(f"{each.title}   {each.effect}", "good", each, details=tuple(each.details()))
+                Item(f"{each.title}   {each.effect}", "good", each, details=tuple(each.details()))
                 for each in adviser.advise(words)
-            ] or [Entry(adviser.obstacle(words) or NO_ADVICE)]
+            ] or [Item(adviser.obstacle(words) or NO_ADVICE)]
 
         def diagnosed(found: "Diagnosis") -> None:
-            self._present(found, [Entry("Looking for rules…", "dim")])
+            self._present(found, [Item("Looking for rules…", "dim")])
             jobs.start("why", advise, lambda advice: self._present(found, advice))
 
         jobs.start("why", diagnose, diagnosed, lambda error: self.say(str(error)))
 
-    def _present(self, found: "Diagnosis", advice: list[Entry]) -> None:
+    def _present(self, found: "Diagnosis", advice: list[Item]) -> None:
         pieces = side_by_side(found.pieces, self.text_width)
         self.show(
             [
-                Entry(" ".join(found.words), "bold"),
-                *(Entry(line, "warn") for line in found.summary()),
-                Entry("What to add. Pick one that says good English:", "bold"),
+                Item(" ".join(found.words), "bold"),
+                *(Item(line, "warn") for line in found.summary()),
+                Item("What to add. Pick one that says good English:", "bold"),
                 *advice,
-                Entry(""),
-                Entry("  ".join(found.tagged()), lead="Tags: ", lead_role="bold"),
-                Entry("The largest pieces that S1 builds:", "bold"),
-                *(Entry(line, wrap=False) for line in pieces),
+                Item(""),
+                Item("  ".join(found.tagged()), lead="Tags: ", lead_role="bold"),
+                Item("The largest pieces that S1 builds:", "bold"),
+                *(Item(line, wrap=False) for line in pieces),
             ],
             0,
         )

@@ -7,9 +7,9 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Footer
 
 from workbench.tui.screens.dialogs import View
-from workbench.tui.widgets.ink import Role
 from workbench.tui.widgets.line import Line
-from workbench.tui.widgets.listing import Entry
+from workbench.tui.widgets.listing import Item
+from workbench.tui.widgets.styles import Role
 
 if TYPE_CHECKING:
     from workbench.analysis.parses import ChartEntry
@@ -57,13 +57,13 @@ class ChartView(View["ChartEntry"]):
         cell = self._cells[begin, end]
         width = max([6, *(len(entry.symbol) for entry in cell)])
         rows = [
-            Entry(e.split, "plain", e, f"{e.symbol:{width}} {e.probability:>11}  ", "symbol")
+            Item(e.split, "plain", e, f"{e.symbol:{width}} {e.probability:>11}  ", "symbol")
             for e in cell
         ]
-        heading = Entry(f"{'Symbol':{width}} Probability  Best split", "bold")
-        own = [heading, *rows] if rows else [Entry("No symbol covers exactly these words.", "dim")]
+        heading = Item(f"{'Symbol':{width}} Probability  Best split", "bold")
+        own = [heading, *rows] if rows else [Item("No symbol covers exactly these words.", "dim")]
         whole = [
-            Entry(
+            Item(
                 " ".join(e.symbol for e in entries),
                 "symbol",
                 lead=f"{' '.join(words[a:b])}:  ",
@@ -73,5 +73,5 @@ class ChartView(View["ChartEntry"]):
             if entries
         ]
         self.listing.show(
-            [*own, Entry(""), Entry("The whole chart, longest first", "bold"), *whole], 0
+            [*own, Item(""), Item("The whole chart, longest first", "bold"), *whole], 0
         )

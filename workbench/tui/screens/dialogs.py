@@ -12,9 +12,9 @@ from textual.widgets import Button, Footer, Input, ProgressBar
 from workbench.grammar.problem import InputError
 from workbench.grammar.wording import printable
 from workbench.tui.jobs import Jobs
-from workbench.tui.widgets.ink import plain
 from workbench.tui.widgets.line import Line
-from workbench.tui.widgets.listing import Entry, Listing
+from workbench.tui.widgets.listing import Item, Listing
+from workbench.tui.widgets.styles import plain
 
 Result = TypeVar("Result")
 
@@ -101,7 +101,7 @@ class Prompt(Dialog[str]):
 class View(Dialog[Result]):
     """Fills the screen with a heading, a list and a footer."""
 
-    def __init__(self, heading: str, entries: Sequence[Entry] = ()) -> None:
+    def __init__(self, heading: str, entries: Sequence[Item] = ()) -> None:
         super().__init__()
         self.heading, self.listing = Line(f" {heading}", classes="heading"), Listing()
         self.listing.show(entries)

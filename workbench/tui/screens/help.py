@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from workbench.tui.commands import Command
 from workbench.tui.screens.dialogs import View
-from workbench.tui.widgets.listing import Entry
+from workbench.tui.widgets.listing import Item
 
 _INTRODUCTION = {
     "What to do": [
@@ -33,12 +33,12 @@ class HelpView(View[None]):
     def __init__(self, commands: Mapping[str, Sequence[Command]]) -> None:
         entries = []
         for title, lines in _INTRODUCTION.items():
-            entries += [Entry(title, "bold"), *map(Entry, lines), Entry("")]
+            entries += [Item(title, "bold"), *map(Item, lines), Item("")]
         for title, own in commands.items():
             rows = [
-                Entry(c.title, lead=f"{c.key_names or 'palette':20}", lead_role="symbol")
+                Item(c.title, lead=f"{c.key_names or 'palette':20}", lead_role="symbol")
                 for c in own
             ]
-            entries += [Entry(f"Keys: {title}", "bold"), *rows, Entry("")]
-        entries.append(Entry("The exercise is by Jason Eisner and Noah A. Smith.", "dim"))
+            entries += [Item(f"Keys: {title}", "bold"), *rows, Item("")]
+        entries.append(Item("The exercise is by Jason Eisner and Noah A. Smith.", "dim"))
         super().__init__("Help: arrows scroll, Esc closes", entries)

@@ -15,7 +15,7 @@ from workbench.team.history import History, Version
 from workbench.tui.screens.dialogs import View
 from workbench.tui.screens.proposal import diff_entries
 from workbench.tui.widgets.line import Line
-from workbench.tui.widgets.listing import Entry, Listing
+from workbench.tui.widgets.listing import Item, Listing
 
 _TITLES = ("S1 coverage", "Bits/word", "% grammatical")
 
@@ -26,7 +26,7 @@ def _figures(version: Version) -> tuple[float | None, float | None, float | None
     return version.figures.get("covered"), version.figures.get("cross_entropy"), share
 
 
-def _entry(number: int, version: Version) -> Entry:
+def _entry(number: int, version: Version) -> Item:
     covered, entropy, share = _figures(version)
     scores = (
         ""
@@ -34,7 +34,7 @@ def _entry(number: int, version: Version) -> Entry:
         else f"S1 {covered:<3}{'∞' if entropy is None else f'{entropy:.2f}':>6}"
     )
     scores += "" if share is None else f"{share:4.0f}%"
-    return Entry(
+    return Item(
         version.note,
         "plain",
         number,
@@ -53,7 +53,7 @@ class HistoryView(View[int]):
     ]
 
     def __init__(self, history: History, versions: list[Version]) -> None:
-        empty = [Entry("Nothing yet. Every save (Ctrl+S) will be listed here.", "dim")]
+        empty = [Item("Nothing yet. Every save (Ctrl+S) will be listed here.", "dim")]
         entries = [_entry(number, version) for number, version in enumerate(versions)][::-1]
         super().__init__(
             "History: restoring a version keeps the present one here too", entries or empty
@@ -91,7 +91,7 @@ class HistoryView(View[int]):
                 self._history.texts(self._versions[n]) for n in (max(0, number - 1), number)
             )
             diff = diff_texts(before, dict.fromkeys(before, "") | after)
-            self.diff.show(diff_entries(diff) or [Entry("The first version.", "dim")])
+            self.diff.show(diff_entries(diff) or [Item("The first version.", "dim")])
         except InputError as error:
-            self.diff.show([Entry(str(error), "bad")])
+            self.diff.show([Item(str(error), "bad")])
         self.diff.scroll_home(animate=False)

@@ -8,8 +8,8 @@ from workbench.grammar.model import Rule
 from workbench.tui.commands import MARK_COMMANDS, bindings
 from workbench.tui.screens.dialogs import View
 from workbench.tui.session import Session
-from workbench.tui.widgets.ink import THUMBS
-from workbench.tui.widgets.listing import Entry
+from workbench.tui.widgets.listing import Item
+from workbench.tui.widgets.styles import THUMBS
 
 if TYPE_CHECKING:
     from workbench.analysis.thumbs import Suspect
@@ -45,28 +45,26 @@ class MarksView(View[Rule | tuple[str, str]]):
         self._show()
 
     def _show(self) -> None:
-        session, entries = self._session, list[Entry]()
+        session, entries = self._session, list[Item]()
         if self._suspects:
             entries.append(
-                Entry("Suspects: rules in the bad trees far more than in the good", "bold")
+                Item("Suspects: rules in the bad trees far more than in the good", "bold")
             )
             for each in self._suspects:
                 rule = each.rules[-1]
-                entries.append(Entry(f"{each}: {each.bad} bad, {each.good} good", "bad", rule))
+                entries.append(Item(f"{each}: {each.bad} bad, {each.good} good", "bad", rule))
         for title, texts in self._sections.items():
-            entries += [Entry(f"{title} ({len(texts)})", "bold")] if texts else []
+            entries += [Item(f"{title} ({len(texts)})", "bold")] if texts else []
             entries += [
-                Entry(t, "plain", ("mark", t), THUMBS[session.marks.get(t)] + " ") for t in texts
+                Item(t, "plain", ("mark", t), THUMBS[session.marks.get(t)] + " ") for t in texts
             ]
         standings = session.review.pins if session.review else {}
-        entries += [Entry("Pinned parses", "bold")] if session.pins else []
+        entries += [Item("Pinned parses", "bold")] if session.pins else []
         for text in session.pins:
             state = standings[text].state if text in standings else None
             note = f"  (the pin {_PIN_STATES[state]})" if state else ""
-            entries.append(
-                Entry(text + note, "plain" if state == "wins" else "warn", ("pin", text))
-            )
-        empty = Entry("No marks yet. Press Esc, then F3, and judge samples with y and n.", "dim")
+            entries.append(Item(text + note, "plain" if state == "wins" else "warn", ("pin", text)))
+        empty = Item("No marks yet. Press Esc, then F3, and judge samples with y and n.", "dim")
         self.listing.show(entries or [empty])
 
     def action_mark(self, good: bool | None) -> None:

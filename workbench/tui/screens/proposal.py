@@ -5,14 +5,14 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from workbench.tui.screens.dialogs import View
-from workbench.tui.widgets.ink import Role
-from workbench.tui.widgets.listing import Entry
+from workbench.tui.widgets.listing import Item
+from workbench.tui.widgets.styles import Role
 
 _ROLES: dict[str, Role] = {"+": "good", "-": "bad", "@": "dim"}
 
 
-def diff_entries(diff: str) -> list[Entry]:
-    return [Entry(line, _ROLES.get(line[:1], "plain"), wrap=False) for line in diff.splitlines()]
+def diff_entries(diff: str) -> list[Item]:
+    return [Item(line, _ROLES.get(line[:1], "plain"), wrap=False) for line in diff.splitlines()]
 
 
 class ProposalView(View[bool]):
@@ -20,11 +20,11 @@ class ProposalView(View[bool]):
 
     def __init__(self, title: str, report: list[str], diff: str) -> None:
         advice = (
-            [Entry(""), Entry("Enter accepts this, Esc leaves it. The changes:", "bold")]
+            [Item(""), Item("Enter accepts this, Esc leaves it. The changes:", "bold")]
             if diff
             else []
         )
-        super().__init__(title, [*map(Entry, report), *advice, *diff_entries(diff)])
+        super().__init__(title, [*map(Item, report), *advice, *diff_entries(diff)])
         self._has_changes = bool(diff)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

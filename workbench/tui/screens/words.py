@@ -9,7 +9,7 @@ from workbench.grammar.model import Rule
 from workbench.grammar.sentences import Words
 from workbench.grammar.wording import counted, listed
 from workbench.tui.screens.dialogs import Prompt, View
-from workbench.tui.widgets.listing import Entry
+from workbench.tui.widgets.listing import Item
 
 
 class WordsView(View[list[Rule]]):
@@ -37,16 +37,16 @@ class WordsView(View[list[Rule]]):
         return next(iter(vocabulary.headings.get(entry) or vocabulary.tags[entry]), "No tag")
 
     def _show(self, cursor: int | None = None) -> None:
-        groups: dict[str, list[Entry]] = {}
+        groups: dict[str, list[Item]] = {}
         for entry, tags in self._vocabulary.tags.items():
             lacking = self._lacks(entry)
             if lacking or not self._only_lacking:
                 lead = f"[{'x' if entry in self._ticked else ' '}] {' '.join(entry):16} "
                 text = f"{', '.join(tags) or 'no tag':14}" + " not in S1 yet" * lacking
-                row = Entry(text, "warn" if lacking else "symbol", entry, lead)
+                row = Item(text, "warn" if lacking else "symbol", entry, lead)
                 groups.setdefault(self._group(entry), []).append(row)
-        entries = [row for name, rows in groups.items() for row in (Entry(name, "bold"), *rows)]
-        self.listing.show(entries or [Entry("S1 can produce every word.", "good")], cursor)
+        entries = [row for name, rows in groups.items() for row in (Item(name, "bold"), *rows)]
+        self.listing.show(entries or [Item("S1 can produce every word.", "good")], cursor)
         missing = len(self._vocabulary.team.vocabulary - self._vocabulary.producible)
         summary = f"S1 cannot yet produce {missing} of {len(self._vocabulary.team.vocabulary)}"
         self.heading.show((f" Words: {summary}. Selected: {len(self._ticked)}", "plain"))
@@ -64,7 +64,7 @@ class WordsView(View[list[Rule]]):
 
     def action_tick_group(self) -> None:
         if entry := self.listing.value:
-            shown = [each.value for each in self.listing.entries if each.value]
+            shown = [each.value for each in self.listing.items if each.value]
             self._toggle([each for each in shown if self._group(each) == self._group(entry)])
             self._show()
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from workbench.tui.screens.dialogs import Picker, Question
 from workbench.tui.tools.base import Tools
-from workbench.tui.widgets.listing import Entry
+from workbench.tui.widgets.listing import Item
 
 _FORMS = {
     "plain": "for most graders: the original parse, and the Java one",
@@ -31,7 +31,7 @@ class Exporting(Tools):
 
         def ask_layout(form: str) -> None:
             chosen.append(form)
-            layouts = [Entry(name, value=value) for name, value in _LAYOUTS.items()]
+            layouts = [Item(name, value=value) for name, value in _LAYOUTS.items()]
             self._open(
                 Picker("Export: which files? If in doubt, choose the first", layouts), ask_folder
             )
@@ -46,7 +46,7 @@ class Exporting(Tools):
             self._open(Question("\n\n".join([*lines, "Hand in that folder."]), "OK"))
 
         forms = [
-            Entry(text, value=form, lead=f"{form:8}", lead_role="symbol")
+            Item(text, value=form, lead=f"{form:8}", lead_role="symbol")
             for form, text in _FORMS.items()
         ]
         self._open(Picker("Export: which form? If in doubt, choose plain", forms), ask_layout)

@@ -18,7 +18,7 @@ from workbench.grammar.parameters import VARIABLE
 from workbench.grammar.problem import Problem
 from workbench.grammar.wording import printable
 from workbench.team.files import normalised
-from workbench.tui.widgets.ink import ink
+from workbench.tui.widgets.styles import style_of
 
 _UNDERLINE = Style(underline=True)
 _TYPED = re.compile(r"[^\s(){}|]+$")
@@ -164,19 +164,21 @@ class Editor(TextArea):
         text = Text(printable(line), end="", no_wrap=True)
         if self.is_grammar and isinstance(parse_line(line), RuleLine):
             weight, lhs, *rhs = fields(line)
-            text.stylize(ink(self.app, "number"), weight.start, weight.end)
-            text.stylize(ink(self.app, "symbol") + ink(self.app, "bold"), lhs.start, lhs.end)
+            text.stylize(style_of(self.app, "number"), weight.start, weight.end)
+            text.stylize(
+                style_of(self.app, "symbol") + style_of(self.app, "bold"), lhs.start, lhs.end
+            )
             for field in rhs[:100]:
                 is_symbol = field.text in self._symbols or VARIABLE.search(field.text)
                 text.stylize(
-                    ink(self.app, "symbol" if is_symbol else "word"), field.start, field.end
+                    style_of(self.app, "symbol" if is_symbol else "word"), field.start, field.end
                 )
         if "#" in line:
-            text.stylize(ink(self.app, "dim") + Style(italic=True), line.index("#"))
+            text.stylize(style_of(self.app, "dim") + Style(italic=True), line.index("#"))
         for problem in self.problems.get(line_index + 1, ()):
             start = max(0, problem.column - 1)
             end = start + problem.length if problem.column else len(line.partition("#")[0].rstrip())
-            colour = ink(self.app, "bad" if problem.severity == "error" else "warn")
+            colour = style_of(self.app, "bad" if problem.severity == "error" else "warn")
             text.stylize(colour + _UNDERLINE, start, end)
         return text
 

@@ -3,7 +3,7 @@
 from rich.text import Text
 from textual.widget import Widget
 
-from workbench.tui.widgets.ink import Role, styled
+from workbench.tui.widgets.styles import Role, styled
 
 
 class Line(Widget):

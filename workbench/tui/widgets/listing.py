@@ -16,25 +16,25 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from workbench.grammar.wording import printable
-from workbench.tui.widgets.ink import Role, ink
+from workbench.tui.widgets.styles import Role, style_of
 
 _MOST_WRAPPED = 2_000
 
 
-class Entry(NamedTuple):
+class Item(NamedTuple):
     text: str
     role: Role = "plain"
     value: Any = None
-    """The cursor passes over an entry without a value."""
+    """The cursor passes over an item without a value."""
     lead: str = ""
     lead_role: Role = "plain"
     details: tuple[str, ...] = ()
-    """Shown under the entry while the cursor is on it."""
+    """Shown under the item while the cursor is on it."""
     wrap: bool = True
 
 
 class _Row(NamedTuple):
-    entry: int
+    item: int
     text: str
     first: bool
     detail: bool = False
@@ -69,7 +69,7 @@ class Listing(ScrollView, can_focus=True):
 
     def __init__(self, *, id: str | None = None) -> None:
         super().__init__(id=id)
-        self.entries: list[Entry] = []
+        self.items: list[Item] = []
         self.cursor = 0
         self._choices: list[int] = []
         self._rows: list[_Row] = []
@@ -78,22 +78,22 @@ class Listing(ScrollView, can_focus=True):
 
     @property
     def value(self) -> Any:
-        """Of the entry under the cursor."""
-        return self.entries[self._choices[self.cursor]].value if self._choices else None
+        """Of the item under the cursor."""
+        return self.items[self._choices[self.cursor]].value if self._choices else None
 
-    def show(self, entries: Iterable[Entry], cursor: int | None = None) -> None:
-        """The cursor counts only the entries that have a value. By default it stays."""
-        self.entries = list(entries)
-        self._choices = [at for at, entry in enumerate(self.entries) if entry.value is not None]
-        self._has_details = any(entry.details for entry in self.entries)
+    def show(self, items: Iterable[Item], cursor: int | None = None) -> None:
+        """The cursor counts only the items that have a value. By default it stays."""
+        self.items = list(items)
+        self._choices = [at for at, item in enumerate(self.items) if item.value is not None]
+        self._has_details = any(item.details for item in self.items)
         self.cursor = max(0, min(self.cursor if cursor is None else cursor, len(self._choices) - 1))
         self._lay_out()
         if cursor is not None:
             self._reveal()
 
-    def replace(self, cursor: int, entry: Entry) -> None:
-        """For a change that leaves the entry's text as it is."""
-        self.entries[self._choices[cursor]] = entry
+    def replace(self, cursor: int, item: Item) -> None:
+        """For a change that leaves the item's text as it is."""
+        self.items[self._choices[cursor]] = item
         self.refresh()
 
     def move_to(self, cursor: int) -> None:
@@ -113,7 +113,7 @@ class Listing(ScrollView, can_focus=True):
     def action_page(self, step: int) -> None:
         rows = max(1, self.size.height - 1)
         if 0 <= self.cursor + step < len(self._choices):
-            self.move_to(self.cursor + step * max(1, rows * len(self.entries) // len(self._rows)))
+            self.move_to(self.cursor + step * max(1, rows * len(self.items) // len(self._rows)))
         else:
             self.scroll_relative(y=step * rows, animate=False)
 
@@ -123,8 +123,8 @@ class Listing(ScrollView, can_focus=True):
 
     def on_click(self, event: events.Click) -> None:
         y = event.y + self.scroll_offset.y
-        if 0 <= y < len(self._rows) and self.entries[self._rows[y].entry].value is not None:
-            self.move_to(self._choices.index(self._rows[y].entry))
+        if 0 <= y < len(self._rows) and self.items[self._rows[y].item].value is not None:
+            self.move_to(self._choices.index(self._rows[y].item))
             if event.chain == 2:
                 self.post_message(self.DoubleClicked(self))
 
@@ -140,13 +140,13 @@ class Listing(ScrollView, can_focus=True):
     def _lay_out(self) -> None:
         current = self._choices[self.cursor] if self._choices else -1
         self._rows, self._starts = [], []
-        for index, entry in enumerate(self.entries):
+        for index, item in enumerate(self.items):
             self._starts.append(len(self._rows))
-            width = self.text_width - cell_len(entry.lead)
-            wraps = entry.wrap and index < _MOST_WRAPPED
-            lines = wrapped(entry.text, width) if wraps else [entry.text]
+            width = self.text_width - cell_len(item.lead)
+            wraps = item.wrap and index < _MOST_WRAPPED
+            lines = wrapped(item.text, width) if wraps else [item.text]
             self._rows += [_Row(index, line, at == 0) for at, line in enumerate(lines)]
-            for detail in entry.details if index == current else ():
+            for detail in item.details if index == current else ():
                 self._rows += [
                     _Row(index, f" {line}", False, True) for line in wrapped(detail, width - 1)
                 ]
@@ -173,15 +173,15 @@ class Listing(ScrollView, can_focus=True):
         if y >= len(self._rows):
             return Strip.blank(width, base)
         row = self._rows[y]
-        entry = self.entries[row.entry]
-        current = bool(self._choices) and row.entry == self._choices[self.cursor]
+        item = self.items[row.item]
+        current = bool(self._choices) and row.item == self._choices[self.cursor]
         if current and not row.detail:
             base += self.get_component_rich_style("listing--cursor")
-        lead = printable(entry.lead) if row.first else " " * cell_len(entry.lead)
+        lead = printable(item.lead) if row.first else " " * cell_len(item.lead)
         text = printable(row.text[: 2 * width]).expandtabs(4).replace("\n", " ")
         segments = [
             Segment("▸" if current and row.first else " ", base),
-            Segment(lead, base + ink(self.app, entry.lead_role)),
-            Segment(text, base + ink(self.app, "dim" if row.detail else entry.role)),
+            Segment(lead, base + style_of(self.app, item.lead_role)),
+            Segment(text, base + style_of(self.app, "dim" if row.detail else item.role)),
         ]
         return Strip(segments).adjust_cell_length(width, base)

@@ -16,7 +16,7 @@ from textual.strip import Strip
 
 from workbench.grammar.drawing import Drawing, Piece, outline, top_down
 from workbench.grammar.tree import Tree
-from workbench.tui.widgets.ink import Role, ink
+from workbench.tui.widgets.styles import Role, style_of
 
 
 class TreeCanvas(ScrollView, can_focus=True):
@@ -120,7 +120,7 @@ class TreeCanvas(ScrollView, can_focus=True):
                 "word" if isinstance(piece.node, str) else "symbol" if piece.node else "dim"
             )
             chosen = piece.node is self.node and (self.has_focus or suspect)
-            style = base + ink(self.app, "bad" if suspect else role)
+            style = base + style_of(self.app, "bad" if suspect else role)
             style += Style(reverse=chosen, underline=suspect)
             segments += Segment(" " * (piece.x - x), base), Segment(piece.text, style)
             x = piece.x + cell_len(piece.text)

@@ -23,7 +23,7 @@ def _style(dark: bool, role: Role) -> Style:
     return Style(color=(_DARK if dark else _LIGHT).get(role), bold=role in ("bold", "bad") or None)
 
 
-def ink(app: App[Any], role: Role) -> Style:
+def style_of(app: App[Any], role: Role) -> Style:
     return _style(app.current_theme.dark, role)
 
 
@@ -31,7 +31,7 @@ def styled(app: App[Any], *parts: tuple[str, Role]) -> Text:
     """Never markup, and never a raw control character."""
     text = Text(end="")
     for part, role in parts:
-        text.append(printable(part), ink(app, role))
+        text.append(printable(part), style_of(app, role))
     return text
 
 

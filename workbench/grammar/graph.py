@@ -1,9 +1,26 @@
-"""Strongly connected components in dependency order, which SciPy's do not promise."""
+"""Searches over directed graphs."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 Node = TypeVar("Node", bound=Hashable)
+
+
+def reachable(roots: Iterable[Node], successors: Callable[[Node], Iterable[Node]]) -> set[Node]:
+    """The roots, and all that they lead to."""
+    found = set(roots)
+    pending = list(found)
+    while pending:
+        for node in successors(pending.pop()):
+            if node not in found:
+                found.add(node)
+                pending.append(node)
+    return found
+
+
+def is_cyclic(members: Sequence[Node], successors: Mapping[Node, Collection[Node]]) -> bool:
+    """Whether a component leads back to itself."""
+    return len(members) > 1 or members[0] in successors[members[0]]
 
 
 def components(successors: Mapping[Node, Iterable[Node]]) -> list[list[Node]]:

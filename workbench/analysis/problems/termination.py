@@ -5,9 +5,9 @@ from collections import Counter
 
 import numpy as np
 
-from workbench.engine.graph import components
 from workbench.engine.pcfg import Floats, Ints, pcfg_of
 from workbench.engine.termination import termination_of
+from workbench.grammar.graph import components, is_cyclic
 from workbench.grammar.model import Grammar, Production, show_production
 from workbench.grammar.problem import BrokenFiles, Problem
 from workbench.grammar.wording import listed
@@ -75,7 +75,7 @@ def runaway(grammar: Grammar) -> list[Problem]:
     ]
     causes = [dead_ends[:3]] if dead_ends else []
     for members in components(needs):
-        if len(members) > 1 or members[0] in needs[members[0]]:
+        if is_cyclic(members, needs):
             growth, blame = _growth(grammar, members)
             if growth > 1 - 1e-6:
                 worst = [

@@ -1,0 +1,61 @@
+"""cgw.toml: reading it, and changing one setting."""
+
+from pathlib import Path
+from typing import Any
+
+from workbench.grammar.problem import InputError
+from workbench.grammar.wording import did_you_mean, listed
+from workbench.team.files import read_text, save_texts
+
+SETTINGS_FILE = "cgw.toml"
+GRADERS = ("mit", "stanford", "jar", "sfu")
+_EXAMPLES = {
+    "grammar": '["S1.gr", "S2.gr", "Vocab.gr"]',
+    "s1": '["S1.gr", "Vocab.gr"]',
+    "start": '"START"',
+    "sentences": '"dev.sen"',
+    "words": '"allowed_words.txt"',
+    "grader": '"jar"',
+}
+_CHOICES: dict[str, tuple[str, ...]] = {"grader": GRADERS}
+
+
+def read_settings(root: Path) -> dict[str, Any]:
+    if not (root / SETTINGS_FILE).exists():
+        return {}
+    import tomllib  # Imported late: few folders have settings.
+
+    try:
+        settings = tomllib.loads(read_text(root / SETTINGS_FILE, SETTINGS_FILE))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        example = 'A setting looks like: start = "START"'
+        raise InputError(f"{SETTINGS_FILE}: {error}. {example}") from None
+    for key, value in settings.items():
+        if key not in _EXAMPLES:
+            raise InputError(
+                f"{SETTINGS_FILE}: there is no setting {key}.{did_you_mean(key, _EXAMPLES)} "
+                f"The settings are {', '.join(_EXAMPLES)}."
+            )
+        is_list = isinstance(value, list)
+        if is_list != _EXAMPLES[key].startswith("[") or not all(
+            isinstance(name, str) and name and name.isprintable()
+            for name in (value if is_list else [value])
+        ):
+            raise InputError(f"{SETTINGS_FILE}: write {key} like this: {key} = {_EXAMPLES[key]}")
+        if key in _CHOICES and value not in _CHOICES[key]:
+            raise InputError(
+                f"{SETTINGS_FILE}: {key} cannot be {value}. The choices are "
+                f"{listed(_CHOICES[key], 9)}, as in: {key} = {_EXAMPLES[key]}"
+            )
+    return settings
+
+
+def store_setting(root: Path, key: str, value: str) -> None:
+    """The file's other lines and its comments stay as they are."""
+    import tomlkit
+
+    read_settings(root)  # A broken file gets its usual message, and is left alone.
+    path = root / SETTINGS_FILE
+    document = tomlkit.parse(read_text(path, SETTINGS_FILE) if path.exists() else "")
+    document[key] = value
+    save_texts(root, {SETTINGS_FILE: tomlkit.dumps(document)})
