@@ -66,7 +66,7 @@ def row(work: str, ours: float, peer: float, ratio: float, target: str, unit: st
 
 def copied(source: Path, scratch: Path) -> Path:
     target = Path(tempfile.mkdtemp(dir=scratch))
-    for file in source.iterdir():
+    for file in filter(Path.is_file, source.iterdir()):
         shutil.copyfile(file, target / file.name)
     return target
 
@@ -122,7 +122,7 @@ def in_a_terminal(source: Path, scratch: Path) -> None:
         idle = app.keystroke(0.7)
         saves = []
         for number in range(14):  # A new rule, and its removal: each moves the cross-entropy.
-            app.rest(0.15, "\x1f" if number else "9 S1 Zoot")
+            app.rest(0.1, "\x1f" if number else "9 S1 Zoot")
             # The old bar shows the opposite arrow, so only the new figures can match.
             saves.append(app.seconds_until("▲▼"[number % 2], "\x13"))
             app.rest(1.5)
@@ -148,6 +148,22 @@ def in_a_terminal(source: Path, scratch: Path) -> None:
     ]
     ours, bare = map(statistics.median, zip(*pairs, strict=True))
     row("First paint, against a bare Textual app", ours, bare, ours / bare, "≤ 1.5")
+
+
+def typing_in_a_large_file(teams: Path, scratch: Path) -> None:
+    new_folder(starter := scratch / "typing")
+    for pause, pace in ((0.12, "steady typing"), (0.7, "hunting for keys")):
+        times = []
+        for folder in (teams / "edinburgh-big", starter):
+            with running("-c", CGW, str(copied(folder, scratch))) as app:
+                app.seconds_until("problem")
+                times.append(app.keystroke(pause))
+        row(
+            f"Keystroke in edinburgh-big against the starter, {pace}",
+            *times,
+            times[0] / times[1],
+            "≤ 2",
+        )
 
 
 def growth(source: Path, scratch: Path) -> None:
@@ -199,14 +215,11 @@ async def save_many_times(folder: Path) -> list[float]:
     async with app.run_test(size=(140, 40)):
         workspace = app.workspace
         text = workspace.editors.current.text
+        await asyncio.sleep(1)
         for number in range(1, 1001):
-            workspace.editors.apply({"S1.gr": f"{text}0.{number} S1 Zoot\n"})
-            workspace.keeper.save()
-            while (
-                workspace.session.report is None
-                or workspace.session.report.team is not workspace.session.saved
-                or workspace.session.jobs.running
-            ):
+            workspace.session.edit({"S1.gr": f"{text}0.{number} S1 Zoot\n"})
+            workspace.session.save()
+            while not workspace.session.results.is_current or workspace.session.jobs.running:
                 await asyncio.sleep(0.005)
             if number in (100, 1000):
                 sizes.append(resident_megabytes())
@@ -245,6 +258,7 @@ def main() -> None:
         print("| Work | cgw | Peer | Ratio | Target | |\n|---|--:|--:|--:|---|---|")
         against_nltk(teams, scratch)
         in_a_terminal(source, scratch)
+        typing_in_a_large_file(teams, scratch)
         growth(source, scratch)
         with ProcessPoolExecutor(1, get_context("spawn"), set_up_process) as fresh:
             early, late = fresh.submit(memory_over_saves, copied(source, scratch)).result()

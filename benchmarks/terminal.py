@@ -83,7 +83,7 @@ def _app_under_load(load: str, folder: Path) -> None:
 
     set_up_process()
     app = WorkbenchApp(folder)
-    team = app.workspace.session.saved
+    team = app.workspace.session.buffers.team
 
     def work() -> None:
         from workbench.analysis.scores import score_team

@@ -25,7 +25,7 @@ def keys_page(workspace: Workspace) -> str:
     sections = [
         f"\n## {title}\n\n| Key | Command |\n|---|---|\n"
         + "".join(f"| {each.key_names or '(palette)'} | {each.title} |\n" for each in commands)
-        for title, commands in workspace.commands.items()
+        for title, commands in workspace.commands().items()
     ]
     return INTRODUCTION + "".join(sections)
 

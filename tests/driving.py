@@ -6,7 +6,6 @@ from contextlib import asynccontextmanager
 from textual import events
 
 from workbench.tui.app import WorkbenchApp
-from workbench.tui.screens.dialogs import Working
 
 CHARACTERS = {"space": " ", "minus": "-", "left_square_bracket": "[", "right_square_bracket": "]"}
 
@@ -20,10 +19,22 @@ class Driver:
 
     @property
     def busy(self):
-        if not self.app.workspace or self.app._exit:
+        if self.app._exit:
             return False
-        working = isinstance(self.app.screen, Working)
-        return working or self.session.jobs.running or self._pause or self.session.problems is None
+        if not self.app.workspace:
+            return bool(self.app.input.pending)
+        results, tool_is_busy = self.session.results, self.app.workspace.holds_back(events.Event())
+        unchecked = not results.checked.value or results.checked.value.team is not self.buffers.team
+        waits = unchecked and results.stale.value != "Scoring was cancelled"
+        return self.app.input.pending or tool_is_busy or self.session.is_busy or waits
+
+    @property
+    def buffers(self):
+        return self.session.buffers
+
+    @property
+    def problems_found(self):
+        return self.session.results.checked.value.problems
 
     async def settle(self):
         """Until nothing is under way several times in a row: one step may start the next."""
@@ -61,7 +72,6 @@ class Driver:
     async def command(self, words):
         await self.press("ctrl+p")
         await self.type(words)
-        await self.app.workers.wait_for_complete()
         await self.press("enter")
 
     @property

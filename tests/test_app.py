@@ -1,4 +1,7 @@
+import asyncio
+import inspect
 import os
+import re
 import sys
 import threading
 
@@ -10,6 +13,8 @@ from tests.support import TEAMS, add_rules
 from workbench.team.folder import load_team
 from workbench.team.history import History
 from workbench.team.marks import read_marks, read_pins
+from workbench.tui.tools.context import find_tool
+from workbench.tui.tools.external import editor_command
 
 
 def remembered(folder, name="S1.gr"):
@@ -24,9 +29,8 @@ async def test_a_whole_sitting(tmp_path):
         assert "S1 2/27" in app.figures
         await app.append("1 S1 do NP VP ?\n1 NP coconuts\n1 VP speak\n")
         assert ("S1.gr ●" in app.screen, "Unsaved: S1 3" in app.screen) == (True, True)
-        assert "S1 2/27" in app.figures
         await app.press("ctrl+s")
-        assert "S1 3/27 ▲1" in app.figures
+        assert app.figures.startswith("S1 3/27 ▲1")
         assert 'Now in S1: "do coconuts speak ?"' in app.screen
         await app.press("f4", "enter")
         assert ("┴" in app.screen, "S1 → do NP VP ?  S1.gr:30" in app.screen) == (True, True)
@@ -48,7 +52,7 @@ async def test_real_folders_open_unchanged(copy_of, name):
     before = {path: path.read_bytes() for path in folder.iterdir()}
     async with opened(folder) as app:
         await app.press("ctrl+s", "ctrl+q")
-        assert app.session.report.scores.sentences
+        assert app.session.results.report.value.scores.sentences
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
 
 
@@ -73,6 +77,8 @@ async def test_a_loss_is_named_and_history_brings_it_back(starter):
         await app.press("f9")
         assert "+# 1   PP    Prep NP" in app.screen
         await app.press("down", "enter")
+        assert "+1   PP    Prep NP" in app.screen
+        await app.press("enter")
         assert "S1 2/27 ▲1" in app.figures
     assert (starter / "S1.gr").read_text() == original
     assert any("# unsaved" in text for text in remembered(starter))
@@ -90,7 +96,7 @@ async def test_quitting_asks_first(starter):
 async def test_unsaved_text_is_offered_back_after_a_crash(starter):
     async with opened(starter) as app:
         await app.append("# mine")
-        app.keeper.flush()
+        app.buffers.recorder.flush()
         (draft,) = (starter / ".cgw/drafts").glob("*.json")
         left_behind = draft.read_bytes()
         await app.press("ctrl+q", "right", "enter")
@@ -99,40 +105,160 @@ async def test_unsaved_text_is_offered_back_after_a_crash(starter):
     async with opened(starter) as app:
         assert "unsaved text in S1.gr" in app.screen
         await app.press("enter")
-        assert app.editors.changes()["S1.gr"].endswith("# mine")
+        assert app.buffers.unsaved["S1.gr"].endswith("# mine")
 
 
 async def test_a_file_changed_outside_is_reloaded(starter):
     async with opened(starter) as app:
         add_rules(starter, "1 S1 do not speak !")
         (starter / "More.gr").write_text("1 S1 do coconuts speak ?\n")
-        app.keeper.poll()
+        app.session.reload()
         await app.settle()
-        assert ("S1 4/27" in app.figures, "More.gr" in app.screen, app.editors.changes()) == (
+        assert ("S1 4/27" in app.figures, "More.gr" in app.screen, app.buffers.unsaved) == (
             True,
             True,
             {},
         )
 
 
-@pytest.mark.parametrize(
-    ("keys", "kept"),
-    [
-        (["escape", "enter"], "# theirs\n# mine"),
-        (["right", "enter"], "S2\n# mine"),
-        (["left", "enter"], "# theirs\n"),
-    ],
-)
-async def test_a_clash_loses_neither_version(starter, keys, kept):
+def change_outside(folder, old, new):
+    (folder / "S1.gr").write_text((folder / "S1.gr").read_text().replace(old, new))
+
+
+async def test_changes_to_other_lines_merge_and_undo_spares_them(starter):
     async with opened(starter) as app:
         await app.append("# mine")
-        add_rules(starter, "# theirs")
-        app.keeper.save()
+        change_outside(starter, "# A verb", "# first\n# A verb")
+        add_rules(starter, "# second")
+        app.session.reload()
+        await app.type("!")
+        assert "Merged: S1.gr" in app.screen
+        assert app.buffers.unsaved["S1.gr"].endswith("# second\n# mine!")
+        await app.press("ctrl+z", "ctrl+z", "ctrl+z")
+        assert (app.buffers.unsaved, "# first" in app.editors.current.text) == ({}, True)
+
+
+@pytest.mark.parametrize(
+    ("keys", "kept"),
+    [([], ["# newest", "# mine"]), (["right"], ["# mine"]), (["left"], ["# newest"])],
+)
+async def test_a_clash_asks_once_about_the_newest_text(starter, keys, kept):
+    first_line = (starter / "S1.gr").read_text().partition("\n")[0]
+    async with opened(starter) as app:
+        await app.press("ctrl+k")
+        await app.type("# mine")
+        change_outside(starter, first_line, "# theirs")
+        await app.press("ctrl+s")
+        change_outside(starter, "# theirs", "# newest")
+        add_rules(starter, "# elsewhere")
+        app.session.reload()
         await app.settle()
-        assert (starter / "S1.gr").read_text().endswith("# theirs\n")
-        await app.press(*keys, "ctrl+s")
-    assert (starter / "S1.gr").read_text().endswith(kept)
-    assert {"# mine", "# theirs"} <= {text.splitlines()[-1] for text in remembered(starter)}
+        assert ("# newest" in app.screen, len(app.app.screen_stack)) == (True, 2)
+        await app.press(*keys, "enter")
+    lines = (starter / "S1.gr").read_text().splitlines()
+    assert (lines[: len(lines) - 29], lines[-1]) == (kept, "# elsewhere")
+    assert {"# mine", "# newest"} <= {text.splitlines()[0] for text in remembered(starter)}
+
+
+async def test_a_clash_waits_for_a_pause_in_the_typing(starter):
+    async with opened(starter) as app:
+        change_outside(starter, "# S1 is", "# theirs")
+        for _ in range(12):
+            app.send("x")
+            await asyncio.sleep(0.1)
+        assert app.app.screen is app.app.workspace
+        async with asyncio.timeout(20):
+            while "Keep both" not in app.screen:
+                await asyncio.sleep(0.1)
+
+
+async def test_keys_stay_in_a_file_that_vanishes(starter, tmp_path):
+    original = (starter / "S1.gr").read_text()
+    async with opened(starter) as app:
+        (starter / "S1.gr").rename(tmp_path / "away")
+        app.session.reload()
+        await app.type("# mine\n")
+        (tmp_path / "away").rename(starter / "S1.gr")
+        await app.press("ctrl+s")
+    assert (starter / "S1.gr").read_text() == f"# mine\n{original}"
+
+
+async def test_restoring_keeps_newer_files_and_sentences_unless_told(starter):
+    async with opened(starter) as app:
+        await app.append("# mine\n")
+        await app.press("ctrl+s")
+        add_rules(starter, "1 S1 why ?", file="Questions.gr")
+        add_rules(starter, "why ?", file="dev.sen")
+        await app.press("ctrl+s", "f9", "end", "enter")
+        assert "added Questions.gr and 1 dev sentence" in app.screen
+        await app.press("enter", "enter")
+        assert ("S1 3/28" in app.figures, "# mine" in app.editors.current.text) == (True, False)
+        await app.press("f9", "end", "enter", "right", "enter", "enter")
+        assert "S1 2/27" in app.figures
+
+
+async def test_every_pane_follows_the_text_in_the_editor(starter):
+    async with opened(starter) as app:
+        await app.append("1 S1 do coconuts speak ?\n")
+        assert app.figures.startswith("Unsaved: S1 3/27 ▲1")
+        assert re.search(r"S1 +[\d.]+ +do coconuts speak", app.screen)
+        assert "The only parse" in app.screen
+        await app.type("broken")
+        assert "so there is no tree" in app.screen
+        assert "STALE" in app.figures
+
+
+async def test_saving_scores_again_after_a_cancel(starter):
+    async with opened(starter) as app:
+        app.session.edit({"S1.gr": "1 START Arthur is the king .\n"})
+        app.session.save()
+        app.action_cancel()
+        await app.settle()
+        assert "cancelled, STALE: S1 2/27" in app.figures
+        await app.press("ctrl+s")
+        assert app.figures.startswith("S1 1/27")
+
+
+async def test_a_save_records_its_own_grammaticality_only(starter):
+    async with opened(starter) as app:
+        await app.press("f3", *"y" * 10)
+        await app.append("1e9 S1 speak !\n")
+        await app.press("ctrl+s")
+    before, after = History(starter).versions()
+    assert (before.figures["judged"], after.figures["judged"]) == (10, 0)
+    assert (
+        '"judged": 10' not in (starter / ".cgw/history.jsonl").read_text().partition("saved S1")[2]
+    )
+
+
+async def test_a_false_line_break_is_shown_and_saved_as_it_is(starter):
+    add_rules(starter, "# a\u20281 S1 do coconuts speak ?\x0c")
+    before = (starter / "S1.gr").read_bytes()
+    async with opened(starter) as app:
+        await app.type("\n")
+        await app.press("ctrl+s")
+        assert "S1 2/27" in app.figures
+    assert (starter / "S1.gr").read_bytes() == b"\n" + before
+
+
+async def test_every_tool_that_a_command_names_exists(starter):
+    async with opened(starter) as app:
+        actions = [command.action for own in app.commands().values() for command in own]
+    tools = [find_tool(name) for name in re.findall(r"tool\('(.*?)'\)", " ".join(actions))]
+    assert len(tools) > 20
+    assert all(map(inspect.iscoroutinefunction, tools))
+
+
+@pytest.mark.parametrize(
+    ("setting", "windows", "command"),
+    [
+        (r'"C:\Program Files\Ed\ed.exe" -w', True, [r"C:\Program Files\Ed\ed.exe", "-w"]),
+        (r"C:\tools\ed.exe", True, [r"C:\tools\ed.exe"]),
+        ("'/opt/my ed/ed' -w", False, ["/opt/my ed/ed", "-w"]),
+    ],
+)
+def test_a_quoted_editor_path(setting, windows, command):
+    assert editor_command(setting, windows=windows) == command
 
 
 async def test_a_failed_write_keeps_the_buffer(starter, monkeypatch):
@@ -145,7 +271,7 @@ async def test_a_failed_write_keeps_the_buffer(starter, monkeypatch):
         monkeypatch.setattr(os, "fsync", full)
         await app.press("ctrl+q", "enter")
         assert "No space left" in app.screen
-        assert app.editors.changes()["S1.gr"].endswith("# mine")
+        assert app.buffers.unsaved["S1.gr"].endswith("# mine")
     assert (starter / "S1.gr").read_text() == original
 
 
@@ -215,11 +341,11 @@ async def test_a_rename_is_undone_in_all_files_at_once(starter):
         app.jump("S1.gr", 10, 11)
         await app.command("rename")
         await app.type("Trans\n")
-        assert set(app.editors.changes()) == {"S1.gr", "S2.gr", "Vocab.gr"}
+        assert set(app.buffers.unsaved) == {"S1.gr", "S2.gr", "Vocab.gr"}
         await app.press("ctrl+z")
-        assert app.editors.changes() == {}
+        assert app.buffers.unsaved == {}
         await app.press("ctrl+y")
-        assert len(app.editors.changes()) == 3
+        assert len(app.buffers.unsaved) == 3
 
 
 async def test_completion_definition_and_find(starter):
@@ -237,21 +363,21 @@ async def test_completion_definition_and_find(starter):
 
 async def test_undoing_a_long_paste(starter):
     async with opened(starter, (80, 24)) as app:
-        app.app.post_message(events.Paste("1 NP x\r\n\x0c" * 140))
+        app.app.post_message(events.Paste("1 NP x\r\n\r" * 140))
         await app.settle()
-        assert app.editors.changes()["S1.gr"].count("1 NP x\n\n") == 140
+        assert app.buffers.unsaved["S1.gr"].count("1 NP x\n\n") == 140
         await app.press("ctrl+z")
-        assert app.editors.changes() == {}
+        assert app.buffers.unsaved == {}
 
 
 async def test_one_key_repairs_s2_and_one_undoes_it(copy_of):
     async with opened(copy_of("stanford-c")) as app:
         await app.press("f6", "r")
-        assert "backoff-gap" not in {problem.code for problem in app.session.problems}
+        assert "backoff-gap" not in {problem.code for problem in app.problems_found}
         await app.press("ctrl+z")
-        assert app.editors.changes() == {}
+        assert app.buffers.unsaved == {}
         await app.press("r", "ctrl+s")
-        assert app.session.report.scores.failures == 0
+        assert app.session.results.report.value.scores.failures == 0
 
 
 async def test_tagging_a_group_of_words(starter):
@@ -322,7 +448,7 @@ async def test_resizing_in_mid_edit(starter):
         assert "too small" in app.screen
         await app.pilot.resize_terminal(80, 24)
         await app.type(" three")
-        assert "# one two three" in app.screen
+        assert "# one three" in app.screen
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="The file name is not allowed there.")
@@ -347,21 +473,22 @@ async def test_users_text_shows_literally_everywhere(starter):
             assert ("[bold]" in app.screen, "\x1b" in app.screen) == (True, False), keys
 
 
-async def test_a_clash_is_noticed_also_while_the_settings_are_broken(starter):
+async def test_a_teammates_line_is_kept_also_while_the_settings_are_broken(starter):
     async with opened(starter) as app:
         await app.append("# mine")
         (starter / "cgw.toml").write_text("<<<<<<< HEAD")
         add_rules(starter, "# theirs")
-        assert not app.keeper.save()
-    assert (starter / "S1.gr").read_text().endswith("# theirs\n")
+        await app.press("ctrl+s")
+        assert "STALE" in app.figures
+    assert (starter / "S1.gr").read_text().endswith("# theirs\n# mine")
 
 
-async def test_undo_outside_the_editor_takes_back_tools_but_not_typing(starter):
+async def test_undo_works_from_every_pane(starter):
     async with opened(starter) as app:
         await app.append("# mine")
+        mine = app.buffers.unsaved
+        app.session.edit({"S1.gr": "1 START a\n", "S2.gr": ""})
         await app.press("f3", "y", "ctrl+z")
-        mine = app.editors.changes()
-        assert mine["S1.gr"].endswith("# mine")
-        app.editors.apply({"S1.gr": "1 START a\n", "S2.gr": ""})
-        await app.press("f2", "x", "backspace", "f3", "ctrl+z")
-        assert app.editors.changes() == mine
+        assert app.buffers.unsaved == mine
+        await app.press("f4", "ctrl+z")
+        assert app.buffers.unsaved == {}

@@ -5,24 +5,27 @@ import re
 from docs.generate import DOCS, keys_page
 from tests.driving import opened
 from tests.support import said, team_of
+from tests.terminal import in_terminal, needs_terminal
 from workbench.engine.parser import parser_of
 
 
-async def test_the_tutorial(tmp_path):
+@needs_terminal
+def test_the_tutorial_in_a_real_terminal(tmp_path):
     rows = re.findall(r"\| (press .*) \| `(.*)` \|", (DOCS / "tutorial.md").read_text("utf-8"))
     assert len(rows) > 10
-    async with opened(tmp_path / "my-team", (80, 24)) as app:
+    with in_terminal(tmp_path / "my-team") as app:
+        app.until("Start from the starter")
         for actions, expected in rows:
             for verb, arguments in re.findall(r"(press|type)((?: `[^`]+`)+)", actions):
-                names = re.findall("`([^`]+)`", arguments)
-                if verb == "type":
-                    await app.type(*names)
-                    await app.app.workers.wait_for_complete()
-                else:
-                    await app.press(*(name.lower().replace("/", "underscore") for name in names))
-            assert expected in app.screen, app.screen
-        assert keys_page(app.app.workspace) == (DOCS / "keys.md").read_text("utf-8")
+                for name in re.findall("`([^`]+)`", arguments):
+                    app.press(name if verb == "type" else name.lower())
+            app.until(expected)
     assert (tmp_path / "my-team-export/S1.gr").exists()
+
+
+async def test_the_page_of_keys(starter):
+    async with opened(starter) as app:
+        assert keys_page(app.app.workspace) == (DOCS / "keys.md").read_text("utf-8")
 
 
 def test_the_pattern_for_gaps():

@@ -36,9 +36,9 @@ async def test_random_keys(name, request, tmp_path, monkeypatch):
                 await app.pilot.resize_terminal(*dice.choice([(80, 24), (140, 40), (40, 10)]))
                 await app.settle()
         texts = {
-            editor.file: editor.text
-            for editor in app.editors.editors
-            if editor.unsaved or (folder / editor.file).exists()
+            name: editor.text
+            for name, editor in app.editors.editors.items()
+            if name in app.buffers.unsaved or (folder / name).exists()
         }
     drafts = {n: d.text for _, files in Drafts(folder).abandoned() for n, d in files.items()}
     assert texts == {n: drafts[n] if n in drafts else read_text(folder / n) for n in texts}

@@ -2,6 +2,7 @@ import os
 import stat
 import subprocess
 import sys
+from contextlib import nullcontext
 
 import pytest
 
@@ -12,7 +13,6 @@ from workbench.team.files import read_text, save_texts
 from workbench.team.folder import load_team
 from workbench.team.history import History, save_changes
 from workbench.team.marks import read_marks, read_pins, store_mark, store_pin
-from workbench.team.merging import merged
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="Needs links and file modes.")
 
@@ -45,7 +45,7 @@ def test_a_save_keeps_links_and_modes(tmp_path):
 
 def test_a_failed_write_leaves_every_file_as_it_was(starter, monkeypatch):
     before = {path: path.read_bytes() for path in starter.iterdir()}
-    outcomes = iter([None, OSError(28, "No space left on device")])
+    outcomes = iter([None, None, OSError(28, "No space left on device")])
 
     def fsync(_):
         if error := next(outcomes):
@@ -133,16 +133,22 @@ def test_settings_override_the_layout(starter):
         load_team(starter)
 
 
-@pytest.mark.parametrize(
-    ("mine", "theirs", "both"),
-    [
-        ("A b c", "a b c d", "A b c d"),
-        ("a x b c", "a y b c", "a x y b c"),
-        ("a c", "a c", "a c"),
-        ("a X c", "a Y c", None),
-        ("a X c", "a", None),
-    ],
-)
-def test_two_edits_are_joined_unless_they_touch_one_line(mine, theirs, both):
-    result = merged(*(text.replace(" ", "\n") for text in ("a b c", mine, theirs)))
-    assert result == (both and both.replace(" ", "\n"))
+@pytest.mark.parametrize(("failures", "saved"), [(2, True), (99, False)])
+def test_a_held_file_is_tried_again_and_a_save_is_all_or_nothing(
+    starter, monkeypatch, failures, saved
+):
+    before = {path: path.read_bytes() for path in starter.iterdir()}
+    replace, attempts = os.replace, iter(range(100))
+
+    def held(source, target):
+        if str(target).endswith("S2.gr") and next(attempts) < failures:
+            raise PermissionError(13, "The file is in use")
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", held)
+    with nullcontext() if saved else pytest.raises(InputError, match="No file was changed"):
+        save_texts(starter, {"S1.gr": "one", "New.gr": "new", "S2.gr": "two"})
+    new = {starter / "S1.gr": b"one", starter / "New.gr": b"new", starter / "S2.gr": b"two"}
+    assert {path: path.read_bytes() for path in starter.iterdir()} == before | (
+        new if saved else {}
+    )

@@ -83,7 +83,9 @@ def judge(
 
     rows = read_sheet(ballot).rows()
     require_terminal()
-    JudgeApp(ballot, rows).run()
+    app = JudgeApp(ballot, rows)
+    app.run()
+    raise typer.Exit(app.return_code or 0)
 
 
 @contest.command()

@@ -55,6 +55,11 @@ def main(arguments: list[str] | None = None) -> None:
     except MemoryError:
         print("Out of memory. Use a smaller grammar or shorter sentences.", file=sys.stderr)
         sys.exit(2)
+    except Exception as error:
+        from workbench.faults import report_fault
+
+        print(report_fault(error), file=sys.stderr)
+        sys.exit(3)
 
 
 def _open_app(folder: Path) -> None:
@@ -62,7 +67,9 @@ def _open_app(folder: Path) -> None:
     gc.disable()  # Until the first paint.
     from workbench.tui.app import WorkbenchApp
 
-    WorkbenchApp(folder).run()
+    app = WorkbenchApp(folder)
+    app.run()
+    sys.exit(app.return_code)
 
 
 def require_terminal() -> None:

@@ -12,6 +12,9 @@ from workbench.grammar.wording import shortened
 ARROWS = ("->", "→")
 _FALSE_ARROWS = ("-->", "=>", "==>", "::=", "–>", "—>", "⟶", "⇒")
 _NUMBER = re.compile(r"\+?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+FALSE_LINE_BREAKS = "\x0b\x0c\x1c\x1d\x1e\x85\u2028\u2029"
+"""Python's `splitlines` breaks at these, and graders do not."""
+_FALSE_LINE_BREAK = re.compile(f"[{FALSE_LINE_BREAKS}]")
 _FIELD = re.compile(r"\S+")
 _SHORTHAND_SYMBOL = re.compile(shorthand.SYMBOL)
 _DECLARATION = re.compile(r"\s*(\?[^\W\d]\w*)\s*=(.*)")
@@ -67,6 +70,12 @@ def _parse(code: str) -> RuleLine | Declaration | None:
     parts = code.split()
     if not parts:
         return None
+    if hidden := _FALSE_LINE_BREAK.search(code, code.index(parts[0]), len(code.rstrip())):
+        message = (
+            f"this is U+{ord(hidden[0]):04X}, which some editors show as a line break and graders "
+            "do not. Replace it with Enter or a space."
+        )
+        raise BadLine(message, hidden.start())
     if parts[0].startswith("?"):
         return _declaration(code)
     weight = _weight(parts, code)

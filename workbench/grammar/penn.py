@@ -21,7 +21,7 @@ def read_trees(file: str, text: str) -> list[Tree]:
 
     trees = []
     unclosed: list[tuple[int, list[Tree | str]]] = []
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         if not unclosed and line.lstrip().startswith(("#", "*", ";")):
             continue
         # Some treebanks write a bracket as its own tag and word, unescaped.

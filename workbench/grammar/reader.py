@@ -48,7 +48,7 @@ def _too_many(file: str, line: int) -> Problem:
 def _read_file(name: str, text: str) -> _File:
     plain, arrow_lines, declarations, errors = [], [], [], []
     total = 0
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         parsed = parse_line(line)
         if parsed is None:
             continue

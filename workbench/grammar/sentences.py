@@ -26,16 +26,17 @@ class Sentence(NamedTuple):
 
 def read_sentences(file: str, text: str) -> tuple[Sentence, ...]:
     """One sentence a line, exactly as written. Blank lines and comment lines are passed over."""
-    split = enumerate(map(str.split, text.splitlines()), 1)
     return tuple(
         Sentence(tuple(words), file, number)
-        for number, words in split
-        if words and not words[0].startswith("#")
+        for number, line in enumerate(text.split("\n"), 1)
+        if not line.lstrip().startswith("#")
+        for words in map(str.split, line.splitlines())
+        if words
     )
 
 
 def read_words(text: str) -> frozenset[str]:
-    return frozenset(word for line in text.splitlines() for word in line.partition("#")[0].split())
+    return frozenset(word for line in text.split("\n") for word in line.partition("#")[0].split())
 
 
 def too_long(sentence: Sentence) -> Problem | None:

@@ -9,6 +9,8 @@ from workbench.analysis.scores import score_team
 from workbench.engine.work import checkpoint
 from workbench.grammar.model import Production
 from workbench.grammar.names import fresh_name, is_valid_symbol, name_for_word
+from workbench.grammar.penn import read_trees
+from workbench.grammar.problem import InputError
 from workbench.grammar.tree import Tree
 from workbench.grammar.wording import bits, counted
 from workbench.grammar.writing import append_lines, format_rule
@@ -16,10 +18,12 @@ from workbench.learn.proposal import Figure, Proposal
 from workbench.learn.repair import repair_changes
 from workbench.learn.training import FOLDS
 from workbench.team.backoff import BACKOFF_SYMBOL, MAIN_SYMBOL
+from workbench.team.files import read_text
 from workbench.team.folder import Team
 from workbench.team.layout import Layout
 
 _RESERVED = frozenset(["START", MAIN_SYMBOL, BACKOFF_SYMBOL])
+_NO_TREES = ("README", "LICEN", "CHANGELOG")
 _DEV_SENTENCES = 50
 _LONGEST_DEV_SENTENCE = 25
 _STRENGTHS = (0.1, 0.3, 0.5, 1.0, 2.0)
@@ -94,6 +98,21 @@ def _smooth(by_tree: list[Tagged], vocabulary: int) -> tuple[_Lexicon, str]:
         f"training trees, and {bits(held_out[strength] / size)} in held-out trees."
     )
     return lexicon, note
+
+
+def read_treebank(path: Path) -> list[Tree]:
+    """One file of trees, or every file of trees in a folder and the folders in it."""
+    if not path.is_dir():
+        return read_trees(str(path), read_text(path))
+    visible = (
+        f for f in sorted(path.rglob("*")) if "/." not in f"/{f.relative_to(path).as_posix()}"
+    )
+    files = [f for f in visible if f.is_file() and not f.name.upper().startswith(_NO_TREES)]
+    if not files:
+        raise InputError(
+            f"{path} holds no file of trees. Give the file, or the folder that has them."
+        )
+    return [tree for file in files for tree in read_trees(str(file), read_text(file))]
 
 
 def propose_induction(trees: Sequence[Tree], out: Path, *, smooth: bool = True) -> Proposal:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from workbench.team.files import write_files
-from workbench.team.history import STATE_FOLDER, state_folder
+from workbench.team.state_folder import STATE_FOLDER, state_folder
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -33,19 +33,22 @@ def _lock(path: Path) -> "BaseFileLock":
 
 class Drafts:
     def __init__(self, root: Path) -> None:
-        self._root = root
-        self._folder = root / STATE_FOLDER / "drafts"
-        self._own = self._folder / f"{uuid.uuid4().hex}.json"
+        self.root = root
+        self._name = f"{uuid.uuid4().hex}.json"
         self._held: BaseFileLock | None = None
+
+    @property
+    def _own(self) -> Path:
+        return self.root / STATE_FOLDER / "drafts" / self._name
 
     def keep(self, drafts: Mapping[str, Draft]) -> None:
         """Replace this app's drafts. With none, its file goes."""
         if drafts:
-            state_folder(self._root, "drafts")
+            state_folder(self.root, "drafts")
             if self._held is None:
                 self._held = _lock(self._own)
                 self._held.acquire()
-            write_files({self._own: json.dumps({"v": FORMAT, "files": drafts})})
+            write_files({self._own: json.dumps({"v": FORMAT, "files": drafts})}, "The draft")
         elif self._held:
             self._own.unlink(missing_ok=True)
             self._held.release()
@@ -60,7 +63,7 @@ class Drafts:
     def abandoned(self) -> list[tuple[Path, dict[str, Draft]]]:
         """Newest first."""
         found = []
-        for path in set(self._folder.glob("*.json")) - {self._own}:
+        for path in set(self._own.parent.glob("*.json")) - {self._own}:
             # Locked by a running app, or damaged: either way it is left alone.
             with contextlib.suppress(OSError, ValueError, LookupError, TypeError), _lock(path):
                 stored = json.loads(path.read_bytes())

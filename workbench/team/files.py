@@ -2,16 +2,25 @@
 
 import difflib
 import os
+import re
 import shutil
+import time
 import uuid
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from workbench.grammar.limits import MAX_FILE_BYTES
 from workbench.grammar.problem import BrokenFiles, InputError, Problem
 from workbench.grammar.sentences import Sentence, read_sentences
 
 _BOM = "\ufeff"
+_LINE_ENDING = re.compile(r"(\r\n|\r|\n)")
+_RETRY_SECONDS = (0.02, 0.05, 0.1, 0.2, 0.4)
+
+Result = TypeVar("Result")
 
 
 def _refusal(name: str, message: str, line: int = 0) -> BrokenFiles:
@@ -43,8 +52,8 @@ def read_exact(path: Path, name: str = "") -> str:
 
 
 def normalised(exact: str) -> str:
-    # The sentinel keeps a final line break, or its absence.
-    return "\n".join((exact.removeprefix(_BOM) + "$").splitlines())[:-1]
+    """Only the line endings that graders know count: a form feed or U+2028 ends no comment."""
+    return exact.removeprefix(_BOM).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path, name: str = "") -> str:
@@ -60,9 +69,8 @@ def read_sentence_file(path: Path) -> tuple[Sentence, ...]:
 def restyled(text: str, original: str) -> str:
     """`text` with the byte-order mark of `original`, and its line ending on every kept line."""
     mark = _BOM if original.startswith(_BOM) else ""
-    exact = original.removeprefix(_BOM).splitlines(keepends=True)
-    old = original.removeprefix(_BOM).splitlines()
-    endings = [whole[len(bare) :] for whole, bare in zip(exact, old, strict=True)]
+    parts = _LINE_ENDING.split(original.removeprefix(_BOM))
+    old, endings = parts[::2], [*parts[1::2], ""]
     usual = max(("\n", "\r\n", "\r"), key=endings.count)
     if set(endings) <= {usual, ""}:
         return mark + text.replace("\n", usual)
@@ -75,32 +83,57 @@ def restyled(text: str, original: str) -> str:
     return mark + "".join(map(str.__add__, lines, chosen)) + unfinished
 
 
-def write_files(contents: Mapping[Path, str]) -> None:
-    """Replace files atomically. All are written out before any is replaced."""
-    staged: dict[Path, Path] = {}
-    target = Path()
+def patiently(operation: Callable[[], Result]) -> Result:
+    """On Windows, an antivirus or a spreadsheet may hold a file for a moment."""
+    for seconds in _RETRY_SECONDS:
+        with suppress(PermissionError):
+            return operation()
+        time.sleep(seconds)
+    return operation()
+
+
+def write_files(contents: Mapping[Path, str], called: str = "") -> None:
+    """Replace all the files or none. `called` names them in a message, if their names do not."""
+    temporaries: list[Path] = []
+
+    def stage(target: Path, data: bytes) -> Path:
+        temporaries.append(temporary := target.with_name(f".cgw-{uuid.uuid4().hex}.tmp"))
+        with temporary.open("xb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if target.exists():
+            shutil.copymode(target, temporary)
+        return temporary
+
+    new: dict[Path, Path] = {}
+    old: dict[Path, Path] = {}
+    replaced, target = [], Path()
     try:
-        for path, exact in contents.items():
+        for number, (path, exact) in enumerate(contents.items(), 1):
             target = Path(os.path.realpath(path))
             if target.exists() and not os.access(target, os.W_OK):
                 raise PermissionError(0, "the file is read-only")
-            staged[target] = target.with_name(f".cgw-{uuid.uuid4().hex}.tmp")
-            with staged[target].open("xb") as stream:
-                stream.write(exact.encode(errors="replace"))
-                stream.flush()
-                os.fsync(stream.fileno())
-            if target.exists():
-                shutil.copymode(target, staged[target])
-        for target, temporary in staged.items():
-            temporary.replace(target)
+            new[target] = stage(target, exact.encode(errors="replace"))
+            if target.exists() and number < len(contents):  # In case a later one fails.
+                old[target] = stage(target, target.read_bytes())
+        for target, temporary in new.items():
+            patiently(partial(temporary.replace, target))
+            replaced.append(target)
     except OSError as error:
+        for each in replaced:
+            with suppress(OSError):
+                patiently(partial(old[each].replace, each) if each in old else each.unlink)
+        advice = "Close any program that holds it, check the disk's free space and the permissions,"
+        if not target.parent.is_dir():
+            advice = f"The folder {target.parent} was moved or deleted. Put it back,"
         raise InputError(
-            f"{target.name} could not be saved: {error.strerror}. The old file is unchanged. "
-            "Check the disk's free space and the folder's permissions, then try again."
+            f"{called or target.name} could not be saved: {error.strerror}. No file was changed. "
+            f"{advice} then try again."
         ) from None
     finally:
-        for temporary in staged.values():
-            if temporary.exists():
+        for temporary in temporaries:
+            with suppress(OSError):
                 temporary.unlink()
 
 
@@ -131,11 +164,23 @@ def create_folder(root: Path, texts: Mapping[str, str]) -> None:
         raise InputError(
             f"{root} already holds {taken[0]}, and cgw never overwrites. Choose another folder."
         )
+    made = [folder for folder in (root, *root.parents) if not os.path.lexists(folder)]
     try:
-        root.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot make {root}: {error.strerror}. Choose another folder.") from None
-    write_files({root / name: text for name, text in texts.items()})
+        try:
+            root.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            message = f"Cannot make {root}: {error.strerror}. Choose another folder."
+            raise InputError(message) from None
+        write_files({root / name: text for name, text in texts.items()})
+    except BaseException:
+        for folder in made:
+            with suppress(OSError):
+                folder.rmdir()
+        raise
+
+
+def lines_of(text: str) -> list[str]:
+    return text.removesuffix("\n").split("\n") if text else []
 
 
 def diff_texts(before: Mapping[str, str], after: Mapping[str, str]) -> str:
@@ -144,6 +189,6 @@ def diff_texts(before: Mapping[str, str], after: Mapping[str, str]) -> str:
         line
         for name, text in after.items()
         for line in difflib.unified_diff(
-            before.get(name, "").splitlines(), text.splitlines(), name, name, n=1, lineterm=""
+            lines_of(before.get(name, "")), lines_of(text), name, name, n=1, lineterm=""
         )
     )

@@ -10,8 +10,7 @@ from workbench.grammar.problem import InputError
 from workbench.team.files import read_exact, read_text, save_texts, write_files
 from workbench.team.folder import Team
 from workbench.team.journal import append_record, read_records
-
-STATE_FOLDER = ".cgw"
+from workbench.team.state_folder import STATE_FOLDER, state_folder
 
 Figures = dict[str, float | None]
 
@@ -25,30 +24,18 @@ class Version:
     figures: Figures = field(default_factory=dict)
 
 
-def state_folder(root: Path, part: str) -> Path:
-    """A folder under .cgw/, made if need be and kept out of git."""
-    folder = root / STATE_FOLDER / part
-    try:
-        if not folder.is_dir():
-            folder.mkdir(parents=True, exist_ok=True)
-            (folder.parent / ".gitignore").write_text("*\n", encoding="utf-8")
-    except OSError as error:
-        raise InputError(
-            f"Cannot keep drafts and history in {folder.parent}: {error.strerror}. "
-            "Copy the team's folder to a place where you may write."
-        ) from None
-    return folder
-
-
 def _hashes(texts: Mapping[str, str]) -> dict[str, str]:
     return {n: hashlib.sha256(t.encode(errors="replace")).hexdigest() for n, t in texts.items()}
 
 
 class History:
     def __init__(self, root: Path) -> None:
-        self._root = root
-        self._log = root / STATE_FOLDER / "history.jsonl"
+        self.root = root
         self._latest: dict[str, str] | None = None
+
+    @property
+    def _log(self) -> Path:
+        return self.root / STATE_FOLDER / "history.jsonl"
 
     def record(self, texts: Mapping[str, str], note: str) -> None:
         """Add a version, unless it is the same as the latest."""
@@ -57,15 +44,15 @@ class History:
         files = _hashes(texts)
         if files == self._latest:
             return
-        store = state_folder(self._root, "texts")
+        store = state_folder(self.root, "texts")
         paths = {store / files[name]: text for name, text in texts.items()}
-        write_files({path: text for path, text in paths.items() if not path.exists()})
-        append_record(self._log, {"note": note, "files": files})
+        write_files({p: text for p, text in paths.items() if not p.exists()}, "The history")
+        append_record(self.root, self._log, {"note": note, "files": files})
         self._latest = files
 
     def record_figures(self, texts: Mapping[str, str], figures: Figures) -> None:
         """Scores arrive after the save, and grammaticality later still."""
-        append_record(self._log, {"files": _hashes(texts), "figures": figures})
+        append_record(self.root, self._log, {"files": _hashes(texts), "figures": figures})
 
     def versions(self) -> list[Version]:
         versions = []
@@ -83,7 +70,7 @@ class History:
         return versions
 
     def texts(self, version: Version) -> dict[str, str]:
-        store = self._root / STATE_FOLDER / "texts"
+        store = self.root / STATE_FOLDER / "texts"
         return {name: read_exact(store / digest) for name, digest in version.files.items()}
 
 

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from workbench.grammar.problem import InputError
+from workbench.team.files import patiently
+from workbench.team.state_folder import state_folder
 
 FORMAT = 1
 _TAIL_BYTES = 8_192
@@ -22,9 +24,15 @@ def _time_after(earlier: bytes) -> str:
     return max([now, *(time.decode() for time in _TIME.findall(earlier))])
 
 
-def append_record(path: Path, record: Record) -> None:
+def append_record(root: Path, path: Path, record: Record) -> None:
+    """`root` is the team's folder. Windows does not make appends atomic, hence the lock."""
+    from filelock import FileLock  # Imported late: the first paint does not need it.
+
     try:
-        with path.open("a+b", buffering=0) as stream:
+        with (
+            FileLock(state_folder(root) / f"{path.name}.lock", timeout=5),
+            patiently(lambda: path.open("a+b", buffering=0)) as stream,
+        ):
             stream.seek(max(0, stream.seek(0, os.SEEK_END) - _TAIL_BYTES))
             tail = stream.read()
             line = json.dumps({"v": FORMAT, "time": _time_after(tail), **record}).encode() + b"\n"
@@ -34,7 +42,7 @@ def append_record(path: Path, record: Record) -> None:
                 raise OSError(0, "the disk is full")
     except OSError as error:
         raise InputError(
-            f"{path.name} could not be written: {error.strerror}. "
+            f"{path.name} could not be written: {error.strerror or 'it is in use'}. "
             "Check the disk's free space and the folder's permissions, then try again."
         ) from None
 

@@ -28,7 +28,7 @@ def read_marks(root: Path) -> Marks:
 
 def store_mark(root: Path, sentence: str, good: bool | None) -> None:
     """None clears the mark."""
-    append_record(root / MARKS_FILE, {"sentence": sentence, "mark": _NAMES[good]})
+    append_record(root, root / MARKS_FILE, {"sentence": sentence, "mark": _NAMES[good]})
 
 
 def read_pins(root: Path) -> dict[str, Tree]:
@@ -46,4 +46,6 @@ def read_pins(root: Path) -> dict[str, Tree]:
 
 def store_pin(root: Path, sentence: str, tree: Tree | None) -> None:
     """None takes the pin away."""
-    append_record(root / PINS_FILE, {"sentence": sentence, "tree": tree.flat() if tree else None})
+    append_record(
+        root, root / PINS_FILE, {"sentence": sentence, "tree": tree.flat() if tree else None}
+    )

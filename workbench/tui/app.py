@@ -1,4 +1,4 @@
-"""The app shell: opening a folder, and quitting without losing anything."""
+"""The app shell: opening a folder, passing on input, and surviving a small window or a crash."""
 
 import sys
 from pathlib import Path
@@ -8,31 +8,32 @@ from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
+from textual.worker import WorkerFailed
 
+from workbench.faults import report_fault
 from workbench.grammar.problem import InputError
-from workbench.grammar.wording import listed
 from workbench.team.folder import open_team
 from workbench.team.layout import NoGrammar
 from workbench.team.shipped import new_folder
-from workbench.tui import screens
-from workbench.tui.palette import AllCommands
-from workbench.tui.session import Session
+from workbench.tui.input_queue import InputQueue
+from workbench.tui.screens.too_small import TooSmall, is_too_small, until_large_enough
+from workbench.tui.state.session import Session
 from workbench.tui.widgets.styles import plain
 from workbench.tui.workspace import Workspace
 
 
 class WorkbenchApp(App[None]):
+    """The workbench, open on one team's folder."""
+
     TITLE = "cgw"
     CSS_PATH = "app.tcss"
-    COMMANDS = {AllCommands}  # noqa: RUF012
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+p", "command_palette", "Commands", show=False, priority=True)
-    ]
+    ENABLE_COMMAND_PALETTE = False  # It searches later than it takes Enter, so ours replaces it.
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "save_unseen", show=False)]
 
     def __init__(self, folder: Path) -> None:
         super().__init__()
         self._folder = folder
-        self._asking_to_quit = self._leaves_no_draft = False
+        self.input = InputQueue(self, self._deliver, self._must_wait)
         try:
             self.workspace: Workspace | None = Workspace(Session(self, open_team(folder)))
         except NoGrammar:
@@ -44,17 +45,18 @@ class WorkbenchApp(App[None]):
     def on_mount(self) -> None:
         # A worker then hands Python's lock to the UI sooner than the default 5 ms.
         sys.setswitchinterval(0.001)
-        if self.workspace:
-            return
+        self.run_worker(self.input.run())
+        if not self.workspace:
+            self.run_worker(self._start_a_folder())
+
+    async def _start_a_folder(self) -> None:
+        from workbench.tui.screens.dialogs import Question
+
         message = (
             f"There is no grammar in {self._folder.absolute()} yet. Start one from the starter?"
         )
-        self.push_screen(
-            screens.Question(message, "Start from the starter", "Quit"), self._start_a_folder
-        )
-
-    def _start_a_folder(self, choice: int | None) -> None:
-        if choice != 0:
+        await until_large_enough(self)
+        if await self.push_screen_wait(Question(message, "Start from the starter", "Quit")) != 0:
             self.exit()
             return
         try:
@@ -66,40 +68,50 @@ class WorkbenchApp(App[None]):
             self.push_screen(self.workspace)
 
     async def on_event(self, event: events.Event) -> None:
-        if self.workspace and isinstance(event, events.Key):
-            self.workspace.session.jobs.give_way()
-            if self.screen is self.workspace and not event.is_forwarded:
+        if isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded:
+            if self.workspace and not isinstance(event, events.MouseMove):
                 self.workspace.session.key_pressed()
-        await super().on_event(event)
+            self.input.put(event)
+        else:
+            await super().on_event(event)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "command_palette" or self.screen is self.workspace
+    def _must_wait(self, event: events.Event) -> bool:
+        if isinstance(self.screen, TooSmall):
+            return False
+        if self.workspace:
+            return self.workspace.holds_back(event)
+        return len(self.screen_stack) == 1 and self.return_code is None
+
+    async def _deliver(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and self.workspace is self.screen:
+            self.workspace.session.notices.key_pressed()
+        outside = isinstance(event, events.MouseDown) and not self.size.contains_point(event.offset)
+        if not outside:
+            await super().on_event(event)
+
+    def on_resize(self, event: events.Resize) -> None:
+        if is_too_small(event.size) and not isinstance(self.screen, TooSmall):
+            self.push_screen(TooSmall())
+        elif isinstance(self.screen, TooSmall) and not is_too_small(event.size):
+            self.pop_screen()
+
+    def action_save_unseen(self) -> None:
+        if self.workspace and isinstance(self.screen, TooSmall):
+            self.workspace.tools.start("saving:save")
 
     async def action_quit(self) -> None:
-        workspace = self.workspace
-        if not workspace or not (unsaved := workspace.editors.changes()):
+        """A window too small for the question leaves a draft, which the next start offers back."""
+        if self.workspace and not isinstance(self.screen, TooSmall):
+            self.workspace.tools.start("saving:quit_app")
+        else:
             self.exit()
-            return
 
-        def settle(choice: int | None) -> None:
-            self._asking_to_quit = False
-            if choice == 0 and workspace.keeper.save():
-                self.exit()
-            elif choice == 1:
-                workspace.keeper.shelve("unsaved, at quitting")
-                self._leaves_no_draft = True
-                self.exit()
-
-        if not self._asking_to_quit:
-            self._asking_to_quit = True
-            message = f"There is unsaved text in {listed(unsaved)}."
-            self.push_screen(
-                screens.Question(message, "Save and quit", "Quit without saving", "Stay"), settle
-            )
+    def _handle_exception(self, error: Exception) -> None:
+        super()._handle_exception(error)
+        cause = error.error if isinstance(error, WorkerFailed) else error
+        self._exit_renderables[:] = [plain(report_fault(cause))]
 
     def on_unmount(self) -> None:
         """Also after a crash, when the drafts stay behind for the next start."""
         if self.workspace:
-            jobs = self.workspace.session.jobs
-            jobs.cancel(*jobs.running)
-            self.workspace.keeper.close(discard=self._leaves_no_draft)
+            self.workspace.session.close()

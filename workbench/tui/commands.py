@@ -16,6 +16,8 @@ _KEY_NAMES = {
 
 
 class Command(NamedTuple):
+    """Something that the user can ask for."""
+
     keys: str
     """Separated by commas; empty for a command that only the palette offers."""
     action: str
@@ -28,6 +30,11 @@ class Command(NamedTuple):
     def key_names(self) -> str:
         keys = filter(None, self.keys.split(","))
         return " or ".join(_KEY_NAMES.get(key, key.title() if key[1:] else key) for key in keys)
+
+
+def tool(name: str) -> str:
+    """The action that starts a function of `tui.tools`, named as `module:function`."""
+    return f"screen.tool('{name}')"
 
 
 def bindings(commands: Iterable[Command]) -> list[BindingType]:

@@ -1,35 +1,28 @@
 """The main screen: it lays the panes out, and passes messages between them."""
 
 import gc
-from collections.abc import Sequence
+import time
 
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Grid
 from textual.screen import Screen
-from textual.timer import Timer
 from textual.widgets import Footer
 
-from workbench.grammar.wording import counted
-from workbench.grammar.writing import append_lines
-from workbench.tui.commands import Command, bindings
-from workbench.tui.keeper import Keeper
+from workbench.grammar.wording import listed
+from workbench.tui.commands import Command, bindings, tool
 from workbench.tui.panes.dev import DevPane
-from workbench.tui.panes.editor_tools import GrammarEditorPane
+from workbench.tui.panes.editor import EditorPane
 from workbench.tui.panes.pane import Pane
 from workbench.tui.panes.problems import ProblemsPane
 from workbench.tui.panes.samples import SamplesPane
 from workbench.tui.panes.status import StatusBar
 from workbench.tui.panes.tree import TreePane
-from workbench.tui.session import Session
-from workbench.tui.widgets.line import Line
+from workbench.tui.state.session import Session
+from workbench.tui.tools.context import Cursor, Tools
 from workbench.tui.widgets.tab_row import TabRow
 
-_WIDE, _SMALLEST = (110, 32), (60, 16)
-_TOO_SMALL = (
-    f"This window is too small. Make it at least {_SMALLEST[0]} by {_SMALLEST[1]}. "
-    "Your text is safe, and Ctrl+S and Ctrl+Q still work."
-)
+_WIDE = (110, 32)
 _ROWS = {
     "wide": "10fr 9fr 10fr 9fr",
     "narrow": "12fr 1 8fr",
@@ -38,8 +31,10 @@ _ROWS = {
 }
 _FIRST_FRAME_SECONDS = 0.04
 """Work that began any sooner would hold up the thread that writes to the terminal."""
-_TYPING_PAUSE = 0.25
-_POLL_SECONDS = 0.5
+_POLL_SECONDS = 0.25
+_QUIET_SECONDS = 1.5
+"""A question that came up sooner after a key could be answered by the next one."""
+_EVERYWHERE = "Everywhere"
 _EXPORT_ADVICE = (
     "This folder uses arrow lines, which most course graders cannot read. "
     "Hand it in through Export (Ctrl+P), or: cgw export"
@@ -47,16 +42,19 @@ _EXPORT_ADVICE = (
 
 
 class Workspace(Screen[None]):
+    """The five panes, the status bar and the footer."""
+
     AUTO_FOCUS = "Editor"
     COMMANDS_EVERYWHERE = (
-        Command("ctrl+s", "save", "Save every changed file, and score it", "Save"),
+        Command("ctrl+s", tool("saving:save"), "Save every changed file, and score it", "Save"),
         Command("ctrl+z", "undo", "Undo", priority=True),
-        Command("ctrl+y", "redo", "Redo", priority=True),
-        Command("f1,question_mark", "help", "Help", "Help"),
+        Command("ctrl+y", "undo(True)", "Redo", priority=True),
+        Command("f1,question_mark", tool("views:show_help"), "Help", "Help"),
         Command(
-            "ctrl+o,colon",
-            "app.command_palette",
-            "The palette, which lists every command (also Ctrl+P)",
+            "ctrl+p,ctrl+o,colon",
+            tool("views:palette"),
+            "The palette, which lists every command",
+            "Commands",
         ),
         Command("f2", "pane('editor')", "Go to the editor"),
         Command("f3", "pane('samples')", "Go to the samples"),
@@ -67,18 +65,25 @@ class Workspace(Screen[None]):
         Command("tab", "cycle(1)", "Go to the next pane (outside the editor)"),
         Command("shift+tab", "cycle(-1)", "Go to the previous pane"),
         Command(
-            "f7", "tool('words')", "Words: see their tags, and tag many at once", priority=True
+            "f7",
+            tool("vocabulary:words"),
+            "Words: see their tags, and tag many at once",
+            priority=True,
         ),
-        Command("f8", "tool('marks')", "Marks: all your thumbs and pins, and the suspect rules"),
-        Command("f9", "tool('history')", "History: the scores and diff of every save, and restore"),
+        Command(
+            "f8", tool("views:marks"), "Marks: all your thumbs and pins, and the suspect rules"
+        ),
+        Command(
+            "f9", tool("history:history"), "History: the scores and diff of every save, and restore"
+        ),
         Command("f10,z", "zoom", "Maximise this pane, or shrink it back"),
-        Command("ctrl+t", "try", "Try a sentence or a phrase"),
-        Command("", "tool('export')", "Export: write a folder to hand in"),
-        Command("", "tool('learn', 'backoff')", "Train S2: a backoff learned from sentences"),
-        Command("", "tool('learn', 'tune')", "Tune all the weights (EM)"),
-        Command("", "tool('learn', 'mix')", "Set the best mix of S1 and S2"),
-        Command("", "tool('learn', 'pins')", "Learn weights from the pinned parses"),
-        Command("", "tool('induce')", "Induce a new grammar from a treebank"),
+        Command("ctrl+t", tool("sentences:try_sentence"), "Try a sentence or a phrase"),
+        Command("", tool("exporting:export"), "Export: write a folder to hand in"),
+        Command("", tool("learning:train_backoff"), "Train S2: a backoff learned from sentences"),
+        Command("", tool("learning:tune"), "Tune all the weights (EM)"),
+        Command("", tool("learning:set_mix"), "Set the best mix of S1 and S2"),
+        Command("", tool("learning:learn_from_pins"), "Learn weights from the pinned parses"),
+        Command("", tool("learning:induce"), "Induce a new grammar from a treebank"),
         Command("", "cancel", "Cancel the scoring and searching that is under way"),
         Command("", "app.toggle_dark", "Switch between the light and the dark theme"),
         Command("ctrl+q,q", "app.quit", "Quit"),
@@ -88,13 +93,13 @@ class Workspace(Screen[None]):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.editors, self.samples = GrammarEditorPane(session), SamplesPane(session)
+        self.editors, self.samples = EditorPane(session), SamplesPane(session)
         self.dev, self.tree_pane, self.problems = (
             DevPane(session),
             TreePane(session),
             ProblemsPane(session),
         )
-        self.status, self.keeper = StatusBar(session), Keeper(session, self.editors)
+        self.status, self.tools = StatusBar(session), Tools(session, self, lambda: self.app)
         self.panes: tuple[Pane, ...] = (
             self.editors,
             self.samples,
@@ -104,41 +109,74 @@ class Workspace(Screen[None]):
         )
         self._tabs = TabRow(id="lower-tabs")
         self._grid = Grid(*self.panes[:2], self._tabs, *self.panes[2:], id="panes")
-        self._footer, self._too_small = Footer(compact=True), Line(_TOO_SMALL, id="too-small")
+        self._footer = Footer(compact=True)
         self._current: Pane = self.editors
         self._last_list: Pane = self.dev
         self._lower: Pane = self.dev
-        self._zoomed = self._advised_export = False
-        self._pause: Timer | None = None
+        self._zoomed = self._advised_export = self._has_begun = False
+        self._clashes_asked_about: object = {}
 
     def compose(self) -> ComposeResult:
         self._arrange()  # Before mounting, when it costs no restyling.
-        yield from (self._grid, self.status, self._footer, self._too_small)
+        yield from (self._grid, self.status, self._footer)
 
     def on_mount(self) -> None:
-        self.session.listen(self._advise_export, "draft")
-        self.session.listen(self._label_tabs, "problems")
-        self.session.listen(self._follow_the_save, "settled")
+        self.session.results.team.subscribe(self._advise_export)
+        self.session.results.checked.subscribe(self._label_tabs)
         self.call_after_refresh(self.set_timer, _FIRST_FRAME_SECONDS, self._begin)
 
     def _begin(self) -> None:
         gc.enable()
-        self.editors.follow(self.session.saved, keep=self.editors.changes())
-        self.session.jobs.load_engine()
-        self.samples.follow(self.session.saved)
-        self.session.rescore()
-        self.keeper.recall_grammaticality()
-        self.keeper.offer_abandoned_drafts()
-        self.set_interval(_POLL_SECONDS, self.keeper.poll)
+        self.editors.show_buffers()
+        self.session.begin()
+        self.tools.start("saving:recover_drafts")
+        self.app.set_interval(_POLL_SECONDS, self._poll)
+        self._has_begun = True
 
-    def _follow_the_save(self) -> None:
-        self.dev.follow()
-        self.samples.follow(self.session.saved)
-        self.keeper.examine()
+    def _poll(self) -> None:
+        session = self.session
+        session.poll()
+        clashes, quiet = session.clashes.value, time.monotonic() - session.last_key > _QUIET_SECONDS
+        if "saving:save" in self.tools.running or "saving:settle_clashes" in self.tools.running:
+            self._clashes_asked_about = clashes
+        elif (
+            clashes
+            and clashes != self._clashes_asked_about
+            and quiet
+            and self.is_active
+            and not self.tools.running
+        ):
+            self.tools.start("saving:settle_clashes")
+
+    def holds_back(self, event: events.Event) -> bool:
+        """Whether input has to wait for the start, or for a tool."""
+        return not self._has_begun or any(t.holds_back(event) for t in self.tools.running.values())
+
+    def commands(self, *, usable: bool = False) -> dict[str, list[Command]]:
+        """By section. `usable` leaves out those that make no sense at the moment."""
+        everywhere = [c for c in self.COMMANDS_EVERYWHERE if not (usable and "palette" in c.action)]
+        return {_EVERYWHERE: everywhere} | {
+            pane.TITLE: [
+                c
+                for c in pane.COMMANDS
+                if not usable or pane.check_action(c.action.partition("(")[0], ())
+            ]
+            for pane in self.panes
+        }
+
+    async def run_command(self, section: str, command: Command) -> None:
+        pane = next((pane for pane in self.panes if section == pane.TITLE), None)
+        if pane:
+            self.action_pane(str(pane.id))
+        await self.app.run_action(command.action, pane or self)
 
     @property
-    def commands(self) -> dict[str, Sequence[Command]]:
-        return {"Everywhere": self.COMMANDS_EVERYWHERE} | {p.TITLE: p.COMMANDS for p in self.panes}
+    def cursor(self) -> Cursor | None:
+        if not (editor := self.editors.current):
+            return None
+        return Cursor(
+            editor.file, editor.line_number, editor.cursor_location[1], editor.symbol_at_cursor
+        )
 
     def on_resize(self) -> None:
         self._arrange()
@@ -157,21 +195,20 @@ class Workspace(Screen[None]):
             self._grid.set_classes(layout)
         reading = layout == "narrow" and self._current is self.tree_pane
         self._grid.styles.grid_rows = _ROWS["reading" if reading else layout]
-        self.editors.set_room(roomy=layout != "narrow", cramped=reading)
         self.status.pane, self._footer.compact = str(self._current.id), not wide
         # The footer holds on to every key that it ever showed, until this is announced.
         self._footer.mutate_reactive(Footer.compact)
-        self._too_small.display = width < _SMALLEST[0] or height < _SMALLEST[1]
-        self.session.announce("notice")
+        self.status.update()
         self._label_tabs()
         self.tree_pane.update()
 
     def _label_tabs(self) -> None:
-        problems = sum(problem.severity != "info" for problem in self.session.problems or ())
+        checked = self.session.results.checked.value
+        problems = sum(problem.severity != "info" for problem in checked.problems) if checked else 0
         labels = [
             "F4 Dev sentences",
             "F5 Tree and why",
-            "F6 Problems" + f" ({problems})" * bool(problems),
+            f"F6 Problems ({problems})" if problems else "F6 Problems",
         ]
         self._tabs.show(labels, self.panes.index(self._lower) - 2)
 
@@ -204,53 +241,30 @@ class Workspace(Screen[None]):
 
     def action_zoom(self) -> None:
         self._zoomed = not self._zoomed
-        self.session.tell("F10 brings the other panes back." * self._zoomed)
+        self.session.tell("F10 brings the other panes back." if self._zoomed else "")
         self._arrange()
 
-    def action_save(self) -> None:
-        if not self.editors.changes():
-            self.session.tell("Everything is saved.")
-        self.keeper.save()
+    def action_undo(self, redo: bool = False) -> None:
+        before = self.editors.current
+        names = self.session.undo(redo=redo)
+        if not names:
+            self.session.tell(f"There is nothing to {'redo' if redo else 'undo'}. x clears a mark.")
+        elif names[1:] or self.editors.current is not before or self._current is not self.editors:
+            verb = "Redid" if redo else "Undid"
+            self.session.tell(f"{verb} the change to {listed(names)}. Ctrl+S saves.", "good")
 
-    def action_undo(self) -> None:
-        self.editors.undo()
-
-    def action_redo(self) -> None:
-        self.editors.undo(redo=True)
-
-    def action_help(self) -> None:
-        from workbench.tui.screens.help import HelpView
-
-        self.app.push_screen(HelpView(self.commands))
-
-    def action_try(self) -> None:
-        self.action_pane("dev")
-        self.dev.action_try()
-
-    def action_tool(self, name: str, *arguments: str) -> None:
-        from workbench.tui.tools import (  # After the first paint.
-            exporting,
-            learning,
-            views,
-            vocabulary,
-        )
-
-        groups = (exporting.Exporting, learning.Learning, views.Views, vocabulary.Tagging)
-        group = next(group for group in groups if hasattr(group, name))
-        getattr(group(self), name)(*arguments)
+    def action_tool(self, name: str) -> None:
+        self.tools.start(name)
 
     def action_cancel(self) -> None:
-        if not self.session.jobs.running:
+        if self.session.jobs.running:
+            self.session.results.cancel()
+            self.session.tell("Cancelled. Ctrl+S scores everything again.")
+        else:
             self.session.tell("Nothing is under way.")
-            return
-        if "score" in self.session.jobs.running:
-            self.session.broken = "Scoring was cancelled"
-            self.session.announce("scores")
-        self.session.jobs.cancel(*self.session.jobs.running)
-        self.session.tell("Cancelled. The next save scores everything again.")
 
     def jump(self, file: str, line: int, column: int = 0) -> None:
-        if editor := next((each for each in self.editors.editors if each.file == file), None):
+        if editor := self.editors.editors.get(file):
             self.editors.open(file)
             self.action_pane("editor")
             editor.go_to(line, column)
@@ -266,50 +280,12 @@ class Workspace(Screen[None]):
     def on_tab_row_chosen(self, event: TabRow.Chosen) -> None:
         self.action_pane(str(self.panes[event.index + 2].id))
 
-    def on_grammar_editor_pane_sample(self, event: GrammarEditorPane.Sample) -> None:
-        self.samples.narrow(self.editors.team(), event.title, event.productions, event.symbol)
-
-    def on_tree_pane_insert(self, event: TreePane.Insert) -> None:
-        team = self.editors.team()
-        if changes := {} if team.errors else event.suggestion.changes(team):
-            self.editors.apply(changes)
-            added = counted(len(event.suggestion.rules), "line")
-            self.session.tell(
-                f"Added {added}. Ctrl+S saves; Ctrl+Z undoes it.",
-                "good",
-            )
-        else:
-            self.session.tell(
-                f"First mend this. {team.errors[0]}" if team.errors else "It is there already.",
-                "warn",
-            )
-            self.tree_pane.update(again=True)
-
-    def on_dev_pane_add(self, event: DevPane.Add) -> None:
-        for editor in self.editors.editors:
-            if not editor.is_grammar:
-                if event.text.split() not in map(str.split, editor.text.split("\n")):
-                    self.editors.apply({editor.file: append_lines(editor.text, [event.text])})
-                if self.keeper.save(only=[editor.file]):
-                    self.session.tell(f"It is in {editor.file} now.", "good")
-                    self.dev.follow()
-
-    def on_text_area_changed(self) -> None:
-        # The timer is not restarted, so that steady typing is still previewed and kept as a draft.
-        if self._pause is None:
-            self._pause = self.set_timer(_TYPING_PAUSE, self._after_typing)
-
-    def _after_typing(self) -> None:
-        self._pause = None
-        self.keeper.keep_drafts()
-        if "score" not in self.session.jobs.running:
-            self.keeper.examine()
+    def on_editor_pane_on_problem(self, event: EditorPane.OnProblem) -> None:
+        self.status.problem = event.problem
+        self.status.update()
 
     def _advise_export(self) -> None:
-        if (
-            not self._advised_export
-            and self.session.draft
-            and self.session.draft.reading.arrow_lines
-        ):
+        team = self.session.results.team.value
+        if not self._advised_export and team and team.reading.arrow_lines:
             self._advised_export = True
             self.notify(_EXPORT_ADVICE, timeout=12, markup=False)

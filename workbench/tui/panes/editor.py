@@ -1,173 +1,115 @@
-"""The editor pane: a tab for each file, and edits that span files."""
+"""The editor pane: a tab for each buffer."""
 
-from collections.abc import Collection, Mapping
-from itertools import islice
-from pathlib import PurePath
+from dataclasses import dataclass
 
 from textual.app import ComposeResult
+from textual.message import Message
 from textual.widget import Widget
 
 from workbench.analysis.lines import describe_line
-from workbench.analysis.progress import change
-from workbench.grammar.wording import bits, listed
-from workbench.team import shipped
-from workbench.team.folder import Team
-from workbench.tui.commands import Command, bindings
+from workbench.grammar.problem import Problem
+from workbench.tui.commands import Command, bindings, tool
 from workbench.tui.panes.pane import Pane
-from workbench.tui.session import Session
+from workbench.tui.state.session import Session
 from workbench.tui.widgets.editor import Editor
 from workbench.tui.widgets.line import Line
 from workbench.tui.widgets.tab_row import TabRow
 
-Step = dict[str, tuple[str, str]]
-"""The texts before and after a tool's edit."""
-
-
-def _editable(team: Team) -> dict[str, str]:
-    """S1.gr comes first. Without a sentence file, the tab holds the built-in sentences."""
-    layout = team.layout
-    names = sorted(layout.grammar_files, key=lambda name: name != "S1.gr")
-    names += filter(None, [layout.sentence_file])
-    texts = {name: team.texts[name] for name in names if name in team.texts}
-    return texts if layout.sentence_file else texts | {"dev.sen": shipped.dev_sentences()}
-
 
 class EditorPane(Pane):
+    """Shows the buffers, and reports what is typed into them."""
+
     TITLE = "Editor"
     COMMANDS = (
         Command("ctrl+n", "next_file", "Next file", "Next file"),
-        Command("ctrl+r", "sample_rule", "Sample only sentences that use this rule", "Sample rule"),
-        Command("", "sample_symbol", "Sample from the symbol under the cursor"),
+        Command(
+            "ctrl+r",
+            tool("editing:sample_rule"),
+            "Sample only sentences that use this rule",
+            "Sample rule",
+        ),
+        Command("", tool("editing:sample_symbol"), "Sample from the symbol under the cursor"),
         Command(
             "ctrl+g",
-            "definition",
+            tool("editing:definition"),
             "Go to the rules of this symbol, or from there to its uses",
             "Go to",
         ),
-        Command("", "uses", "Find the uses of this symbol"),
-        Command("ctrl+f", "find", "Find text in all files"),
-        Command("ctrl+l", "go_to_line", "Go to a line"),
+        Command("", tool("editing:uses"), "Find the uses of this symbol"),
+        Command("ctrl+f", tool("editing:find"), "Find text in all files"),
+        Command("ctrl+l", tool("editing:go_to_line"), "Go to a line"),
         Command("ctrl+underscore", "comment", "Turn lines into comments, or back"),
-        Command("", "rename", "Rename this symbol in all files"),
-        Command("", "expansion", "Show the rules that this line expands to"),
-        Command("", "external", "Open this file in your own editor ($EDITOR)"),
+        Command("", tool("editing:rename"), "Rename this symbol in all files"),
+        Command("", tool("editing:expansion"), "Show the rules that this line expands to"),
+        Command("", tool("external:open_in_editor"), "Open this file in your own editor ($EDITOR)"),
     )
     BINDINGS = bindings(COMMANDS)
     heading: TabRow
 
+    @dataclass
+    class OnProblem(Message):
+        """The cursor has come to a line with this problem, or has left one."""
+
+        problem: Problem | None
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, "editor")
-        # The other tabs wait until after the first paint, when `follow` adds them.
-        first = islice(_editable(session.saved).items(), 1)
-        self._by_name = {name: self._editor(name, text) for name, text in first}
-        self._active = next(iter(self._by_name), "")
-        self.heading, self._info, self._preview = TabRow(), Line(id="rule-info"), Line(id="preview")
-        self._roomy = False
-        self._done: list[Step] = []
-        self._undone: list[Step] = []
+        self._buffers = session.buffers
+        # The other tabs wait until after the first paint.
+        self.editors = {name: self._editor(name) for name in self._buffers.names[:1]}
+        self._active = next(iter(self.editors), "")
+        self.heading, self._info = TabRow(), Line(id="rule-info")
+        self._problem: Problem | None = None
 
     def compose(self) -> ComposeResult:
-        yield from (self.heading, *self.editors, self._info, self._preview)
-
-    def set_room(self, *, roomy: bool, cramped: bool) -> None:
-        self._roomy, self._info.display = roomy, not cramped
-        self._preview.display = roomy or bool(self.changes())
+        yield from (self.heading, *self.editors.values(), self._info)
 
     def on_mount(self) -> None:
-        self.session.listen(self._learn_the_draft, "draft")
-        self.session.listen(self._underline, "problems")
-        self.open(self._active)
-
-    @property
-    def editors(self) -> list[Editor]:
-        return list(self._by_name.values())
+        self.session.texts.subscribe(self.show_buffers)
+        self.session.results.team.subscribe(self._learn_the_symbols)
+        self.session.results.checked.subscribe(self._underline)
+        self._label_tabs()
 
     @property
     def current(self) -> Editor | None:
-        return self._by_name.get(self._active)
+        return self.editors.get(self._active)
 
     @property
     def focus_target(self) -> Widget:
         return self.current or self
 
-    def changes(self) -> dict[str, str]:
-        return {editor.file: editor.text for editor in self.editors if editor.unsaved}
+    @property
+    def _tabs(self) -> list[str]:
+        """A file that vanishes keeps its tab while it is open, so that no key lands in another."""
+        return list(dict.fromkeys(filter(None, [*self._buffers.names, self._active])))
 
-    def team(self) -> Team:
-        """The folder with the text that is in the editor at this moment."""
-        saved, draft, changes = self.session.saved, self.session.draft, self.changes()
-        if draft and draft.texts == {**saved.texts, **changes} and draft.layout == saved.layout:
-            return draft
-        return saved.edited(changes) if changes else saved
-
-    def can_edit(self, name: str) -> bool:
-        """A file that has a tab, or a new grammar file beside the others."""
-        new = name.endswith(".gr") and name == PurePath(name).name
-        return name in self._by_name or (new and not (self.session.root / name).exists())
+    def show_buffers(self) -> None:
+        reveal = self.session.texts.value.reveal
+        for name in self._tabs:
+            if name not in self.editors:
+                editor = self.editors[name] = self._editor(name)
+                editor.display = False
+                self.mount(editor, before=self._info)
+        for name, editor in self.editors.items():
+            editor.show_text(self._buffers.files[name].current, reveal=reveal is not None)
+        self.open(
+            reveal
+            if reveal in self._tabs and reveal
+            else self._active or next(iter(self._tabs), "")
+        )
 
     def open(self, name: str) -> None:
-        had_focus = self.has_focus_within
-        self._active = name if name in self._by_name else next(iter(self._by_name), "")
-        for editor in self.editors:
-            editor.display = editor.file == self._active
-        if had_focus:
-            self.screen.set_focus(self.focus_target)
-        self._describe()
-
-    def apply(self, changes: Mapping[str, str]) -> None:
-        """Edit any number of files as one step of undo."""
-        step = {}
-        for name, text in changes.items():
-            editor = self._by_name.get(name) or self._add(name, "")
-            if editor.text != text:
-                step[name] = editor.text, text
-                editor.put(text)
-        if step:
-            self._done, self._undone = [*self._done[-19:], step], []
-            self.open(next(iter(step)))
-
-    def undo(self, *, redo: bool = False) -> None:
-        """A tool's edit is undone in all its files at once. Typing is undone only in the editor."""
-        source, target = (self._undone, self._done) if redo else (self._done, self._undone)
-        texts, step = {e.file: e.text for e in self.editors}, source[-1] if source else {}
-        latest = step and all(texts.get(name) == pair[not redo] for name, pair in step.items())
-        if latest and (self._active in step or not self.has_focus_within):
-            target.append(source.pop())
-            for name, pair in step.items():
-                self._by_name[name].rewind(pair[redo], forward=redo)
-            verb = "Redid" if redo else "Undid"
-            self.session.tell(f"{verb} the change to {listed(step)}. Ctrl+S saves.", "good")
-        elif self.current and self.has_focus_within:
-            self.current.redo() if redo else self.current.undo()
-        else:
-            self.session.tell(
-                "To undo typing, go to the editor (F2). To clear a mark, press x.", "warn"
-            )
-
-    def mark_saved(self, texts: Mapping[str, str]) -> None:
-        for name, text in texts.items():
-            self._by_name[name].saved = text
-        self._describe()
-
-    def follow(self, team: Team, keep: Collection[str]) -> None:
-        """Take on a folder that changed outside. The files in `keep` hold on to their edits."""
-        texts = _editable(team)
-        for name in self._by_name.keys() - texts.keys():
-            if name in keep:
-                self._by_name[name].saved = ""
-            else:
-                self._by_name.pop(name).remove()
-        for name, text in texts.items():
-            editor = self._by_name.get(name) or self._add(name, text)
-            editor.saved = text
-            if name not in keep and editor.text != text:
-                row, column = editor.cursor_location
-                editor.put(text)
-                editor.go_to(row + 1, column)
-        self.open(self._active)
+        if name != self._active:
+            had_focus, self._active = self.has_focus_within, name
+            for editor in self.editors.values():
+                editor.display = editor.file == name
+            if had_focus:
+                self.screen.set_focus(self.focus_target)
+        self._label_tabs()
+        self._describe_line()
 
     def action_next_file(self) -> None:
-        if names := list(self._by_name):
+        if names := self._tabs:
             self.open(names[(names.index(self._active) + 1) % len(names)])
 
     def action_comment(self) -> None:
@@ -176,63 +118,43 @@ class EditorPane(Pane):
 
     def on_tab_row_chosen(self, event: TabRow.Chosen) -> None:
         event.stop()
-        self.open(list(self._by_name)[event.index])
-        self.focus_target.focus()
-
-    def on_text_area_changed(self) -> None:
-        self._describe()
+        self.open(self._tabs[event.index])
+        self.screen.set_focus(self.focus_target)
 
     def on_text_area_selection_changed(self) -> None:
         self._describe_line()
 
-    def _editor(self, name: str, saved: str) -> Editor:
-        sentences = self.session.saved.layout.sentence_file or "dev.sen"
-        return Editor(name, saved, is_grammar=name != sentences)
+    def _editor(self, name: str) -> Editor:
+        text, is_grammar = self._buffers.files[name].current, name != self._buffers.sentence_file
+        return Editor(name, text, self.session.type, is_grammar=is_grammar)
 
-    def _add(self, name: str, saved: str) -> Editor:
-        editor = self._by_name[name] = self._editor(name, saved)
-        editor.display = False
-        self.mount(editor, before=self._info)
-        return editor
-
-    def _learn_the_draft(self) -> None:
-        if team := self.session.draft:
-            symbols = team.whole.nonterminals
-            words = sorted(team.vocabulary)
+    def _learn_the_symbols(self) -> None:
+        if team := self.session.results.team.value:
+            symbols, words = team.whole.nonterminals, sorted(team.vocabulary)
             names = sorted({*words, *(symbols.keys() - team.backoff_symbols)})
-            for editor in self.editors:
+            for editor in self.editors.values():
                 editor.learn(symbols, names if editor.is_grammar else words)
-        self._describe()
+        self._describe_line()
 
     def _underline(self) -> None:
-        for editor in self.editors:
-            editor.underline(self.session.problems or ())
+        checked = self.session.results.checked.value
+        for editor in self.editors.values():
+            editor.underline(checked.problems if checked else ())
         self._describe_line()
 
-    def _describe(self) -> None:
-        unsaved = [editor.unsaved for editor in self.editors]
-        labels = [name + " ●" * dot for name, dot in zip(self._by_name, unsaved, strict=True)]
-        self.heading.show(labels, list(self._by_name).index(self._active) if labels else 0)
-        self._preview.display = self._roomy or any(unsaved)
-        scores, report = self.session.preview, self.session.report
-        if not any(unsaved):
-            self._preview.show((" Everything is saved.", "dim"))
-        elif scores and report:
-            covered = change(report.scores.covered, scores.covered)
-            entropy = change(report.scores.cross_entropy, scores.cross_entropy, 2)
-            coverage = f"{scores.covered}/{len(scores.sentences)}{covered}"
-            figures = f"S1 {coverage} │ {bits(scores.cross_entropy)} bits{entropy}"
-            self._preview.show((f" Unsaved: {figures}", "warn"))
-        else:
-            self._preview.show((" Unsaved. Ctrl+S saves.", "warn"))
-        self._describe_line()
+    def _label_tabs(self) -> None:
+        tabs, present, unsaved = self._tabs, self._buffers.names, self._buffers.unsaved
+        labels = [n + (" ●" if n in unsaved else "" if n in present else " (gone)") for n in tabs]
+        self.heading.show(labels, tabs.index(self._active) if tabs else 0)
 
     def _describe_line(self) -> None:
-        editor, team = self.current, self.session.draft
+        editor, team = self.current, self.session.results.team.value
         if not editor:
             return
         number = editor.line_number
-        self.session.point_at(next(iter(editor.problems.get(number, ())), None))
+        if (problem := next(iter(editor.problems.get(number, ())), None)) != self._problem:
+            self._problem = problem
+            self.post_message(self.OnProblem(problem))
         lines = team.lines.get(editor.file, []) if team else []
         known = team and lines[number - 1 : number] == [editor.document[number - 1]]
         self._info.show(

@@ -9,11 +9,13 @@ from textual.message import Message
 from textual.widget import Widget
 
 from workbench.tui.commands import Command
-from workbench.tui.session import Session
+from workbench.tui.state.session import Session
 from workbench.tui.widgets.listing import Listing
 
 
 class Pane(Vertical):
+    """A part of the main screen. It reads the Session, and posts what the user asks for."""
+
     TITLE: ClassVar[str]
     COMMANDS: ClassVar[Sequence[Command]] = ()
     heading: Widget
@@ -27,7 +29,7 @@ class Pane(Vertical):
         column: int = 0
 
     class OpenTree(Message):
-        pass
+        """Asks for the Tree pane."""
 
     def __init__(self, session: Session, id: str) -> None:
         super().__init__(id=id)

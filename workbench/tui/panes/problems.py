@@ -2,9 +2,9 @@
 
 from textual.app import ComposeResult
 
-from workbench.tui.commands import Command, bindings
+from workbench.tui.commands import Command, bindings, tool
 from workbench.tui.panes.pane import Pane
-from workbench.tui.session import Session
+from workbench.tui.state.session import Session
 from workbench.tui.widgets.line import Line
 from workbench.tui.widgets.listing import Item, Listing
 from workbench.tui.widgets.styles import Role
@@ -17,12 +17,14 @@ _SIGNS: dict[str, tuple[str, Role]] = {
 
 
 class ProblemsPane(Pane):
+    """The problems, and then some facts about the folder."""
+
     TITLE = "Problems"
     COMMANDS = (
         Command("enter", "choose", "Go to this problem's line", "Go to line"),
         Command(
             "r",
-            "screen.tool('repair')",
+            tool("mending:repair_backoff"),
             "Repair S2, so that every sentence has a parse",
             "Repair S2",
         ),
@@ -38,16 +40,14 @@ class ProblemsPane(Pane):
 
     def on_mount(self) -> None:
         self.listing.show([Item("Checking…", "dim")])
-        self.session.listen(self._show, "problems")
+        self.session.results.checked.subscribe(self._show)
 
     def action_choose(self) -> None:
         if problem := self.listing.value:
             self.post_message(self.Jump(problem.file, problem.line, max(0, problem.column - 1)))
 
     def _show(self) -> None:
-        problems = self.session.problems or []
-        entries = [Item(str(p), "plain", p, *_SIGNS[p.severity]) for p in problems[:500]]
-        notes = [self.session.length, *(self.session.draft or self.session.saved).describe_files()]
-        self.listing.show(
-            [*(entries or [Item("No problems.", "good")]), *(Item(n, "dim") for n in notes if n)]
-        )
+        if checked := self.session.results.checked.value:
+            items = [Item(str(p), "plain", p, *_SIGNS[p.severity]) for p in checked.problems[:500]]
+            notes = (Item(note, "dim") for note in checked.notes if note)
+            self.listing.show([*(items or [Item("No problems.", "good")]), *notes])

@@ -1,42 +1,22 @@
 """Random sentences from S1, to be judged."""
 
-from collections.abc import Callable, Iterator
-from itertools import islice, tee
-
 from textual.app import ComposeResult
 
-from workbench.analysis.samples import (
-    Grammaticality,
-    Sample,
-    grammaticality,
-    samples,
-    samples_using,
-)
-from workbench.grammar.model import Grammar, Production
-from workbench.grammar.problem import InputError
-from workbench.team.folder import Team
+from workbench.analysis.samples import Sample
 from workbench.tui.commands import MARK_COMMANDS, Command, bindings
 from workbench.tui.panes.pane import Pane
-from workbench.tui.session import Session, Subject
+from workbench.tui.state.samples import BATCH, SampleList
+from workbench.tui.state.session import Session, Subject
 from workbench.tui.widgets.line import Line
 from workbench.tui.widgets.listing import Item, Listing
 from workbench.tui.widgets.styles import THUMBS
 
-_BATCH = 40
 _RUNAWAY = "(ran away: it never ended, and counts as bad)"
 
 
-class _Stream:
-    """An endless sequence, of which the first part has been drawn."""
-
-    def __init__(
-        self, title: str, source: Callable[[int], Iterator[Sample]], phrases: bool = False
-    ) -> None:
-        self.title, self.source, self.phrases = title, source, phrases
-        self.drawn: list[Sample] = []
-
-
 class SamplesPane(Pane):
+    """An endless list of samples, with their thumbs."""
+
     TITLE = "Samples"
     COMMANDS = (
         *MARK_COMMANDS,
@@ -49,95 +29,25 @@ class SamplesPane(Pane):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "samples")
         self.heading, self.listing = Line(" Samples from S1  F3", classes="heading"), Listing()
-        self._team: Team | None = None
-        self._main: _Stream | None = None
-        self._shown: _Stream | None = None
+        self._sampling, self._marks = session.sampling, session.judgments.marks
+        self._shown: SampleList | None = None
 
     def compose(self) -> ComposeResult:
         yield from (self.heading, self.listing)
 
     def on_mount(self) -> None:
         self.listing.show([Item("Drawing samples…", "dim")])
-        self.session.listen(self._marks_changed, "marks")
+        self._sampling.shown.subscribe(self._show)
+        self._marks.subscribe(self._marks_changed)
+        self.session.results.stale.subscribe(self._show_staleness)
         self.watch(self.listing, "scroll_y", self._draw_more_if_needed, init=False)
 
-    def follow(self, team: Team) -> None:
-        """Draw afresh from a saved grammar."""
-        if team is self._team:
-            return
-        self._team = team
-
-        def source(first: int) -> Iterator[Sample]:
-            team.require_readable()
-            return samples(team.s1, first)
-
-        stream, marks = _Stream("Samples from S1", source), self.session.marks
-        old = self._main.drawn if self._main else []
-
-        def first_part() -> list[Sample]:
-            """Past the judged start, so that grammaticality is complete."""
-            judged, sequence = tee(source(0))
-            return list(islice(sequence, grammaticality(judged, marks).judged + _BATCH))
-
-        def ready(drawn: list[Sample]) -> None:
-            same = bool(old) and all(a.text == b.text for a, b in zip(old, drawn, strict=False))
-            if self.session.judged.settled:
-                self.session.judged_before = self.session.judged
-            stream.drawn, keeps_place = drawn, same and self._shown is self._main
-            self._main = stream
-            self._count()
-            self._show(stream, self.listing.cursor if keeps_place else self._first_unjudged())
-
-        def failed(error: InputError) -> None:
-            if not self._main:
-                self.listing.show(
-                    [Item("Samples appear once the problem is mended and saved.", "dim")]
-                )
-
-        self.session.jobs.cancel("more samples")
-        self.session.jobs.start("samples", first_part, ready, failed, needs_parser=False)
-
-    def narrow(
-        self, team: Team, title: str, productions: tuple[Production, ...], symbol: str | None
-    ) -> None:
-        """Samples for one rule or symbol. They are no part of the sequence that is scored."""
-
-        def source(first: int) -> Iterator[Sample]:
-            from workbench.analysis.problems.termination import require_finishing
-            from workbench.engine.pcfg import pcfg_of
-
-            team.require_readable()
-            grammar: Grammar = team.s1
-            if symbol is None:
-                return samples_using(grammar, productions, first)
-            pcfg_of(grammar).symbol_id(symbol)
-            require_finishing(grammar, symbol)
-            return samples(grammar, first, start=symbol)
-
-        stream = _Stream(f"Not scored: samples {title}", source, phrases=symbol is not None)
-
-        def ready(drawn: list[Sample]) -> None:
-            if not drawn:
-                self.session.tell(
-                    "No sentence of S1 can use this rule: nothing leads to it.", "warn"
-                )
-                return
-            stream.drawn = drawn
-            self._show(stream, 0)
-            self.session.tell(
-                "These samples do not count toward the score. Press a for all samples."
-            )
-
-        self.session.jobs.cancel("more samples")
-        self.session.jobs.start("narrow samples", lambda: list(islice(source(0), _BATCH)), ready)
-
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "all" or self._shown is not self._main
+        return action != "all" or bool(self._shown and not self._shown.scored)
 
     def action_all(self) -> None:
-        if self._main:
-            self.session.tell("")
-            self._show(self._main, self._first_unjudged())
+        self.session.tell("")
+        self._sampling.show_scored()
 
     def action_mark(self, good: bool | None) -> None:
         sample: Sample | None = self.listing.value
@@ -147,7 +57,7 @@ class SamplesPane(Pane):
             self.session.tell(
                 "Only whole sentences can be marked. Press a for all samples.", "warn"
             )
-        elif not sample.tree or self.session.mark(sample.text, good):
+        elif not sample.tree or self.session.judgments.mark(sample.text, good):
             if good is False:
                 self.session.tell(
                     "To see which rule is to blame: go back up to it and press Enter."
@@ -175,55 +85,39 @@ class SamplesPane(Pane):
                 Subject((), message="This sample never ended. Problems (F6) names the rules.")
             )
 
-    def _first_unjudged(self) -> int:
-        return self.session.judged.judged
-
-    def _entry(self, sample: Sample) -> Item:
+    def _item(self, sample: Sample) -> Item:
         if not sample.tree:
             return Item(_RUNAWAY, "dim", sample, "∞  ", "bad")
-        mark = self.session.marks.get(sample.text)
+        mark = self._marks.value.get(sample.text)
         return Item(sample.text or "(an empty sentence)", "plain", sample, THUMBS[mark] + " ")
 
-    def _show(self, stream: _Stream, cursor: int | None) -> None:
-        changed, self._shown = (stream is self._main) != (self._shown is self._main), stream
-        self.heading.show((f" {stream.title}", "plain"), ("  F3", "plain"))
-        self.listing.show(map(self._entry, stream.drawn), cursor)
-        if changed and self.has_focus_within:
-            self.refresh_bindings()
-        if self.has_focus_within and cursor is not None:
+    def _show(self) -> None:
+        old, new = self._shown, self._sampling.shown.value
+        if not new:
+            return
+        pairs = zip(old.drawn if old else (), new.drawn, strict=False)
+        same = old and old.title == new.title and all(a.text == b.text for a, b in pairs)
+        first_unjudged = self._sampling.judged.value.now.judged if new.scored else 0
+        self._shown = new
+        self.heading.show((f" {new.title}  F3", "plain"))
+        self.listing.show(map(self._item, new.drawn), None if same else first_unjudged)
+        if self.has_focus_within:
             self._select()
+            if not old or old.scored != new.scored:
+                self.refresh_bindings()
+
+    def _show_staleness(self) -> None:
+        broken = bool(self.session.results.stale.value and self.session.buffers.team.errors)
+        self.listing.set_class(broken, "stale")
+        if broken and not self._shown:
+            self.listing.show([Item("Samples appear once the problem is mended.", "dim")])
 
     def _marks_changed(self) -> None:
         for index, sample in enumerate(self._shown.drawn if self._shown else ()):
-            self.listing.replace(index, self._entry(sample))
-        self._count()
-
-    def _count(self) -> None:
-        judged = (
-            grammaticality(iter(self._main.drawn), self.session.marks)
-            if self._main
-            else Grammaticality()
-        )
-        self.session.judged = judged
-        self.session.announce("judged")
+            self.listing.replace(index, self._item(sample))
 
     def _draw_more_if_needed(self) -> None:
-        stream, listing, jobs = self._shown, self.listing, self.session.jobs
-        if not stream or "more samples" in jobs.running or "samples" in jobs.running:
-            return
-        near_end = listing.cursor + _BATCH // 2 > len(stream.drawn)
+        listing = self.listing
+        near_end = listing.cursor + BATCH // 2 > len(listing.items)
         if near_end or listing.scroll_y + listing.size.height > listing.max_scroll_y:
-
-            def ready(more: list[Sample]) -> None:
-                stream.drawn += more
-                self._count()
-                if stream is self._shown:
-                    self._show(stream, None)
-
-            first = len(stream.drawn)
-            jobs.start(
-                "more samples",
-                lambda: list(islice(stream.source(first), _BATCH)),
-                ready,
-                needs_parser=False,
-            )
+            self._sampling.draw_more()

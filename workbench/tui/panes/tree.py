@@ -1,31 +1,30 @@
 """The selected sentence: its tree, or why S1 misses it and what to add."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
-from textual.message import Message
 from textual.widget import Widget
 
 from workbench.grammar.model import Rule, show_production
 from workbench.grammar.problem import InputError
 from workbench.grammar.tree import Tree
-from workbench.grammar.wording import shortened
+from workbench.grammar.wording import counted, shortened
 from workbench.team.folder import Team
-from workbench.tui.commands import Command, bindings
+from workbench.tui.commands import Command, bindings, tool
 from workbench.tui.panes.pane import Pane
 from workbench.tui.panes.why import WhyView
-from workbench.tui.session import Session, Subject
+from workbench.tui.state.session import Session, Subject
 from workbench.tui.widgets.line import Line
 from workbench.tui.widgets.styles import Role
 from workbench.tui.widgets.tree_canvas import TreeCanvas
 
 if TYPE_CHECKING:
     from workbench.analysis.inspection import Inspection
-    from workbench.analysis.why.suggestions import Suggestion
 
 
 class TreePane(Pane):
+    """The selected sentence."""
+
     TITLE = "Tree and why"
     COMMANDS = (
         Command("enter", "choose", "Go to the rule of this node", "Go to rule"),
@@ -35,16 +34,10 @@ class TreePane(Pane):
         Command("p", "pin", "Pin this parse as the right one, or unpin it", "Pin"),
         Command("o", "outline", "Switch between the drawn tree and an outline", "Outline"),
         Command("w", "why", "Switch between why S1 misses it and S2's tree", "Why/S2"),
-        Command(
-            "c", "screen.tool('chart')", "Browse the chart: every phrase that S1 finds", "Chart"
-        ),
+        Command("c", tool("views:chart"), "Browse the chart: every phrase that S1 finds", "Chart"),
     )
     BINDINGS = bindings(COMMANDS)
     heading: Line
-
-    @dataclass
-    class Insert(Message):
-        suggestion: "Suggestion"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "tree")
@@ -61,9 +54,11 @@ class TreePane(Pane):
     def on_mount(self) -> None:
         self._switch(to_why=True)
         self.why.say("Select a sample (F3) or a dev sentence (F4) to see its tree here.")
-        self.session.listen(self._new_subject, "subject")
-        self.session.listen(self.update, "draft")
-        self.session.listen(self._marks_changed, "marks")
+        self.session.subject.subscribe(self._new_subject)
+        self.session.results.team.subscribe(self.update)
+        self.session.results.stale.subscribe(self.update)
+        self.session.judgments.marks.subscribe(self._marks_changed)
+        self.session.judgments.pins.subscribe(self._marks_changed)
 
     @property
     def focus_target(self) -> Widget:
@@ -85,9 +80,13 @@ class TreePane(Pane):
         self.update()
 
     def update(self, *, again: bool = False) -> None:
-        """It follows the text in the editor, so that a suggestion's effect shows before saving."""
         session, rank = self.session, self._rank
-        team, subject, marks = session.draft, session.subject, session.marks
+        team, subject = session.results.team.value, session.subject.value
+        marks, stale = session.judgments.marks.value, session.results.stale.value
+        if stale and not team:
+            self._drawn_for = None
+            session.jobs.cancel("tree", "why")
+            self._explain(f"{stale}, so there is no tree to show. Problems (F6) says more.")
         if not (team and subject and self.display) or (
             (team, subject) == self._drawn_for and not again
         ):
@@ -127,11 +126,13 @@ class TreePane(Pane):
             self.canvas.show(
                 first if hides_start and isinstance(first, Tree) else root, found.suspect_nodes
             )
-            pin = self.session.pins.get(text)
+            pin = self.session.judgments.pins.value.get(text)
             pinned = (
                 " · PINNED"
                 if pin and pin.flat() == root.flat()
-                else " · another is pinned" * bool(pin)
+                else " · another is pinned"
+                if pin
+                else ""
             )
             parts: list[tuple[str, Role]] = [
                 (shortened(text, 120), "bold"),
@@ -153,7 +154,7 @@ class TreePane(Pane):
             self.refresh_bindings()
 
     def _rule_of(self, node: Tree) -> Rule | None:
-        team = self.session.draft
+        team = self.session.results.team.value
         grammars = (team.s1, team.whole) if team else ()
         return next(
             (rule for each in grammars for rule in each.sources.get(node.production, ())), None
@@ -181,8 +182,12 @@ class TreePane(Pane):
 
     def action_insert(self) -> None:
         if self.why.display and (suggestion := self.why.value):
-            self.why.say("Adding it…")
-            self.post_message(self.Insert(suggestion))
+            team = self.session.buffers.team
+            if self._drawn_for and self._drawn_for[0] is team:
+                self.why.say("Adding it…")
+                self.session.edit(suggestion.changes(team))
+                added = counted(len(suggestion.rules), "line")
+                self.session.tell(f"Added {added}. Ctrl+S saves; Ctrl+Z undoes it.", "good")
 
     def action_step(self, step: int) -> None:
         self._rank = max(0, self._rank + step)
@@ -196,13 +201,16 @@ class TreePane(Pane):
         self.update(again=True)
 
     def action_pin(self) -> None:
-        tree, team = self.shown.tree if self.shown else None, self.session.draft
+        tree, team = self.shown.tree if self.shown else None, self.session.results.team.value
         if not (self.shown and self.shown.in_s1 and tree and team and tree.label == team.s1.start):
             self.session.tell("Only S1's parse of a whole sentence can be pinned.", "warn")
             return
         text = " ".join(tree.words())
-        pinned = text in self.session.pins and self.session.pins[text].flat() == tree.flat()
-        self.session.pin(text, None if pinned else tree)
+        pinned = (
+            text in self.session.judgments.pins.value
+            and self.session.judgments.pins.value[text].flat() == tree.flat()
+        )
+        self.session.judgments.pin(text, None if pinned else tree)
         advice = 'Pinned. To make it win, choose "Learn weights from the pinned parses" (Ctrl+P).'
         if self.shown.rank <= 1:
             advice = "Pinned. Every save now checks that it is the best parse."

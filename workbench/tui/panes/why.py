@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from workbench.grammar.drawing import side_by_side
 from workbench.grammar.sentences import Words
 from workbench.team.folder import Team
-from workbench.tui.session import Session
+from workbench.tui.state.session import Session
 from workbench.tui.widgets.listing import Item, Listing
 
 if TYPE_CHECKING:
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 
 class WhyView(Listing):
+    """The diagnosis, and the hints to choose from."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -21,7 +23,7 @@ class WhyView(Listing):
         self.show([Item(message, "dim")])
 
     def explain(self, team: Team, words: Words) -> None:
-        jobs, marks = self._session.jobs, self._session.marks
+        jobs, marks = self._session.jobs, self._session.judgments.marks.value
 
         def diagnose() -> "Diagnosis":
             from workbench.analysis.why.diagnosis import diagnose

@@ -36,7 +36,7 @@ class ChartView(View["ChartEntry"]):
 
     def compose(self) -> ComposeResult:
         yield from (self.heading, self._sentence, self.listing)
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)
 
     def on_mount(self) -> None:
         self.action_shift(0, 0)

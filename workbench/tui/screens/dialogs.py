@@ -1,5 +1,6 @@
 """Small dialogs. Esc leaves one without doing anything."""
 
+from asyncio import Future
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, TypeVar
 
@@ -11,7 +12,7 @@ from textual.widgets import Button, Footer, Input, ProgressBar
 
 from workbench.grammar.problem import InputError
 from workbench.grammar.wording import printable
-from workbench.tui.jobs import Jobs
+from workbench.tui.state.jobs import Jobs
 from workbench.tui.widgets.line import Line
 from workbench.tui.widgets.listing import Item, Listing
 from workbench.tui.widgets.styles import plain
@@ -20,6 +21,8 @@ Result = TypeVar("Result")
 
 
 class Dialog(ModalScreen[Result | None]):
+    """Gives a result, or None for Esc."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close", "Close")]
 
     def finish(self, result: Result | None) -> None:
@@ -39,20 +42,15 @@ class Question(Dialog[int]):
         Binding("right,down", "app.focus_next", show=False),
     ]
 
-    def __init__(self, message: str, *choices: str, insist: bool = False) -> None:
+    def __init__(self, message: str, *choices: str) -> None:
         super().__init__()
-        self.message, self._choices, self._insists = message, choices, insist
+        self.message, self._choices = Line(message), choices
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="box"):
-            yield Line(self.message)
+            yield self.message
             yield Horizontal(*(Button(plain(each), compact=True) for each in self._choices))
-            back = "" if self._insists else ", Esc goes back"
-            yield Line(f"Arrows choose, Enter confirms{back}.", classes="hint")
-
-    def action_close(self) -> None:
-        if not self._insists:
-            super().action_close()
+            yield Line("Arrows choose, Enter confirms, Esc goes back.", classes="hint")
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self.finish(list(self.query(Button)).index(event.button))
@@ -107,7 +105,7 @@ class View(Dialog[Result]):
         self.listing.show(entries)
 
     def compose(self) -> ComposeResult:
-        yield from (self.heading, self.listing, Footer(compact=True, show_command_palette=False))
+        yield from (self.heading, self.listing, Footer(compact=True))
 
     def action_choose(self) -> None:
         if self.listing.value is not None:
@@ -123,16 +121,15 @@ class Picker(View[Any]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "choose", "Choose")]
 
 
-class Working(Dialog[Result]):
-    """Runs long work with a progress bar. Esc cancels it."""
+class Working(Dialog[bool]):
+    """Shows a tool's progress until its outcome is there. Esc cancels."""
 
     AUTO_FOCUS = ""  # So that an Enter that was typed ahead does not press Cancel.
 
-    def __init__(self, jobs: Jobs, title: str, work: Callable[[], Result]) -> None:
+    def __init__(self, jobs: Jobs, title: str, outcome: Future[Any]) -> None:
         super().__init__()
-        self._jobs, self._title, self._work = jobs, title, work
+        self._jobs, self._title, self._outcome = jobs, title, outcome
         self._step, self._bar = Line(), ProgressBar(show_eta=False)
-        self._outcome: Callable[[], object] | None = None
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="box"):
@@ -140,33 +137,15 @@ class Working(Dialog[Result]):
             yield Horizontal(Button("Cancel (Esc)", compact=True))
 
     def on_mount(self) -> None:
-        def done(result: Result) -> None:
-            self._outcome = lambda: self.finish(result)
-            self._tick()
-
-        def explain(error: InputError) -> None:
-            self.finish(None)
-            self.app.push_screen(Question(str(error)[:900], "OK"))
-
-        def failed(error: InputError) -> None:
-            self._outcome = lambda: explain(error)
-            self._tick()
-
-        self._jobs.start("tool", self._work, done, failed)
+        self._outcome.add_done_callback(lambda _: self.call_later(self._tick))
         self.set_interval(0.2, self._tick)
 
     def _tick(self) -> None:
-        # Another dialog may have come on top, and then the result waits for it.
-        if self._outcome and self.is_active:
-            outcome, self._outcome = self._outcome, None
-            outcome()
+        if self._outcome.done():  # Another screen may have come on top, so this is tried again.
+            self.finish(True)
         elif job := self._jobs.running.get("tool"):
             self._step.show((job.step or "Working…", "dim"))
             self._bar.update(total=job.total or None, progress=job.done)
 
     def on_button_pressed(self) -> None:
         self.action_close()
-
-    def action_close(self) -> None:
-        self._jobs.cancel("tool")
-        self.finish(None)

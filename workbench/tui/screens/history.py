@@ -63,7 +63,7 @@ class HistoryView(View[int]):
 
     def compose(self) -> ComposeResult:
         yield from (self.heading, Horizontal(*self._plots, id="plots"), self.listing, self.diff)
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)
 
     def on_mount(self) -> None:
         self.on_listing_highlighted()

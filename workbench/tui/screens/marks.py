@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 from workbench.grammar.model import Rule
 from workbench.tui.commands import MARK_COMMANDS, bindings
 from workbench.tui.screens.dialogs import View
-from workbench.tui.session import Session
+from workbench.tui.state.marks import Judgments
 from workbench.tui.widgets.listing import Item
 from workbench.tui.widgets.styles import THUMBS
 
@@ -30,22 +30,23 @@ class MarksView(View[Rule | tuple[str, str]]):
         Binding("enter", "choose", "Go to it"),
     ]
 
-    def __init__(self, session: Session, suspects: list["Suspect"]) -> None:
+    def __init__(self, judgments: Judgments, suspects: list["Suspect"]) -> None:
         super().__init__("Marks: they are checked again at every save")
-        self._session, self._suspects = session, suspects
-        thumbs = session.review.thumbs if session.review else None
+        self._judgments, self._suspects = judgments, suspects
+        thumbs = review.thumbs if (review := judgments.review.value) else None
         self._sections = {
             "Thumbs-up, but S1 has lost them": thumbs.lost if thumbs else [],
             "Thumbs-down, and S1 still generates them": thumbs.still_generated if thumbs else [],
         }
         failing = {text for texts in self._sections.values() for text in texts}
         self._sections["As they should be"] = [
-            t for t in reversed(session.marks) if t not in failing
+            t for t in reversed(judgments.marks.value) if t not in failing
         ]
         self._show()
 
     def _show(self) -> None:
-        session, entries = self._session, list[Item]()
+        judgments, entries = self._judgments, list[Item]()
+        marks, pins, review = judgments.marks.value, judgments.pins.value, judgments.review.value
         if self._suspects:
             entries.append(
                 Item("Suspects: rules in the bad trees far more than in the good", "bold")
@@ -55,13 +56,11 @@ class MarksView(View[Rule | tuple[str, str]]):
                 entries.append(Item(f"{each}: {each.bad} bad, {each.good} good", "bad", rule))
         for title, texts in self._sections.items():
             entries += [Item(f"{title} ({len(texts)})", "bold")] if texts else []
-            entries += [
-                Item(t, "plain", ("mark", t), THUMBS[session.marks.get(t)] + " ") for t in texts
-            ]
-        standings = session.review.pins if session.review else {}
-        entries += [Item("Pinned parses", "bold")] if session.pins else []
-        for text in session.pins:
-            state = standings[text].state if text in standings else None
+            entries += [Item(t, "plain", ("mark", t), THUMBS[marks.get(t)] + " ") for t in texts]
+        statuses = review.pins if review else {}
+        entries += [Item("Pinned parses", "bold")] if pins else []
+        for text in pins:
+            state = statuses[text].state if text in statuses else None
             note = f"  (the pin {_PIN_STATES[state]})" if state else ""
             entries.append(Item(text + note, "plain" if state == "wins" else "warn", ("pin", text)))
         empty = Item("No marks yet. Press Esc, then F3, and judge samples with y and n.", "dim")
@@ -70,8 +69,8 @@ class MarksView(View[Rule | tuple[str, str]]):
     def action_mark(self, good: bool | None) -> None:
         match self.listing.value:
             case ("mark", str(text)):
-                self._session.mark(text, good)
+                self._judgments.mark(text, good)
                 self.listing.move_to(self.listing.cursor + 1)
             case ("pin", str(text)) if good is None:
-                self._session.pin(text, None)
+                self._judgments.pin(text, None)
         self._show()

@@ -42,7 +42,7 @@ class WordsView(View[list[Rule]]):
             lacking = self._lacks(entry)
             if lacking or not self._only_lacking:
                 lead = f"[{'x' if entry in self._ticked else ' '}] {' '.join(entry):16} "
-                text = f"{', '.join(tags) or 'no tag':14}" + " not in S1 yet" * lacking
+                text = f"{', '.join(tags) or 'no tag':14}" + (" not in S1 yet" if lacking else "")
                 row = Item(text, "warn" if lacking else "symbol", entry, lead)
                 groups.setdefault(self._group(entry), []).append(row)
         entries = [row for name, rows in groups.items() for row in (Item(name, "bold"), *rows)]

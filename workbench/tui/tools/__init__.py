@@ -1,1 +1,1 @@
-"""The commands that open a view or run long work. The engine is imported inside their jobs."""
+"""One async function for each command that asks questions or runs long work."""

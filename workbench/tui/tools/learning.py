@@ -1,93 +1,97 @@
 """The learning tools: each shows its proposal, and writes only what is accepted."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from workbench.grammar.penn import read_trees
 from workbench.grammar.sentences import Sentence
-from workbench.team.files import create_folder, diff_texts, read_sentence_file, read_text
-from workbench.tui.screens.dialogs import Prompt, Question
+from workbench.team.files import create_folder, diff_texts, read_sentence_file
+from workbench.team.folder import Team
+from workbench.tui.screens.dialogs import Prompt
 from workbench.tui.screens.proposal import ProposalView
-from workbench.tui.tools.base import Tools, existing, typed_path
+from workbench.tui.tools.context import Context
+from workbench.tui.tools.paths import ask_for_new_folder, existing, typed_path
+from workbench.tui.tools.saving import save_changes
 
 if TYPE_CHECKING:
     from workbench.learn.proposal import Proposal
 
-_LEARNERS = {"mix": "Set the mix", "tune": "Tune the weights", "backoff": "Train S2"}
+
+async def train_backoff(context: Context) -> None:
+    extra = await _more_sentences(context, "Train S2")
+
+    def propose(team: Team) -> "Proposal":
+        from workbench.learn.backoff import propose_backoff
+
+        return propose_backoff(team, extra)
+
+    await offer(context, propose)
 
 
-class Learning(Tools):
-    def learn(self, tool: str) -> None:
-        team, pins = self._editors.team(), self._session.pins
+async def tune(context: Context) -> None:
+    extra = await _more_sentences(context, "Tune the weights")
 
-        def work(extra: Path | None) -> tuple["Proposal", str]:
-            from workbench.learn import backoff, mix, perceptron, tune
+    def propose(team: Team) -> "Proposal":
+        from workbench.learn.tune import propose_tuning
 
-            tools = {
-                "mix": mix.propose_mix,
-                "tune": tune.propose_tuning,
-                "backoff": backoff.propose_backoff,
-            }
-            sentences: Sequence[Sentence] = read_sentence_file(extra) if extra else ()
-            proposal = (
-                tools[tool](team, sentences)
-                if tool in tools
-                else perceptron.propose_pinned(team, pins)
-            )
-            return proposal, diff_texts(team.texts, proposal.changes)
+        return propose_tuning(team, extra)
 
-        def offer(found: tuple["Proposal", str]) -> None:
-            proposal, diff = found
+    await offer(context, propose)
 
-            def accept(_: bool) -> None:
-                if self._apply(team, proposal.changes) and self._keeper.save(proposal.title):
-                    self._session.tell("Saved. Ctrl+Z takes it back.", "good")
 
-            self._open(ProposalView(proposal.title, proposal.report(), diff), accept)
+async def set_mix(context: Context) -> None:
+    extra = await _more_sentences(context, "Set the mix")
 
-        def start(typed: str) -> None:
-            self._run("Learning", lambda: work(typed_path(typed) if typed else None), offer)
+    def propose(team: Team) -> "Proposal":
+        from workbench.learn.mix import propose_mix
 
-        if tool == "pins":
-            start("")
-        else:
-            question = (
-                f"{_LEARNERS[tool]} from the dev and thumbs-up sentences. Add a file of more?"
-            )
-            self._open(
-                Prompt(
-                    question, "Type its path, or just press Enter.", check=existing, optional=True
-                ),
-                start,
-            )
+        return propose_mix(team, extra)
 
-    def induce(self) -> None:
-        def work(trees: Path, out: Path) -> tuple[Path, "Proposal", str]:
-            from workbench.learn.treebank import propose_induction
+    await offer(context, propose)
 
-            proposal = propose_induction(read_trees(str(trees), read_text(trees)), out)
-            return out, proposal, diff_texts({}, proposal.changes)
 
-        def offer(found: tuple[Path, "Proposal", str]) -> None:
-            out, proposal, diff = found
+async def learn_from_pins(context: Context) -> None:
+    pins = context.session.judgments.pins.value
 
-            def write() -> Question:
-                create_folder(out, proposal.changes)
-                return Question(f"Done. To open it, quit and run: cgw {out}", "OK")
+    def propose(team: Team) -> "Proposal":
+        from workbench.learn.perceptron import propose_pinned
 
-            def accept(_: bool) -> None:
-                self._run("Writing", write, self._open)
+        return propose_pinned(team, pins)
 
-            self._open(ProposalView(proposal.title, proposal.report(), diff), accept)
+    await offer(context, propose)
 
-        def ask_folder(typed: str) -> None:
-            self._ask_for_new_folder(
-                "trees",
-                lambda out: self._run("Learning", lambda: work(typed_path(typed), out), offer),
-            )
 
-        self._open(
-            Prompt("The file of Penn-bracketed trees", "Type its path.", check=existing),
-            ask_folder,
-        )
+async def induce(context: Context) -> None:
+    prompt = Prompt("The file or folder of Penn-bracketed trees", "Type its path.", check=existing)
+    trees, out = typed_path(await context.ask(prompt)), await ask_for_new_folder(context, "trees")
+
+    def work() -> tuple["Proposal", str]:
+        from workbench.learn.treebank import propose_induction, read_treebank
+
+        proposal = propose_induction(read_treebank(trees), out)
+        return proposal, diff_texts({}, proposal.changes)
+
+    proposal, diff = await context.work("Learning", work)
+    await context.ask(ProposalView(proposal.title, proposal.report(), diff))
+    create_folder(out, proposal.changes)
+    await context.choose(f"Done. To open it, quit and run: cgw {out}")
+
+
+async def _more_sentences(context: Context, verb: str) -> Sequence[Sentence]:
+    question = f"{verb} from the dev and thumbs-up sentences. Add a file of more?"
+    hint = "Type its path, or just press Enter."
+    typed = await context.ask(Prompt(question, hint, check=existing, optional=True))
+    return read_sentence_file(typed_path(typed)) if typed else ()
+
+
+async def offer(context: Context, propose: Callable[[Team], "Proposal"]) -> None:
+    team = context.team
+
+    def work() -> tuple["Proposal", str]:
+        proposal = propose(team)
+        return proposal, diff_texts(team.texts, proposal.changes)
+
+    proposal, diff = await context.work("Learning", work)
+    await context.ask(ProposalView(proposal.title, proposal.report(), diff))
+    context.edit(team, proposal.changes)
+    await save_changes(context, proposal.title)
+    context.tell("Saved. Ctrl+Z takes it back.", "good")

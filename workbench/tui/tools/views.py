@@ -1,82 +1,71 @@
-"""Opens the marks, the history and the chart, and acts on what is chosen there."""
+"""Opens the help, the palette, the marks and the chart, and acts on what is chosen there."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 from workbench.grammar.model import Rule
-from workbench.grammar.problem import InputError
-from workbench.team.history import Version
 from workbench.tui.screens.chart import ChartView
-from workbench.tui.screens.history import HistoryView
+from workbench.tui.screens.help import HelpView
 from workbench.tui.screens.marks import MarksView
-from workbench.tui.session import Subject
-from workbench.tui.tools.base import Tools
+from workbench.tui.screens.palette import Palette
+from workbench.tui.state.session import Subject
+from workbench.tui.tools.context import Context
+from workbench.tui.widgets.listing import Item
+
+if TYPE_CHECKING:
+    from workbench.analysis.parses import ChartEntry
 
 
-class Views(Tools):
-    def marks(self) -> None:
-        review = self._session.review
+async def show_help(context: Context) -> None:
+    await context.ask(HelpView(context.screen.commands()))
 
-        def go(chosen: Rule | tuple[str, str]) -> None:
-            if isinstance(chosen, Rule):
-                self._workspace.jump(chosen.file, chosen.line)
-            else:
-                self._session.select(Subject(tuple(chosen[1].split())))
-                self._workspace.action_pane("tree")
 
-        self._run(
-            "Checking the marks",
-            lambda: review.thumbs.suspects[:5] if review else [],
-            lambda suspects: self._open(MarksView(self._session, suspects), go),
+async def palette(context: Context) -> None:
+    usable = context.screen.commands(usable=True)
+    commands = [(section, command) for section, own in usable.items() for command in own]
+    commands.sort(key=lambda pair: bool(pair[1].keys))  # This is the only way to what has no key.
+    items = [
+        Item(
+            c.title,
+            "plain",
+            (section, c),
+            f"{c.key_names.partition(' or ')[0]:10}",
+            "dim",
+            wrap=False,
         )
+        for section, c in commands
+    ]
+    await context.screen.run_command(*await context.ask(Palette(items)))
 
-    def history(self) -> None:
-        history = self._keeper.history
 
-        def show(versions: list[Version]) -> None:
-            self._open(
-                HistoryView(history, versions), lambda number: restore(versions[number], number)
-            )
+async def marks(context: Context) -> None:
+    judgments = context.session.judgments
+    review = judgments.review.value
+    suspects = await context.work(
+        "Checking the marks", lambda: review.thumbs.suspects[:5] if review else []
+    )
+    chosen = await context.ask(MarksView(judgments, suspects))
+    if isinstance(chosen, Rule):
+        context.screen.jump(chosen.file, chosen.line)
+    else:
+        context.session.select(Subject(tuple(chosen[1].split())))
+        context.screen.action_pane("tree")
 
-        def restore(version: Version, number: int) -> None:
-            try:
-                texts = history.texts(version)
-            except InputError as error:
-                self._session.tell(str(error), "bad")
-                return
-            self._keeper.shelve("unsaved, before restoring")
-            newer = {editor.file: "" for editor in self._editors.editors if editor.is_grammar}
-            self._editors.apply(
-                newer | {n: t for n, t in texts.items() if self._editors.can_edit(n)}
-            )
-            if self._keeper.save(f"restored version {number + 1}"):
-                self._session.tell(
-                    f"Restored version {number + 1}. What you had is in History too.", "good"
-                )
 
-        def read() -> list[Version]:
-            self._keeper.flush()
-            return history.versions()
+async def chart(context: Context) -> None:
+    team, subject = context.team, context.session.subject.value
+    if not (subject and subject.words):
+        context.tell("First select a sentence (F3 or F4).", "warn")
+        return
 
-        self._run("Reading the history", read, show)
+    def work() -> dict[tuple[int, int], list["ChartEntry"]]:
+        from workbench.analysis.parses import PhraseChart
 
-    def chart(self) -> None:
-        team, subject = self._session.draft, self._session.subject
-        if not (team and subject and subject.words):
-            self._session.tell("First select a sentence (F3 or F4).", "warn")
-            return
+        team.require_readable()
+        phrases = PhraseChart(team, subject.words)
+        return {span: phrases.entries(*span) for span in phrases.spans()}
 
-        def work() -> dict[tuple[int, int], Any]:
-            from workbench.analysis.parses import PhraseChart
-
-            chart = PhraseChart(team, subject.words)
-            return {span: chart.entries(*span) for span in chart.spans()}
-
-        def show_tree(entry: Any) -> None:
-            self._session.select(Subject(entry.tree.words(), symbol=entry.symbol))
-            self._workspace.action_pane("tree")
-
-        self._run(
-            "Filling the chart",
-            work,
-            lambda cells: self._open(ChartView(subject.words, cells), show_tree),
-        )
+    phrase = await context.ask(
+        ChartView(subject.words, await context.work("Filling the chart", work))
+    )
+    context.session.select(Subject(phrase.tree.words(), symbol=phrase.symbol))
+    context.screen.action_pane("tree")

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import takewhile
 from operator import eq
 
@@ -11,41 +11,64 @@ from rich.text import Text
 from textual import events
 from textual.theme import Theme
 from textual.widgets import TextArea
-from textual.widgets.text_area import Edit, EditResult, TextAreaTheme
+from textual.widgets.text_area import (
+    DocumentNavigator,
+    Edit,
+    EditResult,
+    Selection,
+    TextAreaTheme,
+    WrappedDocument,
+)
 
 from workbench.grammar.lines import RuleLine, fields, parse_line
 from workbench.grammar.parameters import VARIABLE
 from workbench.grammar.problem import Problem
 from workbench.grammar.wording import printable
 from workbench.team.files import normalised
+from workbench.tui.widgets.document import TAB_WIDTH, MeasuredDocument, for_display, from_display
 from workbench.tui.widgets.styles import style_of
 
 _UNDERLINE = Style(underline=True)
 _TYPED = re.compile(r"[^\s(){}|]+$")
 
 
-def _lines_in_common(one: list[str], other: list[str]) -> int:
+def _in_common(one: Sequence[str], other: Sequence[str]) -> int:
     return sum(takewhile(bool, map(eq, one, other)))
 
 
+def _moved_row(old: list[str], new: list[str], row: int) -> int:
+    from rapidfuzz.distance import Indel
+
+    blocks = Indel.opcodes(old, new).as_list()
+    kind, begin, _, first, _ = next(block for block in blocks if block[1] <= row < block[2])
+    return first + (row - begin if kind == "equal" else 0)
+
+
 class Editor(TextArea):
-    def __init__(self, file: str, saved: str, *, is_grammar: bool) -> None:
-        self.file, self.is_grammar = file, is_grammar
-        self.saved = saved
+    """A view of one buffer. It keeps no history of its own."""
+
+    def __init__(
+        self, file: str, text: str, report: Callable[[str, str, object], None], *, is_grammar: bool
+    ) -> None:
+        """`report` takes the file, its new text, and what makes edits one step of undo."""
+        self.file, self.is_grammar, self._report = file, is_grammar, report
         self.problems: dict[int, list[Problem]] = {}
+        self._shown = text
         self._symbols: Collection[str] = ()
         self._completions: Sequence[str] = ()
         self._suggested_at = (0, 0)
         super().__init__(
-            saved,
             soft_wrap=False,
             tab_behavior="indent",
             show_line_numbers=True,
-            max_checkpoints=1000,
+            max_checkpoints=1,
             compact=True,
         )
-        self.indent_type, self.indent_width = "tabs", 8
+        self.indent_type, self.indent_width = "tabs", TAB_WIDTH
         self.cursor_blink = self.match_cursor_bracket = False
+        self.document = MeasuredDocument(for_display(text))
+        self.wrapped_document = WrappedDocument(self.document, tab_width=TAB_WIDTH)
+        self.navigator = DocumentNavigator(self.wrapped_document)
 
     def on_mount(self) -> None:
         # The usual cursor line has a text colour too, which would hide the highlighting.
@@ -56,10 +79,6 @@ class Editor(TextArea):
 
     def _follow_theme(self, theme: Theme) -> None:
         self.theme = "dark" if theme.dark else "light"
-
-    @property
-    def unsaved(self) -> bool:
-        return self.text != self.saved
 
     @property
     def line_number(self) -> int:
@@ -87,26 +106,32 @@ class Editor(TextArea):
                 self.problems.setdefault(problem.line, []).append(problem)
         self._redraw()
 
-    def put(self, text: str) -> None:
-        """Change the text as one step that can be undone, and show where it changed."""
-        old, new = self.text.split("\n"), text.split("\n")
-        if old == new:
+    def show_text(self, text: str, *, reveal: bool) -> None:
+        """Take on the buffer's text. The cursor goes to the change, or else stays on its line."""
+        if text == self._shown:
             return
-        head = min(_lines_in_common(old, new), len(old) - 1, len(new) - 1)
-        tail = _lines_in_common(old[:head:-1], new[:head:-1])
-        last = len(old) - tail - 1
-        self.history.checkpoint()
-        self.replace("\n".join(new[head : len(new) - tail]), (head, 0), (last, len(old[last])))
-        self.history.checkpoint()
-        self.go_to(head + 1 + (not new[head].strip() and head + 2 < len(new)))
+        self._shown, self.problems = text, {}
+        old, new = list(self.document.lines), for_display(text).split("\n")
+        head = min(_in_common(old, new), len(old) - 1, len(new) - 1)
+        tail = _in_common(old[:head:-1], new[:head:-1])
+        last, changed, selection = len(old) - tail - 1, new[head : len(new) - tail], self.selection
+        super().edit(Edit("\n".join(changed), (head, 0), (last, len(old[last])), False))
+        if not reveal:
+            moved = (self.clamp_visitable((_moved_row(old, new, y), x)) for y, x in selection)
+            self.selection = Selection(*moved)
+        elif len(changed) == 1:
+            same = _in_common(old[head], new[head])
+            after = _in_common(
+                old[last][same if last == head else 0 :][::-1], new[head][same:][::-1]
+            )
+            self.move_cursor((head, len(new[head]) - after))
+        else:
+            self.go_to(head + 1 + (not new[head].strip() and head + 2 < len(new)))
 
-    def rewind(self, text: str, *, forward: bool) -> None:
-        """Undo or redo until the text is this, past any edits that cancelled each other out."""
-        while self.text != text and (
-            self.history.redo_stack if forward else self.history.undo_stack
-        ):
-            self.redo() if forward else self.undo()
-        self.put(text)
+    def undo(self) -> None:
+        """Textual's would also take back a teammate's lines."""
+
+    redo = undo
 
     def go_to(self, line: int, column: int = 0) -> None:
         self.scroll_to(x=0, animate=False, immediate=True)
@@ -127,10 +152,16 @@ class Editor(TextArea):
         self.replace("\n".join(toggled), (first, 0), (last, len(lines[-1])))
 
     def edit(self, edit: Edit) -> EditResult:
-        edit.text = normalised(edit.text).replace("\0", "")
-        if edit.top[0] != edit.bottom[0] or "\n" in edit.text:
+        edit.text = for_display(normalised(edit.text).replace("\0", ""))
+        in_one_line = edit.top[0] == edit.bottom[0] and "\n" not in edit.text
+        if not in_one_line:
             self.problems = {}  # Their lines have moved. The next check brings them back.
-        return super().edit(edit)
+        result = super().edit(edit)
+        self._shown = from_display(self.text)
+        one_letter = in_one_line and len(edit.text) + len(result.replaced_text) == 1
+        run = (self.file, edit.top[0], bool(edit.text)) if one_letter else None
+        self._report(self.file, self._shown, run)
+        return result
 
     def update_suggestion(self) -> None:
         row, column = self.cursor_location
@@ -160,7 +191,7 @@ class Editor(TextArea):
             self.insert(self.suggestion)
 
     def get_line(self, line_index: int) -> Text:
-        line = self.document.get_line(line_index)
+        line = from_display(self.document.get_line(line_index))
         text = Text(printable(line), end="", no_wrap=True)
         if self.is_grammar and isinstance(parse_line(line), RuleLine):
             weight, lhs, *rhs = fields(line)

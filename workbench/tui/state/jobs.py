@@ -2,7 +2,6 @@
 
 import threading
 import time
-import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -13,6 +12,7 @@ from textual.app import App
 
 from workbench.engine.warmup import warm_up
 from workbench.engine.work import Cancelled, watched
+from workbench.faults import report_fault
 from workbench.grammar.problem import InputError
 
 Result = TypeVar("Result")
@@ -24,6 +24,8 @@ _LOADED_AHEAD = ("analysis.problems.check", "analysis.thumbs", "analysis.why.sug
 
 @dataclass
 class Job:
+    """One piece of work under way, and how far it has got."""
+
     started: float
     urgent: bool
     cancelled: bool = False
@@ -33,11 +35,13 @@ class Job:
 
 
 class Jobs:
+    """Runs named jobs in threads, and delivers their results on the UI thread."""
+
     def __init__(self, app: App[Any], on_error: Callable[[str], None]) -> None:
         self._app, self._on_error = app, on_error
         self.running: dict[str, Job] = {}
-        self.faults: list[str] = []
-        """Tracebacks of our own bugs. They cost one result, and never the user's text."""
+        self.faults: list[Exception] = []
+        """Our own bugs. They cost one result, and never the user's text."""
         self.compiling = False
         self._quiet_until = 0.0
         self._sampler_ready, self._parser_ready = threading.Event(), threading.Event()
@@ -85,6 +89,7 @@ class Jobs:
                 callback()
 
         def run() -> None:
+            outcome: Callable[[], object]
             (self._parser_ready if needs_parser else self._sampler_ready).wait()
             try:
                 with watched(partial(self._watch, job)):
@@ -95,15 +100,16 @@ class Jobs:
             except InputError as error:
                 outcome = partial(on_failure, error)
             except Exception as error:
-                self.faults.append(traceback.format_exc())
-                message = (
-                    f"cgw hit a fault of its own ({error!r}). Your text is safe; please report it."
-                )
-                outcome = partial(on_failure, InputError(message))
+                self.faults.append(error)
+                outcome = partial(self._fail_loudly, on_failure, report_fault(error))
             if not job.cancelled:
                 self._app.call_later(deliver, outcome)
 
         threading.Thread(target=run, name=name, daemon=True).start()
+
+    def _fail_loudly(self, failed: Callable[[InputError], object], message: str) -> None:
+        failed(InputError(message))
+        self._on_error(message)
 
     def cancel(self, *names: str) -> None:
         for name in names:

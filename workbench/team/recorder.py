@@ -1,0 +1,76 @@
+"""Writes the history and the drafts on one background thread: in order, and with no key waiting."""
+
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from workbench.grammar.problem import InputError
+from workbench.team.drafts import Draft, Drafts
+from workbench.team.history import Figures, History
+
+
+class Recorder:
+    """The writer of everything under .cgw/ while the app is open."""
+
+    def __init__(self, root: Path, on_error: Callable[[str], object]) -> None:
+        """`on_error` is called on the background thread."""
+        self.history, self.drafts = History(root), Drafts(root)
+        self._writer = ThreadPoolExecutor(1, "recorder")
+        self._on_error, self._last_error = on_error, ""
+        self._has_versions = False
+        self._early_figures: list[Callable[[], None]] = []
+
+    def version(
+        self,
+        opened: Mapping[str, str],
+        texts: Mapping[str, str],
+        note: str,
+        then: Path | None = None,
+    ) -> None:
+        """`opened` goes before the first version. `then` is a draft that this one replaces."""
+        if not self._has_versions:
+            self._has_versions = True
+            self._later(partial(self.history.record, opened, "as opened"))
+            for write in self._early_figures:
+                self._later(write)
+
+        def record() -> None:
+            self.history.record(texts, note)
+            if then:
+                Drafts.discard(then)
+
+        self._later(record)
+
+    def figures(self, texts: Mapping[str, str], figures: Figures) -> None:
+        """Merely opening a folder writes nothing into it, so these may wait for a first version."""
+        write = partial(self.history.record_figures, texts, figures)
+        if self._has_versions:
+            self._later(write)
+        else:
+            self._early_figures = [*self._early_figures[-3:], write]
+
+    def keep_drafts(self, drafts: Mapping[str, Draft]) -> None:
+        self._later(partial(self.drafts.keep, drafts))
+
+    def move_to(self, root: Path) -> None:
+        self.flush()
+        self.history.root = self.drafts.root = root
+
+    def flush(self) -> None:
+        self._writer.submit(int).result()
+
+    def close(self) -> None:
+        self._later(self.drafts.let_go)
+        self.flush()
+
+    def _later(self, write: Callable[[], None]) -> None:
+        def attempt() -> None:
+            try:
+                write()
+            except (InputError, OSError) as error:
+                if str(error) != self._last_error:
+                    self._last_error = str(error)
+                    self._on_error(str(error))
+
+        self._writer.submit(attempt)

@@ -1,0 +1,172 @@
+"""The owner of the app's state. A change goes one way: buffers, disk, results, panes."""
+
+import time
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+from textual.app import App
+from textual.timer import Timer
+
+from workbench.grammar.sentences import Words
+from workbench.grammar.tree import Tree
+from workbench.grammar.wording import listed
+from workbench.team.buffers import Buffers
+from workbench.team.folder import Team
+from workbench.team.merging import Clash, Side
+from workbench.team.settings import SETTINGS_FILE
+from workbench.team.watching import FileWatcher
+from workbench.tui.state.jobs import Jobs
+from workbench.tui.state.notices import Notices
+from workbench.tui.state.results import Results
+from workbench.tui.state.signals import Signal
+
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.25, 1.5
+_DRAFT_SECONDS = 0.25
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What the Tree pane shows."""
+
+    words: Words
+    sampled: Tree | None = None
+    symbol: str | None = None
+    message: str = ""
+
+
+class TextChange(NamedTuple):
+    """The buffers have changed, or have been saved."""
+
+    reveal: str | None = None
+    """A file whose change the user should be shown."""
+
+
+class Session:
+    """What panes and tools read, and the requests that they may make."""
+
+    def __init__(self, app: App[Any], team: Team) -> None:
+        self._app = app
+        self.notices = Notices()
+        self.tell = self.notices.tell
+        complain = partial(self.tell, role="bad")
+        self.buffers = Buffers(team, lambda message: app.call_later(complain, message))
+        self.jobs = Jobs(app, complain)
+        self.results = Results(app, self.buffers, self.jobs, self.notices)
+        self.judgments, self.sampling = self.results.judgments, self.results.sampling
+        self.texts = Signal(TextChange())
+        self.clashes: Signal[dict[str, list[Clash]]] = Signal({})
+        self.subject: Signal[Subject | None] = Signal(None)
+        self.tried: Signal[Words | None] = Signal(None)
+        """A sentence that the team has typed, shown among the dev sentences."""
+        self.last_key = 0.0
+        self._watcher = FileWatcher()
+        self._pause: Timer | None = None
+        self._draft_due: Timer | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.jobs.running or self._pause or self._draft_due)
+
+    def begin(self) -> None:
+        self.jobs.load_engine()
+        self.sampling.draw(self.buffers.team)
+        self.results.refresh()
+        self.jobs.start("recall", self.buffers.recorder.history.versions, self.sampling.recall)
+
+    def close(self) -> None:
+        self.jobs.cancel(*self.jobs.running)
+        self.buffers.close()
+
+    def key_pressed(self) -> None:
+        self.last_key = time.monotonic()
+        self.jobs.give_way()
+
+    def select(self, subject: Subject) -> None:
+        self.subject.update(subject)
+
+    def try_sentence(self, words: Words | None) -> None:
+        self.tried.publish(words)
+
+    def type(self, name: str, text: str, run: object) -> None:
+        """Results wait for a pause in the typing, which is longer for a slower grammar."""
+        if self.buffers.edit({name: text}, run):
+            self.results.abandon()
+            self._stop_waiting()
+            pause = min(max(_SHORTEST_PAUSE, 5 * self.results.seconds_to_score), _LONGEST_PAUSE)
+            self._pause = self._app.set_timer(pause, self._refresh)
+            self._keep_drafts_soon()
+            self.texts.publish(TextChange())
+
+    def edit(self, changes: Mapping[str, str], *, reveal: bool = True) -> None:
+        """Any number of files, as one step of undo."""
+        if names := self.buffers.edit(changes):
+            self._changed(names[0] if reveal else None)
+
+    def undo(self, *, redo: bool) -> list[str]:
+        if names := self.buffers.undo(redo=redo):
+            self._changed(names[0])
+        return names
+
+    def save(self, note: str = "", only: Collection[str] | None = None) -> list[str]:
+        """Reload, and settle any clash, first."""
+        names = self.buffers.save(note, only)
+        self._changed()
+        return names
+
+    def discard_unsaved(self) -> None:
+        self.buffers.discard_unsaved()
+        self._changed()
+
+    def resolve(self, keep: Side) -> None:
+        self.buffers.resolve(keep)
+        self.clashes.update({})
+        self._changed()
+
+    def poll(self) -> None:
+        self.judgments.poll()
+        names = (".", SETTINGS_FILE, *self.buffers.on_disk.layout.files, *self.buffers.files)
+        if self._watcher.has_changed(self.buffers.root, names):
+            self.reload()
+
+    def reload(self) -> None:
+        root = self.buffers.root
+        if change := self.buffers.reload():
+            if self.buffers.root != root:
+                self.tell(
+                    f"The folder is now called {self.buffers.root.name}. cgw goes on there.", "warn"
+                )
+            elif change.merged:
+                self.tell(
+                    f"Merged: {listed(change.merged)} changed outside cgw. "
+                    "It now has those lines and yours. Ctrl+S saves.",
+                    "warn",
+                )
+            elif change.taken:
+                self.tell(f"Reloaded: {listed(change.taken)} changed outside cgw.", "warn")
+            self._changed()
+        self.clashes.update(self.buffers.clashes())
+
+    def _changed(self, reveal: str | None = None) -> None:
+        self.texts.publish(TextChange(reveal))
+        self._keep_drafts_soon()
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self._stop_waiting()
+        self.results.refresh()
+
+    def _stop_waiting(self) -> None:
+        if self._pause:
+            self._pause.stop()
+        self._pause = None
+
+    def _keep_drafts_soon(self) -> None:
+        """This timer is not restarted, so that steady typing is kept too."""
+
+        def keep() -> None:
+            self._draft_due = None
+            self.buffers.keep_drafts()
+
+        self._draft_due = self._draft_due or self._app.set_timer(_DRAFT_SECONDS, keep)

@@ -1,0 +1,54 @@
+"""Trying a sentence of one's own, and adding it to the dev file."""
+
+from workbench.grammar.problem import InputError
+from workbench.grammar.sentences import Sentence, tokenize_typed, too_long
+from workbench.grammar.wording import spaced
+from workbench.grammar.writing import append_lines
+from workbench.tui.screens.dialogs import Prompt
+from workbench.tui.state.session import Subject
+from workbench.tui.tools.context import Context
+from workbench.tui.tools.saving import save_changes
+
+
+async def try_sentence(context: Context) -> None:
+    team, session = context.team, context.session
+    vocabulary = team.vocabulary.union(team.whole.words)
+
+    def read(typed: str) -> Subject:
+        symbol, colon, phrase = typed.partition(": ")
+        if colon and symbol in team.s1.nonterminals:
+            return Subject(tokenize_typed(phrase, vocabulary), symbol=symbol)
+        return Subject(tokenize_typed(typed, vocabulary))
+
+    def reading(typed: str) -> str:
+        words = read(typed).words
+        if problem := too_long(Sentence(words)):
+            raise InputError(problem.message)
+        strangers = [word for word in words if word not in vocabulary]
+        warning = f"\nNot in the vocabulary: {spaced(strangers)}" if strangers else ""
+        return f"Read as: {' '.join(words)}{warning}"
+
+    hint = "For a phrase, put its symbol first. NP: the king"
+    subject = read(await context.ask(Prompt("Try a sentence", hint, check=reading)))
+    if not subject.symbol:
+        session.try_sentence(subject.words)
+        context.tell("Enter shows its tree, or why S1 misses it. a adds it to the dev file.")
+    context.screen.action_pane("tree" if subject.symbol else "dev")
+    session.select(subject)
+
+
+async def add_to_dev(context: Context) -> None:
+    """The selected sentence."""
+    session, subject = context.session, context.session.subject.value
+    if not subject or not subject.words or subject.symbol:
+        context.tell("First try a sentence (Ctrl+T).", "warn")
+        return
+    name = session.buffers.sentence_file
+    if name not in session.buffers.files:
+        raise InputError(f"{name} cannot be read. Problems (F6) says why.")
+    text = session.buffers.files[name].current
+    if list(subject.words) not in map(str.split, text.split("\n")):
+        session.edit({name: append_lines(text, [" ".join(subject.words)])}, reveal=False)
+    await save_changes(context, only=[name])
+    session.try_sentence(None)
+    context.tell(f"It is in {name} now.", "good")
