@@ -17,6 +17,7 @@ from workbench.grammar.limits import MAX_RULES
 from workbench.grammar.model import Grammar, Rule
 from workbench.grammar.names import fresh_name, name_for_word
 from workbench.grammar.problem import InputError
+from workbench.team.backoff import is_backoff_file
 
 Form = Literal["plain", "binary", "cnf"]
 Rhs = tuple[str, ...]
@@ -27,6 +28,8 @@ _MOST_OPTIONAL_CHILDREN = 5
 
 @dataclass
 class Option:
+    """One right side's share of its left side, and the file that it will be written to."""
+
     probability: float
     file: str
 
@@ -37,11 +40,12 @@ class Rewriter:
     def __init__(self, grammar: Grammar, reserved: set[str]) -> None:
         self.start = grammar.start
         self._taken = {*reserved, *grammar.nonterminals, *grammar.words}
-        self._helpers: dict[Rhs, str] = {}
+        self._helpers: dict[tuple[Rhs, str], str] = {}
         self.rules: dict[str, dict[Rhs, Option]] = {lhs: {} for lhs in grammar.by_lhs}
         for (lhs, rhs), probability in Pcfg(grammar).probability.items():
             if probability:
-                self._add(self.rules[lhs], rhs, probability, grammar.sources[lhs, rhs][0].file)
+                file = min((rule.file for rule in grammar.sources[lhs, rhs]), key=is_backoff_file)
+                self._add(self.rules[lhs], rhs, probability, file)
         self._files = {lhs: rules[0].file for lhs, rules in grammar.by_lhs.items()}
 
     def grammar(self) -> Grammar:
@@ -63,7 +67,9 @@ class Rewriter:
 
     @staticmethod
     def _add(options: dict[Rhs, Option], rhs: Rhs, probability: float, file: str) -> None:
-        options.setdefault(rhs, Option(0.0, file)).probability += probability
+        option = options.setdefault(rhs, Option(0.0, file))
+        option.probability += probability
+        option.file = min(option.file, file, key=is_backoff_file)  # S1 must not lose a shared rule.
 
     def _rewrite(self, lhs: str, change: Callable[[Rhs, str], Rhs]) -> None:
         options: dict[Rhs, Option] = {}
@@ -72,12 +78,13 @@ class Rewriter:
         self.rules[lhs] = options
 
     def _helper(self, rhs: Rhs, file: str) -> str:
-        if rhs not in self._helpers:
+        """Files share no helpers, since graders sample from S1's files without S2's."""
+        if (rhs, file) not in self._helpers:
             wanted = f"X{len(self._helpers) + 1}" if rhs[1:] else f"W_{name_for_word(rhs[0])}"
-            name = self._helpers[rhs] = fresh_name(wanted, self._taken)
+            name = self._helpers[rhs, file] = fresh_name(wanted, self._taken)
             self._taken.add(name)
             self.rules[name], self._files[name] = {rhs: Option(1.0, file)}, file
-        return self._helpers[rhs]
+        return self._helpers[rhs, file]
 
     def _two_symbols(self, rhs: Rhs, file: str) -> Rhs:
         if len(rhs) < 2:
