@@ -1,6 +1,6 @@
 """Arranges a folder's two grammars as one set of rules, for the layout that is asked for."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import PurePath
 from typing import Literal
 
@@ -8,23 +8,36 @@ from workbench.analysis.problems.clashes import differently_defined
 from workbench.grammar.graph import reachable
 from workbench.grammar.model import Grammar, Rule
 from workbench.grammar.names import fresh_name, name_for_word
-from workbench.team.backoff import BACKOFF_FILE, BACKOFF_SYMBOL, BACKOFF_VOCABULARY_FILE, Backoff
+from workbench.team.backoff import (
+    BACKOFF_FILE,
+    BACKOFF_SYMBOL,
+    BACKOFF_VOCABULARY_FILE,
+    MAIN_SYMBOL,
+    Backoff,
+)
 from workbench.team.folder import Team
 from workbench.team.layout import FIVE_FILES, THREE_FILES
+from workbench.team.start_symbol import START_SYMBOLS
 
 LayoutName = Literal["three", "five"]
 _MERGED_INTO = {"Top.gr": "S1.gr", "S1_Vocab.gr": "Vocab.gr", BACKOFF_VOCABULARY_FILE: "Vocab.gr"}
 
 
 class Arranger:
-    def __init__(self, team: Team, layout: LayoutName | None) -> None:
+    """Gives every rule its file, and renames the symbols that a grader would misread."""
+
+    def __init__(
+        self, team: Team, layout: LayoutName | None, can_spell: Callable[[str], bool] = bool
+    ) -> None:
         """None keeps the team's layout."""
-        self._team, self._layout = team, layout
+        self._team, self._layout, self._can_spell = team, layout, can_spell
+        self.scored_main = MAIN_SYMBOL
+        """What the whole grammar calls S1: another symbol once `arranged` has had to copy it."""
         self.five = bool(team.layout.s1_files) if layout is None else layout == "five"
         self.required_files = FIVE_FILES if self.five else THREE_FILES if layout else ()
         whole = team.whole
         self._words = {*whole.words, *team.s1.words, *team.vocabulary}
-        self.taken = {*self._words, *whole.nonterminals, "START", "TOP", "S1", BACKOFF_SYMBOL}
+        self.taken = {*self._words, *whole.nonterminals, *START_SYMBOLS, BACKOFF_SYMBOL}
 
     def arranged(self, start: str) -> Grammar:
         """In the five-file layout, S1's own rules come first and are closed under S1's files."""
@@ -35,6 +48,9 @@ class Arranger:
             for symbol in team.whole.nonterminals
             if symbol in self._words or symbol == start != team.start
         } | {team.start: start}
+        for symbol in team.whole.nonterminals:
+            if symbol not in names and not self._can_spell(symbol):
+                names[symbol] = self._fresh(f"{name_for_word(symbol)}_")
         whole = _renamed(team.whole, names)
         if not self.five:
             rules = [r._replace(file=self._flat_file(r)) for r in whole]
@@ -73,6 +89,7 @@ class Arranger:
         pooled = {names.get(symbol, symbol) for symbol in pooled}
         own = {rule.lhs for rule in s1} - {start}
         copies = {symbol: self._fresh(f"{symbol}_all") for symbol in sorted(pooled & own)}
+        self.scored_main = copies.get(MAIN_SYMBOL, MAIN_SYMBOL)
         rest = [r for r in whole if r.lhs not in own or r.lhs in copies]
         rest = _renamed(Grammar(tuple(rest), start), copies)
         live = Grammar((*s1, *rest), start).reachable()
@@ -85,11 +102,11 @@ class Arranger:
         backoff = Backoff(Grammar(tuple(whole), start)).entries
         own = [rule for rule in top if rule not in backoff]
         body = [rule for rule in whole if rule.lhs != start]
-        if {rule.rhs for rule in own} != {("S1",)}:
-            moved = {"S1": self._fresh("S1_old"), start: "S1"}
+        if {rule.rhs for rule in own} != {(MAIN_SYMBOL,)}:
+            moved = {MAIN_SYMBOL: self._fresh(f"{MAIN_SYMBOL}_old"), start: MAIN_SYMBOL}
             body = _renamed(Grammar((*own, *body), start), moved)
-            own = [Rule(start, ("S1",), sum(rule.weight for rule in own))]
-        in_s1 = Grammar(tuple(body), "S1").reachable()
+            own = [Rule(start, (MAIN_SYMBOL,), sum(rule.weight for rule in own))]
+        in_s1 = Grammar(tuple(body), MAIN_SYMBOL).reachable()
         rest = [*own, *backoff, *(rule for rule in body if rule.lhs not in in_s1)]
         return _five_files([rule for rule in body if rule.lhs in in_s1], rest, start)
 
@@ -108,7 +125,7 @@ def _renamed(grammar: Grammar, names: Mapping[str, str]) -> list[Rule]:
 
 
 def _five_files(s1: list[Rule], rest: list[Rule], start: str) -> list[Rule]:
-    tags = Grammar((*s1, *rest), start).tags
+    tags = Grammar((*s1, *rest), start).tags - {MAIN_SYMBOL}
 
     def placed(rules: Iterable[Rule], side: str) -> list[Rule]:
         return [
@@ -122,4 +139,4 @@ def _five_files(s1: list[Rule], rest: list[Rule], start: str) -> list[Rule]:
             for rule in rules
         ]
 
-    return placed(s1, "S1") + placed(rest, BACKOFF_SYMBOL)
+    return placed(s1, MAIN_SYMBOL) + placed(rest, BACKOFF_SYMBOL)
