@@ -137,11 +137,35 @@ def test_an_export_never_overwrites(cgw, starter):
     assert cgw("export", starter, starter)[0] == 2
 
 
-def test_a_wrong_export_is_caught_and_removed(starter, tmp_path, monkeypatch):
-    monkeypatch.setattr("workbench.export.folder._weights", lambda rules, *_: ["1"] * len(rules))
-    with pytest.raises(InputError, match="Nothing was exported"):
-        export_folder(load_team(starter), tmp_path / "out")
-    assert list((tmp_path / "out").iterdir()) == []
+@pytest.mark.parametrize("options", [(), ("--for", "mit"), ("--for", "sfu")])
+def test_a_wrong_export_is_caught_and_leaves_nothing(cgw, starter, tmp_path, monkeypatch, options):
+    monkeypatch.setattr("workbench.export.texts._weights", lambda rules, *_: ["1"] * len(rules))
+    code, _, error = cgw("export", starter, tmp_path / "new/out", *options)
+    assert (code, "Nothing was exported" in error) == (2, True)
+    assert not (tmp_path / "new").exists()
+    assert not (starter / "cgw.toml").exists()
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_s1_needs_nothing_from_s2s_file(tmp_path, form):
+    team = team_of(
+        "9 START S1; 1 START S2; 1 S1 Name runs",
+        S2="1 S2 Sir Kay; 1 S2 Sir Kay S2; 1 Name Zoot",
+        Vocab="1 Name Sir Kay; 1 Name Zoot",
+    )
+    export_folder(team, tmp_path, form)
+    (tmp_path / "S2.gr").unlink()
+    alone = load_team(tmp_path).s1
+    assert set(alone.words) == {"Sir", "Kay", "Zoot", "runs"}
+
+
+@pytest.mark.parametrize("layout", [None, "three", "five"])
+def test_no_sentences_and_another_start_symbol(tmp_path, layout):
+    team = team_of("1 ROOT NP dive; 1 NP otters; 3 NP herons")
+    report = export_folder(team, tmp_path, "binary", layout)
+    assert "no dev sentences" in report[1]
+    score = parser_of(load_team(tmp_path).whole).score(("otters", "dive"))
+    assert score.log2_prob == approx(-2)
 
 
 def test_pooling_two_vocabularies_is_refused_where_it_would_change_s1(shared, tmp_path):

@@ -3,17 +3,26 @@ from typing import Annotated, Literal
 
 import typer
 
-from workbench.cli.common import Folder, say, working
+from workbench.cli.common import Folder, note, say, working
+from workbench.export.graders import GRADERS, GraderName
+from workbench.grammar.problem import InputError
 from workbench.team.folder import load_team
+from workbench.team.settings import SETTINGS_FILE, store_setting
+
+_COURSES = " ".join(f"{name}: {grader.description}." for name, grader in GRADERS.items())
 
 
 def export(
     folder: Folder,
     out: Annotated[Path, typer.Argument(metavar="OUT", help="A new folder to write.")],
+    grader: Annotated[
+        GraderName | None,
+        typer.Option("--for", help=f"Your course's tools, remembered for next time. {_COURSES}"),
+    ] = None,
     form: Annotated[
-        Literal["plain", "binary", "cnf"],
-        typer.Option(help="plain suits most graders, binary pcfg_parse_gen.py, cnf CYK homework."),
-    ] = "plain",
+        Literal["plain", "binary", "cnf"] | None,
+        typer.Option(help="For other tools. cnf suits CYK homework. Default: plain."),
+    ] = None,
     layout: Annotated[
         Literal["three", "five"] | None,
         typer.Option(help="Three files or five. Default: as in FOLDER."),
@@ -23,9 +32,33 @@ def export(
     ] = None,
 ) -> None:
     """Write a copy for the course's grader, and check that it scores the same."""
-    from workbench.export.folder import export_folder
+    from workbench.export.folder import export_folder, export_for
 
+    options = {"--form": form, "--layout": layout, "--start": start}
+    chosen = [option for option, value in options.items() if value is not None]
+    if grader and chosen:
+        raise InputError(
+            f"--for chooses the form, the files and the start symbol, so it cannot go with "
+            f"{chosen[0]}. Leave out one of the two."
+        )
     team = load_team(folder)
+    course = None if chosen else grader or team.layout.grader
     with working():
-        report = export_folder(team, out, form, layout, start)
+        if course:
+            report = export_for(team, out, course)
+        else:
+            report = export_folder(team, out, form or "plain", layout, start)
     say(*report)
+    if grader and grader != team.layout.grader:
+        _remember(folder, grader)
+
+
+def _remember(folder: Path, grader: str) -> None:
+    try:
+        store_setting(folder, "grader", grader)
+    except InputError:
+        note(f"{folder / SETTINGS_FILE} cannot be saved, so give --for {grader} again next time.")
+    else:
+        say(
+            f"{folder / SETTINGS_FILE} remembers --for {grader}, so you can leave it out next time."
+        )
