@@ -23,10 +23,7 @@ class Driver:
             return False
         if not self.app.workspace:
             return bool(self.app.input.pending)
-        results, tool_is_busy = self.session.results, self.app.workspace.holds_back(events.Event())
-        unchecked = not results.checked.value or results.checked.value.team is not self.buffers.team
-        waits = unchecked and results.stale.value != "Scoring was cancelled"
-        return self.app.input.pending or tool_is_busy or self.session.is_busy or waits
+        return self.app.input.pending or self.holds_back(events.Event()) or self.session.is_busy
 
     @property
     def buffers(self):

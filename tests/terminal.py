@@ -60,6 +60,10 @@ class Terminal:
             deadline = min(deadline, time.monotonic() + 1) if self.has_ended() else deadline
             self.read(0.05)
 
+    def rest(self, seconds):
+        deadline = time.monotonic() + seconds
+        self.until(lambda: time.monotonic() >= deadline)
+
     def read(self, seconds):
         try:
             while select.select([self._descriptor], [], [], seconds)[0]:

@@ -391,7 +391,7 @@ async def test_a_learning_tool_writes_only_when_accepted(starter):
     async with opened(starter) as app:
         await app.command("best mix")
         await app.press("enter")
-        assert "Held-out bits/word" in app.screen
+        assert "Cross-validated bits/word" in app.screen
         await app.press("escape")
         assert (starter / "S1.gr").read_text() == original
         await app.command("best mix")

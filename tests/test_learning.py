@@ -66,7 +66,7 @@ def test_thumbs_up_samples_do_not_inflate_s1s_share(starter):
 def test_commands_write_only_when_told_to(cgw, starter):
     before = (starter / "S1.gr").read_text()
     out = cgw("tune", starter, "--only", "mix")[1]
-    assert ("-99  START S1" in out, "Held-out" in out) == (True, True)
+    assert ("-99  START S1" in out, "Cross-validated" in out) == (True, True)
     assert (starter / "S1.gr").read_text() == before
     cgw("tune", starter, "--only", "mix", "--write")
     assert (starter / "S1.gr").read_text().splitlines()[:-2] == before.splitlines()[:-2]

@@ -16,6 +16,8 @@ from workbench.team.folder import Team
 
 
 class Use(NamedTuple):
+    """One place where a symbol is written."""
+
     file: str
     line: int
     column: int

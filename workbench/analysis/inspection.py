@@ -19,6 +19,8 @@ _SAME_RULES = "The same rules as parse 1, in other places."
 
 @dataclass(frozen=True)
 class Inspection:
+    """A tree, and the lines that go above it."""
+
     tree: Tree | None
     in_s1: bool
     rank: int = 0

@@ -38,6 +38,8 @@ def rule_difference(tree: Tree, other: Tree) -> tuple[list[Production], list[Pro
 
 
 class ChartEntry(NamedTuple):
+    """One symbol over one span."""
+
     symbol: str
     probability: str
     split: str

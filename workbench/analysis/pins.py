@@ -19,6 +19,8 @@ State = Literal["wins", "loses", "inseparable", "impossible"]
 
 
 class PinStatus(NamedTuple):
+    """How a pinned parse stands against the others."""
+
     state: State
     rival: Tree | None = None
     """The best other parse."""

@@ -20,6 +20,8 @@ _Z = 1.96
 
 
 class Sample(NamedTuple):
+    """One random sentence, with the tree that made it."""
+
     tree: Tree | None
     """None for a runaway."""
     text: str
@@ -31,6 +33,8 @@ class Sample(NamedTuple):
 
 @dataclass(frozen=True)
 class Grammaticality:
+    """How many of some judged samples are good."""
+
     good: int = 0
     judged: int = 0
 

@@ -17,6 +17,8 @@ def bits_per_word(log2_probs: Iterable[float], words: float) -> float:
 
 
 class SentenceScore(NamedTuple):
+    """One sentence's probability under the whole grammar, and whether S1 parses it."""
+
     sentence: Sentence
     s1: bool
     log2_prob: float

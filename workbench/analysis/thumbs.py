@@ -28,6 +28,8 @@ Cause = tuple[Rule, ...]
 
 
 class Suspect(NamedTuple):
+    """A rule, or a pair of rules, that the marks speak against."""
+
     rules: Cause
     bad: int
     good: int
@@ -41,6 +43,8 @@ class Suspect(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Thumbs:
+    """The marks, checked against one grammar."""
+
     team: Team
     marks: Mapping[str, bool]
 

@@ -19,7 +19,8 @@ from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Sentence, tokenize_typed
 from workbench.grammar.tables import table_lines
 from workbench.grammar.wording import printable
-from workbench.team.folder import Team
+from workbench.team.folder import Team, load_team
+from workbench.team.start_symbol import START_SYMBOLS
 
 Folder = Annotated[Path, typer.Argument(metavar="FOLDER", help="The team's folder.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
@@ -44,6 +45,14 @@ def print_json(value: Any) -> None:
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     say(*table_lines(headings, rows))
+
+
+def load_from(folder: Path, start: str | None = None) -> Team:
+    """Load a folder, and say where its sentences begin if cgw had to work that out."""
+    team = load_team(folder, start)
+    if not (start or team.layout.start or team.start in START_SYMBOLS):
+        note(f"Starting from {team.start}, since there is no {START_SYMBOLS[0]}.")
+    return team
 
 
 def typed_sentence(team: Team, typed: str) -> Sentence:

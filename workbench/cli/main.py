@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from workbench.grammar.problem import InputError
-from workbench.grammar.wording import printable
+from workbench.grammar.wording import did_you_mean, printable
 
 COMMANDS = (
     "new",
@@ -40,6 +40,7 @@ def main(arguments: list[str] | None = None) -> None:
     first = arguments[0] if arguments else "."
     try:
         if len(arguments) <= 1 and first not in COMMANDS and not first.startswith("-"):
+            _refuse_a_mistyped_command(first)
             _open_app(Path(first))
         else:
             _run_command(arguments)
@@ -62,6 +63,13 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(3)
 
 
+def _refuse_a_mistyped_command(name: str) -> None:
+    if not os.path.lexists(name) and (advice := did_you_mean(name, COMMANDS)):
+        raise InputError(
+            f"There is no command or folder {name}.{advice} To start a folder, run: cgw new {name}"
+        )
+
+
 def _open_app(folder: Path) -> None:
     require_terminal()
     gc.disable()  # Until the first paint.
@@ -69,7 +77,9 @@ def _open_app(folder: Path) -> None:
 
     app = WorkbenchApp(folder)
     app.run()
-    sys.exit(app.return_code)
+    if app.fault:
+        print(app.fault, file=sys.stderr)
+    sys.exit(3 if app.fault else app.return_code)
 
 
 def require_terminal() -> None:

@@ -6,12 +6,21 @@ from typing import Annotated
 
 import typer
 
-from workbench.cli.common import Folder, Start, note, print_table, say, typed_sentence, working
+from workbench.cli.common import (
+    Folder,
+    Start,
+    load_from,
+    note,
+    print_table,
+    say,
+    typed_sentence,
+    working,
+)
 from workbench.grammar.drawing import fitted
 from workbench.grammar.problem import BrokenFiles
 from workbench.grammar.sentences import Sentence, read_sentences, too_long
 from workbench.team.files import decode, normalised
-from workbench.team.folder import Team, load_team
+from workbench.team.folder import Team
 
 
 def parse(
@@ -24,7 +33,7 @@ def parse(
     chart: Annotated[bool, typer.Option("--chart", help="List every phrase S1 finds.")] = False,
 ) -> None:
     """Print the best parse. Piped, that is one bracketed tree a line, or "failure"."""
-    team = load_team(folder)
+    team = load_from(folder, start)
     with working():
         for each in _stdin() if sentence is None else [typed_sentence(team, sentence)]:
             if problem := too_long(each):
@@ -39,9 +48,13 @@ def _stdin() -> Iterator[Sentence]:
     """Line by line, so that a person or a program gets each answer at once."""
     if sys.stdin.isatty():
         note("Type one sentence a line. Ctrl+C ends this.")
-    for number, line in enumerate(sys.stdin.buffer, 1):
-        for sentence in read_sentences("stdin", normalised(decode(line, "stdin"))):
-            yield sentence._replace(line=number)
+    for number, data in enumerate(sys.stdin.buffer, 1):
+        line = normalised(decode(data, "stdin"))
+        if read_sentences("stdin", line):
+            yield Sentence(tuple(line.split()), "stdin", number)
+        else:  # A blank line or a comment is passed on, so that the output lines up.
+            say(line.strip())
+            sys.stdout.flush()
 
 
 def _print_parses(team: Team, sentence: Sentence, start: str | None, most: int) -> None:

@@ -4,9 +4,8 @@ from typing import Annotated
 import typer
 
 from workbench.analysis.samples import samples
-from workbench.cli.common import Folder, Start, note, say
+from workbench.cli.common import Folder, Start, load_from, note, say
 from workbench.grammar.limits import MAX_SENTENCE_WORDS
-from workbench.team.folder import load_team
 
 
 def sample(
@@ -21,7 +20,7 @@ def sample(
     from workbench.engine.pcfg import pcfg_of
     from workbench.engine.termination import termination_of
 
-    grammar = load_team(folder).s1
+    grammar = load_from(folder, start).s1
     start = start or grammar.start
     pcfg_of(grammar).symbol_id(start)
     require_finishing(grammar, start)

@@ -24,9 +24,12 @@ def score(
     from workbench.analysis.problems.sentences import word_problems
 
     team = load_team(folder)
-    if not (sentences or team.sentences):
+    if not (sentences or team.sentences or team.sentence_errors):
+        note(*team.describe_files())
         raise InputError(
-            f"{team.layout.sentence_file} holds no sentence. Write one a line, or delete it."
+            "There is no sentence to score. Write one a line in "
+            f"{team.layout.sentence_file or 'dev.sen'}, "
+            f"or name a file of them: cgw score {folder} FILE"
         )
     chosen = read_sentence_file(sentences) if sentences else None
     with working():
@@ -36,7 +39,7 @@ def score(
     if as_json:
         print_json({**scores.as_json(), "grammar_files": team.layout.grammar_files})
         return
-    note(*team.describe_files())
+    note(*team.describe_files(str(sentences) if sentences else None))
     print_table(
         ["Parsed by", ">Bits/word", "Sentence"],
         ([each.status, bits(each.bits_per_word), each.sentence.text] for each in scores.sentences),

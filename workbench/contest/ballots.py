@@ -21,6 +21,8 @@ _VERDICTS = {
 
 
 class Row(NamedTuple):
+    """One sentence on a ballot."""
+
     number: int
     """As the spreadsheet counts them, from 1."""
     id: str

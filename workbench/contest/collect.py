@@ -38,6 +38,8 @@ PRACTICE_FILE = "practice.sen"
 
 @dataclass(frozen=True)
 class Rules:
+    """The instructor's choices for a contest."""
+
     words: frozenset[str]
     seed: int
     samples: int = 20

@@ -14,6 +14,8 @@ TEAMS_FOLDER, BALLOTS_FOLDER, RESULTS_FOLDER = "teams", "ballots", "results"
 
 @dataclass(frozen=True)
 class Entry:
+    """One team in the contest."""
+
     name: str
     sentences: list[str]
     """The samples that go to judges, repeats included."""
@@ -24,6 +26,8 @@ class Entry:
 
 @dataclass(frozen=True)
 class Ballot:
+    """The sentences of one judge."""
+
     judge: str
     file: str
     items: dict[str, str]
@@ -32,6 +36,8 @@ class Ballot:
 
 @dataclass(frozen=True)
 class Contest:
+    """All that was fixed when the teams were collected."""
+
     seed: int
     samples: int
     judges_per_sentence: int

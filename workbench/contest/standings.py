@@ -29,6 +29,8 @@ _WORTH_PROCESSES = 40_000
 
 @dataclass(frozen=True)
 class Standing:
+    """One team's three scores."""
+
     team: str
     grammatical: int
     samples: int
@@ -51,6 +53,8 @@ class Standing:
 
 @dataclass(frozen=True)
 class Placed:
+    """A standing with its ranks and its overall place."""
+
     place: int
     ranks: tuple[float, ...]
     standing: Standing
@@ -62,6 +66,8 @@ class Placed:
 
 @dataclass(frozen=True)
 class Results:
+    """The outcome of a contest, as far as the votes are in."""
+
     contest: Contest
     votes: Votes
     test_set: list[str]

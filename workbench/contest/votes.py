@@ -12,6 +12,8 @@ from workbench.grammar.problem import BrokenFiles, Problem
 
 @dataclass(frozen=True)
 class Votes:
+    """The votes that have been cast."""
+
     cast: dict[str, list[bool]]
     """For every sentence that went to judges."""
     judges_per_sentence: int

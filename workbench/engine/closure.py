@@ -25,6 +25,8 @@ _MOST_TURNS = 1e9
 
 
 class UnaryEdges(NamedTuple):
+    """Every way to make a symbol from one child, with any sibling left empty."""
+
     parent: Ints
     child: Ints
     weight: Floats
@@ -35,6 +37,8 @@ class UnaryEdges(NamedTuple):
 
 
 class Cycle(NamedTuple):
+    """Symbols that lead to one another without adding a word, with the sums over all paths."""
+
     members: Ints
     edges: Ints
     """The unary edges between members."""
@@ -43,6 +47,8 @@ class Cycle(NamedTuple):
 
 
 class Closure:
+    """A grammar in the form that the kernels take."""
+
     def __init__(self, pcfg: Pcfg) -> None:
         self.pcfg = pcfg
         rules = pcfg.binary

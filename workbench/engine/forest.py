@@ -12,6 +12,8 @@ from workbench.engine import kernels
 from workbench.engine.chart import Chart
 from workbench.engine.pcfg import NONE, Ints
 from workbench.engine.work import checkpoint
+from workbench.grammar.limits import MAX_TREE_NODES
+from workbench.grammar.problem import InputError
 from workbench.grammar.tree import Tree, build_tree
 
 Node = tuple[int, int, int]
@@ -23,6 +25,8 @@ _MOST_EDGES_COUNTED = 2_000_000
 
 
 class Parse(NamedTuple):
+    """A tree and its probability."""
+
     tree: Tree
     log2_prob: float
 
@@ -34,6 +38,8 @@ class _Edge(NamedTuple):
 
 
 class Forest:
+    """The trees in a chart, in terms of the user's own rules."""
+
     def __init__(self, chart: Chart) -> None:
         self.chart = chart
         self._pcfg = chart.closure.pcfg
@@ -58,8 +64,14 @@ class Forest:
         agenda = [(-score.log2_best, next(order), None, (root, None), 0)]
         while agenda:
             cost, _, chosen, pending, rank = heapq.heappop(agenda)
+            size = 0
             while pending:
                 node, rest = pending
+                if (size := size + 1) > MAX_TREE_NODES:
+                    raise InputError(
+                        f"This parse passes the limit of {MAX_TREE_NODES:,} nodes for a tree. Look "
+                        "for symbols that can be empty and that multiply, as in: 1 A B B"
+                    )
                 if self._pcfg.is_word(node[0]):
                     chosen, pending = (self._pcfg.names[node[0]], chosen), rest
                     continue
@@ -98,6 +110,8 @@ class Forest:
                 edges = self._edges_of(node)
                 counts[node] = sum(math.prod(counts[c] for c in e.children) for e in edges)
                 open_nodes.remove(node)
+                if counts[node].bit_length() > _MOST_EDGES_COUNTED // 100:
+                    return None
             else:
                 open_nodes.add(node)
                 children = [child for edge in self._edges_of(node) for child in edge.children]

@@ -6,6 +6,7 @@ array, in the order of `cell_of`; only the column being filled has a dense index
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numba
@@ -30,7 +31,11 @@ _SHRINK = np.array([1.0, 2.0**-256, 2.0**-512, 2.0**-768, 0.0])
 
 
 def _kernel(function: Function) -> Function:
-    return cast(Function, numba.njit(nogil=True, cache=True, error_model="numpy")(function))
+    compiled = partial(numba.njit, function, nogil=True, error_model="numpy")
+    try:
+        return cast(Function, compiled(cache=True))
+    except RuntimeError:  # There is nowhere to write the cache, so each run compiles.
+        return cast(Function, compiled())
 
 
 class Tables(NamedTuple):
@@ -48,6 +53,8 @@ class Tables(NamedTuple):
 
 
 class Cells(NamedTuple):
+    """The arrays of one chart."""
+
     items: Records
     """Item 0 is unused, so that 0 in `column` means absent."""
     start: NDArray[np.int32]

@@ -24,6 +24,8 @@ _BATCH = 500
 
 
 class Parser:
+    """The exact parser of one grammar."""
+
     def __init__(self, grammar: Grammar) -> None:
         self.pcfg = pcfg_of(grammar)
         self.closure = Closure(self.pcfg)

@@ -43,6 +43,8 @@ def _mix(value: int) -> int:
 
 
 class Sampler:
+    """Draws any sample of a seeded sequence, by its number."""
+
     def __init__(self, grammar: Grammar) -> None:
         self.grammar = grammar
         self._siblings: dict[str, list[tuple[Production, float]]] = defaultdict(list)

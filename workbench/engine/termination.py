@@ -13,6 +13,8 @@ from workbench.grammar.model import Grammar
 
 @dataclass(frozen=True)
 class Termination:
+    """The chance that generation ends, and the length of what it gives."""
+
     finishes: dict[str, float]
     """For each nonterminal, the probability that a derivation from it ends."""
     probability: float

@@ -14,6 +14,8 @@ _EMPTY = "∅"
 
 
 class Piece(NamedTuple):
+    """Some text in one row of a drawing."""
+
     x: int
     text: str
     node: Tree | str | None = None
@@ -22,6 +24,8 @@ class Piece(NamedTuple):
 
 @dataclass(frozen=True)
 class Drawing:
+    """A tree laid out in rows of characters."""
+
     rows: list[list[Piece]]
     """The pieces of each row, left to right."""
 

@@ -1,8 +1,10 @@
-"""The sizes past which input is refused. docs/limits.md explains each."""
+"""The sizes past which input is refused. docs/performance.md explains each."""
 
 MAX_SENTENCE_WORDS = 2_000
 MAX_RULES = 500_000
 MAX_RULE_SYMBOLS = 5_000_000
+MAX_RULE_LENGTH = 2_000
+MAX_TREE_NODES = 100_000
 MAX_NESTING = 50
 MAX_TREE_DEPTH = 5_000
 MAX_FILE_BYTES = 50_000_000

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from workbench.grammar import shorthand
+from workbench.grammar.limits import MAX_RULE_LENGTH
 from workbench.grammar.problem import BadLine
 from workbench.grammar.wording import shortened
 
@@ -15,6 +16,10 @@ _NUMBER = re.compile(r"\+?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 FALSE_LINE_BREAKS = "\x0b\x0c\x1c\x1d\x1e\x85\u2028\u2029"
 """Python's `splitlines` breaks at these, and graders do not."""
 _FALSE_LINE_BREAK = re.compile(f"[{FALSE_LINE_BREAKS}]")
+_TOO_LONG = (
+    f"this right side passes the limit of {MAX_RULE_LENGTH:,} symbols. Are line breaks missing? "
+    "Write one rule a line."
+)
 _FIELD = re.compile(r"\S+")
 _SHORTHAND_SYMBOL = re.compile(shorthand.SYMBOL)
 _DECLARATION = re.compile(r"\s*(\?[^\W\d]\w*)\s*=(.*)")
@@ -23,6 +28,8 @@ _SPACE_IN_BRACKETS = re.compile(r"\w\[[^\s\]]*\s[^\[\]]*\]")
 
 
 class RuleLine(NamedTuple):
+    """A line that gives rules, with its shorthand expanded but not its variables."""
+
     weight: float
     lhs: str
     expansions: tuple[tuple[str, ...], ...]
@@ -37,6 +44,8 @@ class Declaration(NamedTuple):
 
 
 class Field(NamedTuple):
+    """One word of a line, and where it stands."""
+
     text: str
     start: int
     end: int
@@ -63,6 +72,7 @@ def parse_line(line: str) -> RuleLine | Declaration | BadLine | None:
     try:
         return _parse(_uncommented(line))
     except BadLine as fault:
+        fault.meant += "".join(line.partition("#")[1:]) if fault.meant else ""
         return fault.with_traceback(None)
 
 
@@ -81,6 +91,8 @@ def _parse(code: str) -> RuleLine | Declaration | None:
     weight = _weight(parts, code)
     if len(parts) == 1:
         raise _fault(code, 0, "a weight needs a rule after it, as in: 1 NP Det Noun")
+    if len(parts) - 2 > MAX_RULE_LENGTH and parts[2] not in ARROWS:
+        raise _fault(code, 2, _TOO_LONG)
     arrow = len(parts) > 2 and parts[2] in ARROWS
     if ">" in code or "::=" in code or not code.isascii():
         _check_arrows(parts, code, arrow)
@@ -90,7 +102,10 @@ def _parse(code: str) -> RuleLine | Declaration | None:
         message = "leave out the spaces inside [ ], as in: NP[sg,subj]"
         raise BadLine(message, spaced.start() + 1, len(spaced[0]) - 1)
     after_arrow = list(_FIELD.finditer(code))[2].end()
-    return RuleLine(weight, parts[1], tuple(shorthand.expand(code, after_arrow)), True)
+    expansions = tuple(shorthand.expand(code, after_arrow))
+    if max(map(len, expansions)) > MAX_RULE_LENGTH:
+        raise _fault(code, 3, _TOO_LONG)
+    return RuleLine(weight, parts[1], expansions, True)
 
 
 def _fault(code: str, field: int, message: str) -> BadLine:
@@ -119,6 +134,8 @@ def _weight(parts: list[str], code: str) -> float:
         cause = f"{shortened(text)} is not a number. Put a space after the weight: 1 NP Det Noun"
     else:
         cause = f"the weight is missing. Start the line with a number: 1 {shortened(code.strip())}"
+        meant = f"1 {code.lstrip()}" if parts[1:] else ""
+        raise BadLine(cause, code.index(text), len(text), meant=meant)
     raise _fault(code, 0, cause)
 
 

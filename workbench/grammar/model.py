@@ -8,13 +8,15 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from workbench.grammar.graph import reachable
-from workbench.grammar.problem import Problem, Severity
+from workbench.grammar.problem import Mend, Problem, Severity
 
 Production = tuple[str, tuple[str, ...]]
 """A left side and a right side. Duplicate rules are one production."""
 
 
 class Rule(NamedTuple):
+    """A weighted production, and the line that it comes from."""
+
     lhs: str
     rhs: tuple[str, ...]
     weight: float
@@ -25,8 +27,10 @@ class Rule(NamedTuple):
     def production(self) -> Production:
         return self.lhs, self.rhs
 
-    def problem(self, code: str, severity: Severity, message: str) -> Problem:
-        return Problem(self.file, self.line, code, severity, message)
+    def problem(
+        self, code: str, severity: Severity, message: str, mend: Mend | None = None
+    ) -> Problem:
+        return Problem(self.file, self.line, code, severity, message, mend=mend)
 
     @property
     def place(self) -> str:

@@ -28,6 +28,8 @@ class Family(NamedTuple):
 
 
 class Instances(NamedTuple):
+    """A line with every variable filled in."""
+
     families: tuple[Family, ...]
     needs: frozenset[str]
     """The parameterised symbols on their right sides."""

@@ -6,7 +6,7 @@ from workbench.grammar.limits import MAX_TREE_DEPTH
 from workbench.grammar.problem import BrokenFiles, Problem
 from workbench.grammar.tree import Tree
 
-_TOKEN = re.compile(r"[()]|[^\s()]+")
+_TOKEN = re.compile(r"[()]|(?:\\[()]|[^\s()])+")
 _FUNCTION_TAGS = re.compile(r"(?<=[^-=|])[-=|].*")
 _WRAPPERS = ("", "ROOT", "TOP", "START", "S1")
 _UNCLOSED = "The tree that starts here is not closed before the next one or the end. Add a )"

@@ -2,9 +2,22 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning", "info"]
+
+
+LineEdit = tuple[str, int, tuple[str, ...]]
+"""A file, a line's number, and the lines to put in its place."""
+
+
+class Mend(NamedTuple):
+    """The obvious way to be rid of a problem."""
+
+    label: str
+    lines: tuple[LineEdit, ...] = ()
+    rename_to: str = ""
+    """A new name for the problem's file."""
 
 
 @dataclass(frozen=True)
@@ -18,6 +31,7 @@ class Problem:
     message: str
     column: int = 0
     length: int = 0
+    mend: Mend | None = None
 
     @property
     def place(self) -> str:
@@ -46,11 +60,15 @@ class BrokenFiles(InputError):
 class BadLine(Exception):
     """A fault inside one line, found before its file and number are known."""
 
-    def __init__(self, message: str, offset: int, length: int = 1, code: str = "syntax") -> None:
+    def __init__(
+        self, message: str, offset: int, length: int = 1, code: str = "syntax", meant: str = ""
+    ) -> None:
+        """`meant` is the line as it should be, where that is clear."""
         super().__init__(message)
-        self.offset, self.length, self.code = offset, length, code
+        self.offset, self.length, self.code, self.meant = offset, length, code, meant
 
     def at(self, file: str, line: int) -> Problem:
         column = self.offset + 1
         message = f"Column {column}: {self}"
-        return Problem(file, line, self.code, "error", message, column, self.length)
+        mend = Mend("Write it so", ((file, line, (self.meant,)),)) if self.meant else None
+        return Problem(file, line, self.code, "error", message, column, self.length, mend)

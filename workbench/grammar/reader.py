@@ -14,6 +14,8 @@ from workbench.grammar.problem import BadLine, Problem
 
 
 class ArrowLine(NamedTuple):
+    """A line that may hold shorthand and variables."""
+
     file: str
     number: int
     text: str
@@ -22,6 +24,8 @@ class ArrowLine(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Reading:
+    """What a folder's grammar files say."""
+
     rules: dict[str, tuple[Rule, ...]]
     """By file, in line order. Broken lines give none."""
     errors: tuple[Problem, ...]

@@ -15,6 +15,8 @@ _TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "…": "...", "—": "--", 
 
 
 class Sentence(NamedTuple):
+    """Words, and the line that they come from."""
+
     words: Words
     file: str = ""
     line: int = 0

@@ -10,6 +10,8 @@ _PENN_BRACKETS = str.maketrans({"(": "-LRB-", ")": "-RRB-"})
 
 @dataclass(frozen=True, eq=False, repr=False, slots=True)
 class Tree:
+    """A labelled node, compared by identity."""
+
     label: str
     children: tuple["Tree | str", ...]
 

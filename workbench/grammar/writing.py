@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from workbench.grammar.lines import ARROWS, RuleLine, fields, parse_line
 from workbench.grammar.model import Production
 from workbench.grammar.names import is_valid_symbol
+from workbench.grammar.problem import LineEdit
 
 
 def format_weight(weight: float, digits: int = 4) -> str:
@@ -49,6 +50,14 @@ def replace_lines(text: str, replacements: Mapping[int, Sequence[str]]) -> str:
     """Put any number of lines, none included, in the place of each numbered line."""
     numbered = enumerate(text.split("\n"), 1)
     return "\n".join(new for number, old in numbered for new in replacements.get(number, [old]))
+
+
+def edited_texts(texts: Mapping[str, str], edits: Iterable[LineEdit]) -> dict[str, str]:
+    """The texts that the edits change."""
+    by_file: dict[str, dict[int, Sequence[str]]] = {}
+    for file, number, lines in edits:
+        by_file.setdefault(file, {})[number] = lines
+    return {file: replace_lines(texts[file], lines) for file, lines in by_file.items()}
 
 
 def append_lines(text: str, lines: Iterable[str]) -> str:

@@ -14,7 +14,7 @@ from workbench.grammar.sentences import Sentence
 from workbench.learn.bigram import Bigram, Smoothing, count_pairs
 from workbench.learn.proposal import Figure, Proposal, measured
 from workbench.learn.s2_text import trained_on, write_backoff
-from workbench.learn.shares import backoff_share, best_share, held_out_shares, with_share
+from workbench.learn.shares import backoff_share, best_share, cross_validated_shares, with_share
 from workbench.learn.training import Training, log2_probs, split_at_start, training_text
 from workbench.team.backoff import BACKOFF_SYMBOL, BACKOFF_VOCABULARY_FILE
 from workbench.team.folder import Team
@@ -35,6 +35,8 @@ _ROUNDS = 2
 
 
 class BackoffTrainer:
+    """Fits and cross-validates bigram models for one team."""
+
     def __init__(self, team: Team, training: Training) -> None:
         self.training = training
         self.s1 = log2_probs(split_at_start(team)[0], training.words)
@@ -45,7 +47,7 @@ class BackoffTrainer:
     def model(self, smoothing: Smoothing) -> Bigram:
         return Bigram(self._classes, count_pairs(self.training.words), self._sampled, smoothing)
 
-    def held_out(self, smoothing: Smoothing) -> Floats:
+    def cross_validated(self, smoothing: Smoothing) -> Floats:
         """Each sentence's log2 probability under a model that has not seen it."""
         scores = np.zeros(len(self.training.words))
         for fold, pairs in zip(self.training.folds, self._fold_pairs, strict=True):
@@ -55,7 +57,7 @@ class BackoffTrainer:
         return scores
 
     def figure(self, s2: Floats) -> Figure:
-        return self.training.figure(self.s1, s2, held_out_shares(self.training, self.s1, s2))
+        return self.training.figure(self.s1, s2, cross_validated_shares(self.training, self.s1, s2))
 
     def best_smoothing(self) -> Smoothing:
         best = Smoothing()
@@ -64,7 +66,7 @@ class BackoffTrainer:
             checkpoint("Choosing the smoothing", done, _ROUNDS * len(_CHOICES))
             for candidate in (best._replace(**{name: value}) for value in values):
                 if candidate not in tried:
-                    tried[candidate] = self.figure(self.held_out(candidate))
+                    tried[candidate] = self.figure(self.cross_validated(candidate))
             best = min(tried, key=tried.__getitem__)
         return best
 
@@ -102,7 +104,7 @@ def unseen_backoff_scores(team: Team, training: Training) -> Floats:
     if not trained_on(team):
         return present
     trainer = BackoffTrainer(team, training)
-    return np.minimum(trainer.held_out(trainer.best_smoothing()), present)
+    return np.minimum(trainer.cross_validated(trainer.best_smoothing()), present)
 
 
 def propose_backoff(team: Team, extra: Sequence[Sentence] = ()) -> Proposal:
@@ -116,7 +118,7 @@ def propose_backoff(team: Team, extra: Sequence[Sentence] = ()) -> Proposal:
         return Proposal(_TITLE, notes=[note])
     trainer = BackoffTrainer(team, training)
     smoothing = trainer.best_smoothing()
-    s2 = trainer.held_out(smoothing)
+    s2 = trainer.cross_validated(smoothing)
     present = log2_probs(split_at_start(team)[1], training.words)
     before = training.figure(
         trainer.s1, np.minimum(s2, present) if earlier_size else present, backoff_share(team)
@@ -144,5 +146,5 @@ def propose_backoff(team: Team, extra: Sequence[Sentence] = ()) -> Proposal:
         "of allowed words.",
         *training.notes,
     ]
-    held_out = before, trainer.figure(s2)
-    return measured(team, Proposal(_TITLE, changes, notes), training.sentences, held_out)
+    cross_validated = before, trainer.figure(s2)
+    return measured(team, Proposal(_TITLE, changes, notes), training.sentences, cross_validated)

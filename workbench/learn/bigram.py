@@ -23,6 +23,8 @@ Pairs = Mapping[tuple[str, str], float]
 
 
 class Smoothing(NamedTuple):
+    """The settings that cross-validation chooses among."""
+
     discount: float = 0.8
     word_strength: float = 1.0
     class_strength: float = 1.0
@@ -54,6 +56,8 @@ def _rows(
 
 
 class Bigram:
+    """A word bigram model, backed off through word classes."""
+
     def __init__(
         self, classes: Mapping[str, str], real: Pairs, sampled: Pairs, smoothing: Smoothing
     ) -> None:

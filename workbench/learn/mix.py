@@ -9,7 +9,7 @@ from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Sentence
 from workbench.learn.backoff import unseen_backoff_scores
 from workbench.learn.proposal import Proposal, measured
-from workbench.learn.shares import backoff_share, best_share, held_out_shares, with_share
+from workbench.learn.shares import backoff_share, best_share, cross_validated_shares, with_share
 from workbench.learn.training import log2_probs, split_at_start, training_text
 from workbench.team.folder import Team
 
@@ -36,9 +36,9 @@ def propose_mix(team: Team, extra: Sequence[Sentence] = ()) -> Proposal:
         point(100 * (1 - share)),
     )
     notes = [f"The best mix is S1 {100 * (1 - share):.0f} : S2 {100 * share:.0f}.", *training.notes]
-    held_out = (
+    cross_validated = (
         training.figure(s1, s2, backoff_share(team)),
-        training.figure(s1, s2, held_out_shares(training, s1, s2)),
+        training.figure(s1, s2, cross_validated_shares(training, s1, s2)),
     )
     proposal = Proposal("Set the mix", with_share(team, share), notes, plot=plot)
-    return measured(team, proposal, training.sentences, held_out)
+    return measured(team, proposal, training.sentences, cross_validated)

@@ -11,11 +11,11 @@ from workbench.grammar.tables import table_lines
 from workbench.grammar.wording import bits
 from workbench.team.folder import Team
 
-_HELD_OUT = (
-    "Lower is better. Held-out is the figure to trust: it is measured on sentences that were kept "
-    "out of the learning, as the contest's will be."
+_CROSS_VALIDATED = (
+    "Lower is better. The cross-validated figure is too hopeful, since your rules and weights have "
+    "already seen these sentences. Trust its direction, and not its size."
 )
-NO_GAIN = "Nothing found does better on held-out sentences, so no change is proposed."
+NO_GAIN = "Nothing found does better in cross-validation, so no change is proposed."
 
 
 class Figure(NamedTuple):
@@ -37,6 +37,8 @@ class Figure(NamedTuple):
 
 @dataclass(frozen=True)
 class Proposal:
+    """A learning tool's result, to accept or to leave."""
+
     title: str
     changes: Mapping[str, str] = field(default_factory=dict)
     """File name to new text. Empty where the tool has nothing to offer."""
@@ -55,7 +57,7 @@ def measured(
     team: Team,
     proposal: Proposal,
     training: Sequence[Sentence] = (),
-    held_out: tuple[Figure, Figure] | None = None,
+    cross_validated: tuple[Figure, Figure] | None = None,
 ) -> Proposal:
     """Score the new texts, and hold them to the promise that nothing is lost."""
     changes = {
@@ -63,8 +65,10 @@ def measured(
     }
     if not changes:
         return replace(proposal, changes={}, notes=[*proposal.notes, "There is nothing to change."])
-    if held_out and held_out[1] > Figure(held_out[0].failures, held_out[0].bits_per_word + 1e-9):
-        notes = [f"{NO_GAIN} The held-out figure is {held_out[0]} bits/word."]
+    if cross_validated and cross_validated[1] > Figure(
+        cross_validated[0].failures, cross_validated[0].bits_per_word + 1e-9
+    ):
+        notes = [f"{NO_GAIN} The cross-validated figure is {cross_validated[0]} bits/word."]
         return replace(proposal, changes={}, notes=notes)
     teams = team, team.edited(changes)
     dev = [score_team(each) for each in teams]
@@ -84,7 +88,7 @@ def measured(
     rows.append(row("Dev bits/word", [*map(Figure.of, dev)]))
     if training:
         rows.append(row(f"Training bits/word ({len(training):,})", [*map(Figure.of, trained)]))
-    if held_out:
-        rows.append(row("Held-out bits/word", held_out))
-    notes = [_HELD_OUT, *proposal.notes] if held_out else list(proposal.notes)
+    if cross_validated:
+        rows.append(row("Cross-validated bits/word", cross_validated))
+    notes = [_CROSS_VALIDATED, *proposal.notes] if cross_validated else list(proposal.notes)
     return replace(proposal, changes=changes, figures=rows, notes=notes)

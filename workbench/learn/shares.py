@@ -39,7 +39,7 @@ def best_share(training: Training, s1: Floats, s2: Floats, among: Flags | None =
     return low
 
 
-def held_out_shares(training: Training, s1: Floats, s2: Floats) -> Floats:
+def cross_validated_shares(training: Training, s1: Floats, s2: Floats) -> Floats:
     """For each sentence, the share that the other folds choose."""
     shares = np.zeros(len(s1))
     for fold in training.folds:

@@ -1,4 +1,4 @@
-"""Training text, its folds, and the held-out figure that every tool answers to."""
+"""Training text, its folds, and the cross-validated figure that every tool answers to."""
 
 import random
 from collections.abc import Sequence
@@ -41,6 +41,8 @@ def log2_probs(grammar: Grammar, sentences: Sequence[Words]) -> Floats:
 
 @dataclass(frozen=True)
 class Training:
+    """The sentences to learn from."""
+
     sentences: tuple[Sentence, ...]
     as_missed: Floats
     """For each sentence, how much of it to count as one that only S2 could parse."""
@@ -82,6 +84,8 @@ class Training:
 def training_text(team: Team, extra: Sequence[Sentence] = ()) -> Training:
     """The dev sentences, the thumbs-up sentences and `extra`."""
     team.require_readable()
+    if team.sentence_errors:
+        raise BrokenFiles(team.sentence_errors)
     require_finishing(team.s1, team.s1.start)
     liked = [Sentence(tuple(t.split())) for t, good in read_marks(team.layout.root).items() if good]
     own = {sentence.words: sentence for sentence in (*liked, *team.sentences) if sentence.words}
@@ -107,7 +111,8 @@ def training_text(team: Team, extra: Sequence[Sentence] = ()) -> Training:
     if as_missed.sum() > DEV_COVERAGE_DISCOUNT * _TELLING_COVERAGE * len(usable):
         notes.append(
             "S1 was written to cover these sentences, so they flatter it: it will miss far more of "
-            "other teams' sentences. The held-out figure allows for that, and so S2 keeps a real "
+            "other teams' sentences. The cross-validated figure allows for that, "
+            "and so S2 keeps a real "
             "share even if the dev figure gets a little worse."
         )
     return Training(tuple(usable), as_missed, tuple(notes))

@@ -148,7 +148,8 @@ def propose_induction(trees: Sequence[Tree], out: Path, *, smooth: bool = True) 
         return [format_rule(weights[each], each) for each in order]
 
     sentences = [[names.word[word] for word in tree.words()] for tree in trees]
-    short = [" ".join(each) for each in sentences if len(each) <= _LONGEST_DEV_SENTENCE]
+    longest = max(_LONGEST_DEV_SENTENCE, min(map(len, sentences)))
+    short = [" ".join(each) for each in sentences if len(each) <= longest]
     texts = {
         "S1.gr": append_lines(
             "# Each weight is a count from the trees.\n1\tSTART\tS1\n", lines(phrases)

@@ -24,6 +24,8 @@ _LEAST_GAIN = 0.001
 
 
 class Tuner:
+    """Runs EM on any part of the training text."""
+
     def __init__(self, team: Team, training: Training) -> None:
         self.team, self.training = team, training
         self.tied = TiedWeights(team.whole)
@@ -65,7 +67,7 @@ class Tuner:
         return self.tied.tamed(self.team.s1, factors)
 
     def cross_validate(self, strength: float) -> tuple[Figure, Floats, Floats]:
-        """The held-out figure, and the held-out scores of the two halves."""
+        """The cross-validated figure, and the cross-validated scores of the two halves."""
         training = self.training
         s1, s2, shares = np.zeros((3, len(training.words)))
         for number, fold in enumerate(training.folds):
@@ -90,7 +92,9 @@ def propose_tuning(team: Team, extra: Sequence[Sentence] = ()) -> Proposal:
     after, s1, s2 = trials[strength]
     before = training.figure(*tuner.present, backoff_share(team))
     if after >= Figure(before.failures, before.bits_per_word - _LEAST_GAIN):
-        return Proposal(_TITLE, notes=[f"{NO_GAIN} The held-out figure is {before} bits/word."])
+        return Proposal(
+            _TITLE, notes=[f"{NO_GAIN} The cross-validated figure is {before} bits/word."]
+        )
 
     checkpoint("Fitting on all the sentences")
     everything = np.ones(len(training.words), np.bool_)

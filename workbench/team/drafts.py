@@ -20,6 +20,8 @@ FORMAT = 1
 
 
 class Draft(NamedTuple):
+    """One file's unsaved text."""
+
     text: str
     base: str
     """The saved text that it was an edit of."""
@@ -32,6 +34,8 @@ def _lock(path: Path) -> "BaseFileLock":
 
 
 class Drafts:
+    """This app's draft file, and those that crashes have left."""
+
     def __init__(self, root: Path) -> None:
         self.root = root
         self._name = f"{uuid.uuid4().hex}.json"

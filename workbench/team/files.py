@@ -147,6 +147,15 @@ def save_texts(root: Path, texts: Mapping[str, str]) -> None:
     )
 
 
+def rename_file(root: Path, old: str, new: str) -> None:
+    if os.path.lexists(root / new) and old.lower() != new.lower():
+        raise InputError(f"There is a file {new} already, and cgw never overwrites. Move it first.")
+    try:
+        patiently(partial((root / old).rename, root / new))
+    except OSError as error:
+        raise InputError(f"Cannot rename {old}: {error.strerror}. Rename it yourself.") from None
+
+
 def require_unused(folder: Path) -> None:
     try:
         unused = not any(folder.iterdir())

@@ -8,7 +8,7 @@ from operator import itemgetter
 from pathlib import Path
 
 from workbench.grammar.model import Grammar, Rule
-from workbench.grammar.problem import BrokenFiles, Problem
+from workbench.grammar.problem import BrokenFiles, Mend, Problem
 from workbench.grammar.reader import Reading, read_grammar
 from workbench.grammar.sentences import Sentence, read_sentences, read_words
 from workbench.grammar.wording import listed
@@ -68,7 +68,7 @@ class Team:
                 f"It is unclear where a sentence begins: {listed(self.possible_starts)} could each "
                 f'be the start symbol. Name one in {SETTINGS_FILE}, as in: start = "{self.start}"'
             )
-            return (Problem(file, 0, "start-symbol", "error", message),)
+            return (Problem(file, 0, "start-symbol", "error", message, mend=Mend("Choose one")),)
         if self._defines(self.start):
             return ()
         advice = f"Add a start rule, such as: 1 {self.start} NP VP"

@@ -17,6 +17,8 @@ Figures = dict[str, float | None]
 
 @dataclass(frozen=True)
 class Version:
+    """One saved state."""
+
     time: datetime
     note: str
     files: dict[str, str]
@@ -29,6 +31,8 @@ def _hashes(texts: Mapping[str, str]) -> dict[str, str]:
 
 
 class History:
+    """The log of a folder's versions."""
+
     def __init__(self, root: Path) -> None:
         self.root = root
         self._latest: dict[str, str] | None = None

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from workbench.grammar.problem import BrokenFiles, InputError, Problem
+from workbench.grammar.problem import BrokenFiles, InputError, Mend, Problem
 from workbench.team.backoff import BACKOFF_FILE, BACKOFF_VOCABULARY_FILE
 from workbench.team.settings import SETTINGS_FILE, read_settings
 
@@ -57,7 +57,15 @@ class Layout:
     def renaming_needed(self) -> tuple[Problem, ...]:
         """Scores that lacked one of the exercise's own files would be wrong."""
         return tuple(
-            Problem(name, 0, "misnamed-file", "error", f"Graders miss it. Rename it to {wanted}")
+            Problem(
+                name,
+                0,
+                "misnamed-file",
+                "error",
+                "Only files whose names end in .gr are read, here and by "
+                f"graders. Rename it to {wanted}",
+                mend=Mend(f"Rename it to {wanted}", rename_to=wanted),
+            )
             for name, wanted in self.misnamed
             if wanted in (*THREE_FILES, *FIVE_FILES) or not self.grammar_files
         )

@@ -33,6 +33,8 @@ class WorkbenchApp(App[None]):
     def __init__(self, folder: Path) -> None:
         super().__init__()
         self._folder = folder
+        self.fault = ""
+        """What to say after a crash."""
         self.input = InputQueue(self, self._deliver, self._must_wait)
         try:
             self.workspace: Workspace | None = Workspace(Session(self, open_team(folder)))
@@ -44,7 +46,7 @@ class WorkbenchApp(App[None]):
 
     def on_mount(self) -> None:
         # A worker then hands Python's lock to the UI sooner than the default 5 ms.
-        sys.setswitchinterval(0.001)
+        sys.setswitchinterval(0.0001)
         self.run_worker(self.input.run())
         if not self.workspace:
             self.run_worker(self._start_a_folder())
@@ -109,7 +111,8 @@ class WorkbenchApp(App[None]):
     def _handle_exception(self, error: Exception) -> None:
         super()._handle_exception(error)
         cause = error.error if isinstance(error, WorkerFailed) else error
-        self._exit_renderables[:] = [plain(report_fault(cause))]
+        self._exit_renderables.clear()  # Textual's own report shows every variable.
+        self.fault = self.fault or report_fault(cause)
 
     def on_unmount(self) -> None:
         """Also after a crash, when the drafts stay behind for the next start."""

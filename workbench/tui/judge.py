@@ -15,6 +15,8 @@ from workbench.tui.widgets.line import Line
 
 
 class JudgeApp(App[None]):
+    """One sentence at a time, with a key for each answer."""
+
     ENABLE_COMMAND_PALETTE = False
     CSS = """
     Line { height: auto; text-align: center; }

@@ -9,6 +9,7 @@ from textual.containers import Grid
 from textual.screen import Screen
 from textual.widgets import Footer
 
+from workbench.grammar.problem import Problem
 from workbench.grammar.wording import listed
 from workbench.tui.commands import Command, bindings, tool
 from workbench.tui.panes.dev import DevPane
@@ -19,7 +20,7 @@ from workbench.tui.panes.samples import SamplesPane
 from workbench.tui.panes.status import StatusBar
 from workbench.tui.panes.tree import TreePane
 from workbench.tui.state.session import Session
-from workbench.tui.tools.context import Cursor, Tools
+from workbench.tui.tools.context import TYPE_AHEAD_SECONDS, Cursor, Tools
 from workbench.tui.widgets.tab_row import TabRow
 
 _WIDE = (110, 32)
@@ -149,8 +150,12 @@ class Workspace(Screen[None]):
             self.tools.start("saving:settle_clashes")
 
     def holds_back(self, event: events.Event) -> bool:
-        """Whether input has to wait for the start, or for a tool."""
-        return not self._has_begun or any(t.holds_back(event) for t in self.tools.running.values())
+        """Whether input has to wait: for the start, for a tool, or for what it would act on."""
+        if not self._has_begun or any(t.holds_back(event) for t in self.tools.running.values()):
+            return True
+        acts = isinstance(event, events.Key) and (event.key == "enter" or event.is_printable)
+        recent = time.monotonic() - event.time < TYPE_AHEAD_SECONDS
+        return acts and recent and self.is_active and self._current.is_loading
 
     def commands(self, *, usable: bool = False) -> dict[str, list[Command]]:
         """By section. `usable` leaves out those that make no sense at the moment."""
@@ -169,6 +174,11 @@ class Workspace(Screen[None]):
         if pane:
             self.action_pane(str(pane.id))
         await self.app.run_action(command.action, pane or self)
+
+    @property
+    def problem(self) -> Problem | None:
+        selected: Problem | None = self.problems.listing.value
+        return selected
 
     @property
     def cursor(self) -> Cursor | None:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
-from workbench.analysis.problems import copies, gaps, parameters, sentences, termination
+from workbench.analysis.problems import files, gaps, parameters, sentences, termination
 from workbench.analysis.problems.clashes import name_clashes
+from workbench.analysis.problems.duplicates import duplicates
+from workbench.analysis.problems.leaks import backoff_leaks
 from workbench.analysis.problems.unknown import unknown_words
 from workbench.analysis.problems.unused import unreachable
 from workbench.engine.parser import parser_of
@@ -18,6 +20,9 @@ _CODES = (
     "syntax",
     "limit",
     "parameter",
+    "backoff-leak",
+    "misnamed-file",
+    "start-symbol",
     "unknown-word",
     "never-finishes",
     "backoff-gap",
@@ -35,7 +40,7 @@ _CODES = (
 def find_problems(team: Team) -> list[Problem]:
     # A broken line hides its rule, and the other checks would only report that again.
     if team.errors:
-        return list(team.errors)
+        return [*team.errors, *team.sentence_errors]
     try:
         parser_of(team.whole), parser_of(team.s1)
     except BrokenFiles as error:
@@ -58,13 +63,12 @@ def _checks(team: Team) -> Iterator[list[Problem]]:
     yield termination.never_finishing(team.whole) or termination.never_finishing(team.s1)
     yield termination.runaway(team.s1)
     yield gaps.gap_problems(team)
-    yield copies.copy_problems(team)
-    yield copies.missing_final_newlines(team)
+    yield backoff_leaks(team)
+    yield (strays := files.stray_files(team))
+    yield duplicates(team, {problem.file for problem in strays})
+    yield files.missing_final_newlines(team) + files.file_notes(team) + list(team.sentence_errors)
     yield list(filter(None, map(too_long, team.sentences)))
-    if (name := team.layout.sentence_file) and not team.sentences:
-        message = "There is no sentence here, so the scores mean nothing. Write one a line."
-        yield [Problem(name, 0, "file", "warning", message)]
-    elif name:
+    if team.layout.sentence_file:
         yield sentences.word_problems(team, team.sentences)
 
 

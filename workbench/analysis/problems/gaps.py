@@ -6,7 +6,7 @@ from itertools import product
 
 from workbench.analysis.problems.clashes import hidden_words
 from workbench.engine.parser import parser_of
-from workbench.grammar.problem import Problem
+from workbench.grammar.problem import Mend, Problem
 from workbench.grammar.sentences import Words
 from workbench.grammar.wording import counted, spaced
 from workbench.team.backoff import BACKOFF_FILE, BACKOFF_SYMBOL
@@ -57,9 +57,11 @@ def _one_of_each_kind(team: Team, words: list[str]) -> list[str]:
     """Words that stand in the same places in the same rules parse alike."""
     places = defaultdict(set)
     for rule in team.whole.rules:
+        short = len(rule.rhs) < 10
         for position, symbol in enumerate(rule.rhs if rule.weight else ()):
             if symbol in team.whole.words:
-                places[symbol].add((rule.lhs, rule.rhs[:position], rule.rhs[position + 1 :]))
+                around = (rule.rhs[:position], rule.rhs[position + 1 :]) if short else id(rule)
+                places[symbol].add((rule.lhs, position, around))
     return list({frozenset(places[word]): word for word in words}.values())
 
 
@@ -80,6 +82,6 @@ def gap_problems(team: Team) -> list[Problem]:
         cause = "S2 misses some sequences of words"
     message = (
         f'{cause}. So "{" ".join(example)}" has no parse, and one such sentence makes '
-        "your cross-entropy infinite. Press r in Problems, or run cgw backoff with --repair."
+        "your cross-entropy infinite. Repair S2, or run cgw backoff with --repair."
     )
-    return [rules[0].problem("backoff-gap", "error", message)]
+    return [rules[0].problem("backoff-gap", "error", message, Mend("Repair S2"))]

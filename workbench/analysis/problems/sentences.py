@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from workbench.grammar.problem import Problem
+from workbench.grammar.problem import Mend, Problem
 from workbench.grammar.sentences import Sentence, tokenize_typed
 from workbench.grammar.wording import counted, did_you_mean, shortened
 from workbench.team.folder import Team
@@ -30,5 +30,21 @@ def word_problems(team: Team, sentences: Iterable[Sentence], most: int = 200) ->
         what = "an allowed word" if team.allowed_words else "a word of the grammar"
         also = f" (also in {counted(len(others), 'other sentence')})" if others else ""
         message = f"{shortened(word)} is not {what}{also}. {advice}"
-        problems.append(Problem(first.file, first.line, "sentence-word", "error", message))
+        mend = None
+        if team.vocabulary.issuperset(meant) and first.file in team.texts:
+            rewritten = {each.line: each.words for each in (first, *others)}
+            mend = Mend(
+                f"Write {' '.join(meant)}",
+                tuple(
+                    (
+                        first.file,
+                        line,
+                        (" ".join(" ".join(meant) if w == word else w for w in words),),
+                    )
+                    for line, words in rewritten.items()
+                ),
+            )
+        problems.append(
+            Problem(first.file, first.line, "sentence-word", "error", message, mend=mend)
+        )
     return problems

@@ -1,16 +1,20 @@
-"""Symbols that have no rules, and so silently count as words."""
+"""Symbols that have no rules, and so silently count as words.
+
+Only a word list can make that certain. Without one, these are warnings, and few.
+"""
 
 import re
 from collections import defaultdict
 from dataclasses import replace
 
-from workbench.analysis.problems.places import MOST_LISTED, pointing_at
+from workbench.analysis.problems.places import MOST_LISTED, pointing_at, respelling
 from workbench.engine.work import checkpoint
+from workbench.grammar.lines import RuleLine, fields, parse_line
 from workbench.grammar.model import Rule
 from workbench.grammar.parameters import VARIABLE
-from workbench.grammar.problem import Problem
-from workbench.grammar.wording import closest, counted, listed, shortened
-from workbench.team.backoff import BACKOFF_SYMBOL
+from workbench.grammar.problem import Mend, Problem
+from workbench.grammar.wording import closest, counted, listed
+from workbench.team.backoff import BACKOFF_SYMBOL, MAIN_SYMBOL
 from workbench.team.folder import Team
 from workbench.team.shipped import exercise_words
 
@@ -18,9 +22,16 @@ _MOST_STRAY_WORDS = 5
 """Past this many, words outside the list are one cause: the vocabulary is for another list."""
 
 
-def _looks_like_shorthand(symbol: str, rule: Rule) -> bool:
-    lone_mark = symbol in ("|", "{", "}") and len(rule.rhs) > 1
-    return lone_mark or bool(re.search(r"^[({]\w|\w[)}]$", symbol) or VARIABLE.search(symbol))
+def _with_an_arrow(team: Team, symbol: str, rule: Rule) -> str:
+    """The line as it was probably meant, if the symbol looks like a piece of shorthand."""
+    in_a_choice = symbol in ("|", "{", "}") and "|" in " ".join(rule.rhs) and len(rule.rhs) > 2
+    if not (in_a_choice or re.search(r"^[({]\w|\w[)}]$", symbol) or VARIABLE.search(symbol)):
+        return ""
+    line = team.lines[rule.file][rule.line - 1]
+    begin, end = fields(line)[2].start, fields(line)[-1].end
+    rhs = line[begin:end]
+    meant = f"{line[:begin]}-> {f'{{{rhs}}}' if '|' in rhs and '{' not in rhs else rhs}{line[end:]}"
+    return meant if isinstance(parse_line(meant), RuleLine) else ""
 
 
 def _is_a_tagged_word(team: Team, symbol: str, rule: Rule, symbols: set[str]) -> bool:
@@ -31,15 +42,24 @@ def _is_a_tagged_word(team: Team, symbol: str, rule: Rule, symbols: set[str]) ->
     return siblings > 4 or not symbol[0].isupper() or not closest(symbol, symbols)
 
 
+def _reads_as_a_word(team: Team, symbol: str, rules: list[Rule], guess: str) -> bool:
+    """For a folder with no word list: whether anything speaks against a slip for `guess`."""
+    alone = any(rule.rhs == (symbol,) for rule in rules)
+    if symbol.lower() == guess.lower():  # As in `1 BAKES bakes`.
+        return any(rule.lhs == guess for rule in rules) or (alone and symbol.islower())
+    lexical = [
+        r for r in team.whole.by_lhs[rules[0].lhs] if team.whole.words_in(r.production) == r.rhs
+    ]
+    return symbol.islower() != guess.islower() or (alone and len(lexical) > 1)
+
+
 def unknown_words(team: Team) -> list[tuple[Problem, str | None]]:
     """Each problem comes with the symbol that was probably meant."""
-    known = team.allowed_words or {
-        *exercise_words(),
-        *(word for sentence in team.sentences for word in sentence.words),
-    }
+    spoken = {word for sentence in team.sentences for word in sentence.words}
+    known = team.allowed_words or spoken.union(exercise_words())
     uses: dict[str, dict[Rule, None]] = defaultdict(dict)
     for grammar in dict.fromkeys([team.whole, team.s1]):
-        strangers = grammar.words.keys() - known
+        strangers = grammar.words.keys() - known - (team.backoff.symbols & team.whole.by_lhs.keys())
         for rule in grammar.rules if strangers else ():
             for symbol in rule.rhs:
                 if symbol in strangers:
@@ -50,22 +70,29 @@ def unknown_words(team: Team) -> list[tuple[Problem, str | None]]:
     stray_words, arrowless = [], set()
     for symbol, (rule, *others) in uses.items():
         checkpoint()
-        lacks_arrow = _looks_like_shorthand(symbol, rule)
-        tagged = not lacks_arrow and _is_a_tagged_word(team, symbol, rule, symbols)
+        meant, certain = _with_an_arrow(team, symbol, rule), bool(team.allowed_words)
+        tagged = not meant and _is_a_tagged_word(team, symbol, rule, symbols)
         if tagged and not team.allowed_words:
             continue
         may_be_word = team.allowed_words and not symbol.isupper()
         candidates = known if tagged else [*symbols, *(known if may_be_word else ())]
         guess = closest(symbol, candidates) if len(found) < MOST_LISTED else None
+        if guess and not certain and _reads_as_a_word(team, symbol, [rule, *others], guess):
+            guess = None
+        mend = respelling(team, [rule, *others], symbol, guess) if guess else None
         if symbol in team.whole.nonterminals:
-            elsewhere = team.whole.by_lhs[symbol][0].file
+            elsewhere, certain, mend = team.whole.by_lhs[symbol][0].file, True, None
             message = (
                 f"{symbol} has rules only in {elsewhere}, which S1 cannot use. Copy them here."
             )
-        elif lacks_arrow:
-            rhs = shortened(" ".join(rule.rhs))
-            rhs = f"{{{rhs}}}" if "|" in rhs and "{" not in rhs else rhs
-            message = f"Without an arrow, {symbol} counts as a word. Write: 1 {rule.lhs} -> {rhs}"
+        elif meant:
+            certain, mend = (
+                certain or "?" in symbol,
+                Mend("Add the arrow", ((rule.file, rule.line, (meant,)),)),
+            )
+            advice = "Write" if certain else "If you meant shorthand, write"
+            rewritten = " ".join(meant.partition("#")[0].split())
+            message = f"Without an arrow, {symbol} counts as a word. {advice}: {rewritten}"
             if rule.place in arrowless:
                 continue
             arrowless.add(rule.place)
@@ -76,18 +103,21 @@ def unknown_words(team: Team) -> list[tuple[Problem, str | None]]:
         elif tagged:
             advice = f"Did you mean {guess}? If not, delete it." if guess else "Delete it."
             message = f"{symbol} is not an allowed word. {advice}"
-        elif guess:
-            message = f"{symbol} has no rules, so it counts as a word. Did you mean {guess}?"
-        elif team.allowed_words or symbol in ("S1", BACKOFF_SYMBOL):
+        elif symbol in (MAIN_SYMBOL, BACKOFF_SYMBOL) or (certain and not guess):
+            certain, mend, guess = True, None, None
             message = (
                 f"{symbol} has no rules and is not an allowed word. Give it a rule: 1 {symbol} …"
             )
+        elif guess:
+            message = f"{symbol} has no rules, so it counts as a word. Did you mean {guess}?"
         else:
             continue
         if more := {each.place for each in others} - {rule.place}:
             message += f" It is also on {counted(len(more), 'other line')}."
         in_use = any(each.lhs in live and each.weight for each in (rule, *others))
-        problem = rule.problem("unknown-word", "error" if in_use else "warning", message)
+        problem = rule.problem(
+            "unknown-word", "error" if in_use and certain else "warning", message, mend
+        )
         problem = pointing_at(team, problem, symbol)
         if tagged:
             stray_words.append((symbol, problem))
@@ -100,5 +130,5 @@ def unknown_words(team: Team) -> list[tuple[Problem, str | None]]:
             "Delete their lines: the contest rejects them."
         )
         worst = min((problem for _, problem in stray_words), key=lambda p: p.severity != "error")
-        stray_words = [("", replace(worst, message=message))]
+        stray_words = [("", replace(worst, message=message, mend=None))]
     return found[:MOST_LISTED] + [(problem, None) for _, problem in stray_words]

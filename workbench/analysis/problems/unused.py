@@ -1,9 +1,9 @@
 """Symbols that nothing leads to."""
 
-from workbench.analysis.problems.places import MOST_LISTED, pointing_at
+from workbench.analysis.problems.places import MOST_LISTED, pointing_at, respelling
 from workbench.grammar.graph import components
 from workbench.grammar.problem import Problem
-from workbench.grammar.wording import did_you_mean, listed
+from workbench.grammar.wording import closest, listed
 from workbench.team.folder import Team
 
 
@@ -31,7 +31,8 @@ def unreachable(team: Team, meant: list[str]) -> list[Problem]:
         reported.add(rule.place)
         # A slip on the left side makes a symbol with a single rule.
         may_be_slip = len(whole.by_lhs[symbol]) == 1 and len(problems) < MOST_LISTED
-        advice = did_you_mean(symbol, live - team.backoff_symbols) if may_be_slip else ""
+        guess = closest(symbol, live - team.backoff_symbols) if may_be_slip else None
+        advice = f" Did you mean {guess}?" if guess else ""
         if symbol in whole.tags and not advice:
             idle_tags.append(rule)
             continue
@@ -40,7 +41,9 @@ def unreachable(team: Team, meant: list[str]) -> list[Problem]:
             f"Nothing leads from {whole.start} to {symbol}{also}, so these rules do nothing."
             f"{advice} Use {symbol} on the right side of a rule, or delete its rules."
         )
-        problems.append(pointing_at(team, rule.problem("unreachable", "warning", message), symbol))
+        mend = respelling(team, [rule], symbol, guess) if guess else None
+        problem = rule.problem("unreachable", "warning", message, mend)
+        problems.append(pointing_at(team, problem, symbol))
     if idle_tags:
         idle_tags.sort(key=lambda rule: (rule.file, rule.line))
         names = listed([rule.lhs for rule in idle_tags], 8)

@@ -36,6 +36,8 @@ Tiling = tuple[float, float, tuple[str, ...]]
 
 
 class RuleFinder:
+    """Searches by the shape of the grammar, and knows no English."""
+
     def __init__(self, team: Team, rejected: Sequence[Words] = ()) -> None:
         self.team, self.vocabulary = team, Vocabulary(team)
         self._parser, self._habits = parser_of(team.s1), Habits(self.vocabulary)

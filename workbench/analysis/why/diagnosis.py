@@ -23,6 +23,8 @@ END = "(the end)"
 
 @dataclass(frozen=True)
 class Diagnosis:
+    """What S1 makes of a sentence that it may not parse."""
+
     words: Words
     parses: bool
     tags: list[list[str]]

@@ -33,6 +33,8 @@ _HANDY_EXAMPLE, _LONGEST_EXAMPLE = 12, 25
 
 @dataclass(frozen=True)
 class Suggestion:
+    """Rules to add, and what they would change."""
+
     title: str
     rules: tuple[Rule, ...]
     completes: bool
@@ -67,6 +69,8 @@ def _plus(grammar: Grammar, *rules: Rule) -> Grammar:
 
 
 class Adviser:
+    """Finds, tries and describes suggestions for one grammar."""
+
     def __init__(self, team: Team, marks: Mapping[str, bool]) -> None:
         self._team, self._s1 = team, team.s1
         down = [tuple(text.split()) for text, good in marks.items() if not good]

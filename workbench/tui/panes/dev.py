@@ -21,6 +21,7 @@ class DevPane(Pane):
     """Each dev sentence, with who parses it and at what cost."""
 
     TITLE = "Dev sentences"
+    AWAITS = ("score",)
     COMMANDS = (
         Command("enter", "choose", "Show this sentence's tree, or why S1 misses it", "Tree or why"),
         Command("f", "filter", "Show only the sentences that S1 misses, or all", "Filter"),

@@ -18,6 +18,8 @@ class Pane(Vertical):
 
     TITLE: ClassVar[str]
     COMMANDS: ClassVar[Sequence[Command]] = ()
+    AWAITS: ClassVar[Sequence[str]] = ()
+    """The jobs whose results it shows."""
     heading: Widget
 
     @dataclass
@@ -34,6 +36,13 @@ class Pane(Vertical):
     def __init__(self, session: Session, id: str) -> None:
         super().__init__(id=id)
         self.session = session
+
+    @property
+    def is_loading(self) -> bool:
+        running = self.session.jobs.running
+        return bool(self.AWAITS) and (
+            self.session.is_behind or any(j in running for j in self.AWAITS)
+        )
 
     @property
     def focus_target(self) -> Widget:

@@ -20,8 +20,10 @@ class ProblemsPane(Pane):
     """The problems, and then some facts about the folder."""
 
     TITLE = "Problems"
+    AWAITS = ("problems",)
     COMMANDS = (
         Command("enter", "choose", "Go to this problem's line", "Go to line"),
+        Command("m", tool("mending:mend"), "Mend this problem, where the mend is obvious", "Mend"),
         Command(
             "r",
             tool("mending:repair_backoff"),
@@ -48,6 +50,14 @@ class ProblemsPane(Pane):
 
     def _show(self) -> None:
         if checked := self.session.results.checked.value:
-            items = [Item(str(p), "plain", p, *_SIGNS[p.severity]) for p in checked.problems[:500]]
+            items = [
+                Item(
+                    f"{p}  [m: {p.mend.label}]" if p.mend else str(p),
+                    "plain",
+                    p,
+                    *_SIGNS[p.severity],
+                )
+                for p in checked.problems[:500]
+            ]
             notes = (Item(note, "dim") for note in checked.notes if note)
             self.listing.show([*(items or [Item("No problems.", "good")]), *notes])

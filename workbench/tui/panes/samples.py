@@ -18,6 +18,7 @@ class SamplesPane(Pane):
     """An endless list of samples, with their thumbs."""
 
     TITLE = "Samples"
+    AWAITS = ("samples", "other samples")
     COMMANDS = (
         *MARK_COMMANDS,
         Command("enter", "choose", "Show this sample's tree", "Tree"),

@@ -26,6 +26,7 @@ class TreePane(Pane):
     """The selected sentence."""
 
     TITLE = "Tree and why"
+    AWAITS = ("prepare", "tree", "why")
     COMMANDS = (
         Command("enter", "choose", "Go to the rule of this node", "Go to rule"),
         Command("enter", "insert", "Add the suggested rule", "Add it"),

@@ -30,6 +30,8 @@ _INTRODUCTION = {
 
 
 class HelpView(View[None]):
+    """A page to read."""
+
     def __init__(self, commands: Mapping[str, Sequence[Command]]) -> None:
         entries = []
         for title, lines in _INTRODUCTION.items():

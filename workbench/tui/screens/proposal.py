@@ -16,6 +16,8 @@ def diff_entries(diff: str) -> list[Item]:
 
 
 class ProposalView(View[bool]):
+    """Gives True if the changes are accepted."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "accept", "Accept and save")]
 
     def __init__(self, title: str, report: list[str], diff: str) -> None:

@@ -50,7 +50,7 @@ class Results:
         self.stale = Signal("")
         """Why the report is not of the text in the editor, if no new one is on its way."""
         self.checked: Signal[Checked | None] = Signal(None)
-        self.seconds_to_score = 0.0
+        self.seconds_to_score, self.is_starting = 0.0, False
         self._scores, self._reviews = Baseline[Scores](), Baseline[Review]()
         self.sampling.judged.subscribe(self._thumbs_changed)
         self.judgments.review.subscribe(self._review_changed)
@@ -68,6 +68,7 @@ class Results:
         """The figures come first, and the rest waits until they are drawn."""
         team, report = self._buffers.team, self.report.value
         self.abandon()
+        self.is_starting = True
         if report and self.is_current:
             self._scored(team, report.scores)
         else:
@@ -76,6 +77,7 @@ class Results:
 
     def cancel(self) -> None:
         self._jobs.cancel(*self._jobs.running)
+        self.is_starting = False
         if not self.is_current:
             self.stale.publish("Scoring was cancelled")
             self.team.publish(None)
@@ -108,6 +110,7 @@ class Results:
     def _work_out_the_rest(self, team: Team) -> None:
         if team is not self._buffers.team:
             return
+        self.is_starting = False
         if team.errors:
             self.team.update(None)
         else:

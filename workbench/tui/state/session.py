@@ -66,8 +66,13 @@ class Session:
         self._draft_due: Timer | None = None
 
     @property
+    def is_behind(self) -> bool:
+        """Whether work on the text in the editor has yet to start."""
+        return bool(self._pause) or self.results.is_starting
+
+    @property
     def is_busy(self) -> bool:
-        return bool(self.jobs.running or self._pause or self._draft_due)
+        return bool(self.jobs.running or self.is_behind or self._draft_due)
 
     def begin(self) -> None:
         self.jobs.load_engine()

@@ -10,7 +10,7 @@ from textual import events
 from textual.app import App
 from textual.screen import Screen
 
-from workbench.grammar.problem import InputError
+from workbench.grammar.problem import InputError, Problem
 from workbench.team.folder import Team
 from workbench.tui.commands import Command
 from workbench.tui.screens.too_small import until_large_enough
@@ -20,7 +20,7 @@ Result = TypeVar("Result")
 
 _UNNOTICED_SECONDS = 0.2
 """Work that is done this soon shows no progress bar."""
-_TYPE_AHEAD_SECONDS = 2.0
+TYPE_AHEAD_SECONDS = 3.0
 """Keys wait this long for work to end. After that they would act on something not yet seen."""
 
 
@@ -38,6 +38,9 @@ class MainScreen(Protocol):
 
     @property
     def cursor(self) -> Cursor | None: ...
+
+    @property
+    def problem(self) -> Problem | None: ...
 
     def commands(self, *, usable: bool = False) -> dict[str, list[Command]]: ...
 
@@ -106,7 +109,7 @@ class Context:
             return True
         cancels = isinstance(event, events.Key) and event.key == "escape"
         since = self._working_since
-        return bool(since and time.monotonic() - since < _TYPE_AHEAD_SECONDS and not cancels)
+        return bool(since and time.monotonic() - since < TYPE_AHEAD_SECONDS and not cancels)
 
 
 class Tools:

@@ -9,6 +9,8 @@ from operator import eq
 from rich.style import Style
 from rich.text import Text
 from textual import events
+from textual.cache import LRUCache
+from textual.strip import Strip
 from textual.theme import Theme
 from textual.widgets import TextArea
 from textual.widgets.text_area import (
@@ -54,6 +56,7 @@ class Editor(TextArea):
         self.file, self.is_grammar, self._report = file, is_grammar, report
         self.problems: dict[int, list[Problem]] = {}
         self._shown = text
+        self._rows = LRUCache[object, Strip](500)
         self._symbols: Collection[str] = ()
         self._completions: Sequence[str] = ()
         self._suggested_at = (0, 0)
@@ -79,6 +82,7 @@ class Editor(TextArea):
 
     def _follow_theme(self, theme: Theme) -> None:
         self.theme = "dark" if theme.dark else "light"
+        self._redraw()
 
     @property
     def line_number(self) -> int:
@@ -189,6 +193,24 @@ class Editor(TextArea):
             event.stop()
             event.prevent_default()
             self.insert(self.suggestion)
+
+    def render_line(self, y: int) -> Strip:
+        """Textual draws every row again at each key. Only the selected rows need that."""
+        row, (first, last) = y + self.scroll_offset.y, sorted(self.selection)
+        if (
+            first[0] <= row <= last[0]
+            or row >= self.document.line_count
+            or row + 1 in self.problems
+        ):
+            return super().render_line(y)
+        key = (row, self.document[row], self.scroll_offset.x, self.size, self.gutter_width)
+        if key not in self._rows:
+            self._rows[key] = super().render_line(y)
+        return self._rows[key]
+
+    def notify_style_update(self) -> None:
+        self._rows.clear()
+        super().notify_style_update()
 
     def get_line(self, line_index: int) -> Text:
         line = from_display(self.document.get_line(line_index))

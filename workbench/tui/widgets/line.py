@@ -7,6 +7,8 @@ from workbench.tui.widgets.styles import Role, styled
 
 
 class Line(Widget):
+    """Text that is never read as markup."""
+
     def __init__(self, text: str = "", *, id: str | None = None, classes: str = "") -> None:
         super().__init__(id=id, classes=classes)
         self._parts: tuple[tuple[str, Role], ...] = ((text, "plain"),)

@@ -22,6 +22,8 @@ _MOST_WRAPPED = 2_000
 
 
 class Item(NamedTuple):
+    """One thing in a list, which may take several rows."""
+
     text: str
     role: Role = "plain"
     value: Any = None
@@ -49,6 +51,8 @@ def wrapped(text: str, width: int) -> list[str]:
 
 
 class Listing(ScrollView, can_focus=True):
+    """Items with a cursor."""
+
     COMPONENT_CLASSES: ClassVar[set[str]] = {"listing--cursor"}
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "move(-1)", show=False),

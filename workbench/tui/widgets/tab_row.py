@@ -13,6 +13,8 @@ from workbench.grammar.wording import printable
 
 
 class TabRow(Widget):
+    """Labels, of which one is active."""
+
     ALLOW_SELECT = False
 
     @dataclass

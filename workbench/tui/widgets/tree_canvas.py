@@ -20,6 +20,8 @@ from workbench.tui.widgets.styles import Role, style_of
 
 
 class TreeCanvas(ScrollView, can_focus=True):
+    """A tree to walk through with the arrow keys."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "climb", show=False),
         Binding("down", "descend", show=False),

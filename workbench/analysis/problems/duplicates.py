@@ -1,0 +1,54 @@
+"""Rules that are written twice, and so weigh more than either line says."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from workbench.grammar.lines import RuleLine, parse_line
+from workbench.grammar.model import Production, Rule, show_production
+from workbench.grammar.problem import Mend, Problem
+from workbench.grammar.wording import listed
+from workbench.grammar.writing import with_weight
+from workbench.team.folder import Team
+
+
+def duplicates(team: Team, strays: Collection[str]) -> list[Problem]:
+    """One problem a file. A line counts when all that it says has been said."""
+    first: dict[tuple[bool, Production], Rule] = {}
+    repeats: dict[str, list[tuple[Rule, Rule]]] = defaultdict(list)
+    for (file, number), rules in team.whole.by_line.items():
+        if file not in strays:
+            side = file in (team.layout.s1_files or ())
+            earlier = [first.setdefault((side, rule.production), rule) for rule in rules]
+            if all(rule.line != number or rule.file != file for rule in earlier):
+                repeats[file].append((rules[0], earlier[0]))
+    problems = []
+    for pairs in repeats.values():
+        (rule, original), *others = pairs
+        lines = listed([str(each.line) for each, _ in others], 20)
+        also = f" So {'do lines' if others[1:] else 'does line'} {lines}." if others else ""
+        message = (
+            f"{show_production(rule.production)} is already at {original.place}: this line "
+            f"repeats a rule, and the weights add up.{also} Keep one line, with "
+            "the sum as its weight."
+        )
+        problems.append(rule.problem("duplicate", "warning", message, _joined(team, pairs)))
+    return problems
+
+
+def _joined(team: Team, pairs: list[tuple[Rule, Rule]]) -> Mend | None:
+    """Only lines that say just the same can be joined with every probability kept."""
+    totals: dict[tuple[str, int], float] = {}
+    edits: list[tuple[str, int, tuple[str, ...]]] = []
+    for repeat, original in pairs:
+        texts = [team.lines[rule.file][rule.line - 1] for rule in (repeat, original)]
+        again, once = map(parse_line, texts)
+        if isinstance(again, RuleLine) and isinstance(once, RuleLine) and again[1:3] == once[1:3]:
+            place = original.file, original.line
+            totals[place] = totals.get(place, once.weight) + again.weight
+            comment = texts[0].partition("#")[2]
+            edits.append((repeat.file, repeat.line, (f"#{comment}",) if comment else ()))
+    edits += [
+        (file, line, (with_weight(team.lines[file][line - 1], total, digits=12),))
+        for (file, line), total in totals.items()
+    ]
+    return Mend("Join the lines", tuple(edits)) if edits else None

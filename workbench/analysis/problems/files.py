@@ -1,0 +1,88 @@
+"""Files that count, or are left out, against what the team would expect."""
+
+from workbench.grammar.lines import parse_line
+from workbench.grammar.names import fresh_name
+from workbench.grammar.problem import Mend, Problem
+from workbench.grammar.wording import listed
+from workbench.team.folder import Team
+from workbench.team.layout import FIVE_FILES, SENTENCE_FILES, THREE_FILES
+from workbench.team.settings import SETTINGS_FILE
+from workbench.team.start_symbol import START_SYMBOLS
+
+_USUAL_NAMES = (*FIVE_FILES, *THREE_FILES)
+
+
+def stray_files(team: Team) -> list[Problem]:
+    """Counted files that are named like a backup, or that say little but what others say."""
+    causes = dict.fromkeys(team.layout.backups, "It is named like a backup")
+    rules = {name: {rule.production for rule in own} for name, own in team.reading.rules.items()}
+    s1_files = team.layout.s1_files or ()
+    for name in sorted(rules.keys() - {*_USUAL_NAMES, *causes}, key=lambda n: (-len(n), n)):
+        # In the five-file layout, S1 and S2 are meant to have a vocabulary each.
+        peers = (o for o in rules if o not in causes and (o in s1_files) == (name in s1_files))
+        others = [other for other in peers if other != name and rules[name] & rules[other]]
+        repeated = rules[name] & set().union(*(rules[other] for other in others))
+        if others and len(repeated) >= 0.9 * len(rules[name]):
+            causes[name] = (
+                f"{len(repeated):,} of its {len(rules[name]):,} rules repeat {listed(others)}"
+            )
+    taken = {path.name for path in team.layout.root.glob("*.bak*")} if causes else set()
+    return [
+        Problem(
+            name,
+            0,
+            "stray-file",
+            "warning",
+            f"{cause}, and every .gr file counts, here and for the grader. If it is a backup, "
+            "rename it to end in .bak. If you want its rules, give it a name such as Questions.gr",
+            mend=Mend("Set it aside", rename_to=fresh_name(f"{name}.bak", taken)),
+        )
+        for name, cause in causes.items()
+    ]
+
+
+def file_notes(team: Team) -> list[Problem]:
+    layout, misnamed = team.layout, dict(team.layout.misnamed)
+    notes = [
+        Problem(
+            name,
+            0,
+            "misnamed-file",
+            "warning",
+            f"Left out, because {reason}. To use it, rename it to {misnamed[name]}",
+            mend=Mend(f"Rename it to {misnamed[name]}", rename_to=misnamed[name]),
+        )
+        if name in misnamed
+        else Problem(name, 0, "stray-file", "info", f"Left out, because {reason}.")
+        for name, reason in layout.left_out
+    ]
+    if not layout.start and team.start not in START_SYMBOLS:
+        message = (
+            f'Sentences begin at {team.start}. For another, put start = "…" in {SETTINGS_FILE}'
+        )
+        notes.append(team.whole.by_lhs[team.start][0].problem("start-symbol", "info", message))
+    if not team.sentences and not team.sentence_errors:
+        message = "There is no sentence to score. Write some here, one a line."
+        notes.append(
+            Problem(layout.sentence_file or SENTENCE_FILES[0], 0, "file", "warning", message)
+        )
+    return notes
+
+
+def missing_final_newlines(team: Team) -> list[Problem]:
+    """Courses join the files in different orders, so any other file may come next."""
+    names = team.layout.grammar_files
+    problems = []
+    for name in names:
+        lines = team.lines[name]
+        fused = [o for o in names if o != name and parse_line(team.lines[o][0]) is not None]
+        if lines[-1].strip() and fused:
+            message = (
+                f"The last line has no line break, so joining the files with cat can fuse it with "
+                f"the first rule of {fused[0]}. Press Enter at the end of this line."
+            )
+            mend = Mend("Add the line break", ((name, len(lines), (lines[-1], "")),))
+            problems.append(
+                Problem(name, len(lines), "no-final-newline", "warning", message, mend=mend)
+            )
+    return problems
