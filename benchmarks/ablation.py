@@ -10,15 +10,15 @@ import argparse
 import statistics
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from workbench.analysis.why.suggestions import Adviser
+from workbench.coach.advice import Situation
+from workbench.coach.hints.hints import Hinter
 from workbench.engine.parser import Parser, parser_of
 from workbench.engine.pcfg import Flags
-from workbench.grammar.model import Grammar, Production, Rule
+from workbench.grammar.model import Grammar
 from workbench.grammar.sentences import Words
 from workbench.grammar.writing import replace_lines
 from workbench.team.files import read_sentence_file
@@ -46,7 +46,7 @@ def ablations(team: Team) -> Iterator[tuple[Team, list[Words]]]:
             yield damaged, [dev[index] for index in np.flatnonzero(lost)]
 
 
-class Referee:
+class Examiner:
     def __init__(self, intact: Team, good: Sequence[Words], bad: Sequence[Words]) -> None:
         self.good = [s for s, ok in zip(good, accepted(intact.s1, good), strict=True) if ok]
         self.bad, self.allowance = bad, accepted(intact.s1, bad).sum() + 3
@@ -55,8 +55,8 @@ class Referee:
         kept = parser_of(damaged.s1).parses(self.good)
         return [words for words, ok in zip(self.good, kept, strict=True) if not ok]
 
-    def approves(self, damaged: Team, repair: Production, words: Words, lost: list[Words]) -> bool:
-        parser = Parser(replace(damaged.s1, rules=(*damaged.s1.rules, Rule(*repair, 1.0))))
+    def approves(self, repaired: Team, words: Words, lost: list[Words]) -> bool:
+        parser = parser_of(repaired.s1)
         return (
             parser.score(words).parses
             and sum(parser.parses(lost)) >= 0.8 * len(lost)
@@ -76,17 +76,17 @@ def main() -> None:
     )
     for folder in arguments.folders:
         team = load_team(folder)
-        referee, verdicts, seconds = Referee(team, good, bad), [], []
+        examiner, verdicts, seconds = Examiner(team, good, bad), [], []
         for damaged, (words, *_) in ablations(team):
             began = time.perf_counter()
-            repairs = Adviser(damaged, {}).completing_rules(words)
+            repairs = Hinter(Situation(damaged, {}), words).hints()
             seconds.append(time.perf_counter() - began)
-            lost = referee.lost(damaged)
-            verdicts.append([referee.approves(damaged, each, words, lost) for each in repairs])
-        first, top_five = (statistics.mean(any(v[:k]) for v in verdicts) for k in (1, 5))
+            lost = examiner.lost(damaged)
+            verdicts.append([examiner.approves(each.trial.team, words, lost) for each in repairs])
+        first, top_three = (statistics.mean(any(v[:k]) for v in verdicts) for k in (1, 3))
         print(
             f"{folder.name}: {len(verdicts)} deletions, good repair first {first:.0%}, "
-            f"in the top five {top_five:.0%}, median {statistics.median(seconds):.2f} s"
+            f"in the top three {top_three:.0%}, median {statistics.median(seconds):.2f} s"
         )
 
 

@@ -27,8 +27,9 @@ import nltk
 from benchmarks.terminal import BARE_APP, CGW, LOADS, running
 from workbench.analysis.samples import samples
 from workbench.analysis.scores import score_team
-from workbench.analysis.thumbs import Thumbs
 from workbench.cli.main import set_up_process
+from workbench.coach.advice import Situation
+from workbench.coach.fixes.evidence import Evidence
 from workbench.engine.parser import parser_of
 from workbench.engine.pcfg import pcfg_of
 from workbench.team.folder import Team, load_team
@@ -184,7 +185,9 @@ def growth(source: Path, scratch: Path) -> None:
         folder = Path(tempfile.mkdtemp(dir=scratch))
         for number, text in enumerate(texts[: 400 * size]):
             store_mark(folder, text, number % 5 > 0)
-        return lambda: Thumbs(team, read_marks(folder)).suspects
+        return lambda: Evidence(
+            Situation(team, read_marks(folder)), samples=0, with_examples=False
+        ).suspects()
 
     def saves(size: int) -> Callable[[], object]:
         def record_and_list() -> None:

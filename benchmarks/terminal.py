@@ -87,7 +87,8 @@ def _app_under_load(load: str, folder: Path) -> None:
 
     def work() -> None:
         from workbench.analysis.scores import score_team
-        from workbench.analysis.why.suggestions import Adviser
+        from workbench.coach.advice import Situation
+        from workbench.coach.hints.hints import Hinter
         from workbench.learn.tune import propose_tuning
 
         while True:
@@ -96,7 +97,7 @@ def _app_under_load(load: str, folder: Path) -> None:
             elif load == "tuning":
                 propose_tuning(team)
             else:
-                Adviser(team, {}).advise(("the", "king", "precisely", "rides", "the", "."))
+                Hinter(Situation(team, {}), ("there", "is", "a", "king", ".")).hints()
 
     async def begin(_: object) -> None:
         app.workspace.session.jobs.start("tool", work, print)

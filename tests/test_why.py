@@ -4,6 +4,7 @@ from itertools import product
 
 from hypothesis import assume, given, settings
 from pytest import approx
+from workbench.analysis.why.suggestions import Adviser
 
 from tests import reference
 from tests.support import add_rules, said, small_grammars, team_of
@@ -12,8 +13,7 @@ from workbench.analysis.samples import Grammaticality, Sample, grammaticality
 from workbench.analysis.scores import score_team
 from workbench.analysis.thumbs import Thumbs
 from workbench.analysis.why.diagnosis import diagnose, first_dead_word
-from workbench.analysis.why.holes import HoleIndex, Holes
-from workbench.analysis.why.suggestions import Adviser
+from workbench.coach.hints.holes import HoleIndex, Holes
 from workbench.engine.parser import Parser, parser_of
 from workbench.engine.termination import termination_of
 from workbench.grammar.model import Grammar, Rule

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from statistics import median_low
 from typing import NamedTuple
 
+from workbench.grammar.alignment import realigned
 from workbench.grammar.lines import RuleLine, fields, parse_line
 from workbench.grammar.model import Grammar, Rule
 from workbench.grammar.names import is_valid_symbol
@@ -55,7 +56,8 @@ def with_rules(team: Team, rules: Iterable[Rule]) -> dict[str, str]:
             at_end[peer.file] += [line] if rule.lhs == last_lhs else ["", line]
             last_lhs = rule.lhs
     texts = {file: replace_lines(team.texts[file], after[file]) for file in [*after, *at_end]}
-    return {f: append_lines(text, at_end[f]) if at_end[f] else text for f, text in texts.items()}
+    texts = {f: append_lines(text, at_end[f]) if at_end[f] else text for f, text in texts.items()}
+    return {file: realigned(team.texts[file], text) for file, text in texts.items()}
 
 
 def base_name(symbol: str) -> str:

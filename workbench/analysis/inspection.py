@@ -1,11 +1,9 @@
 """One parse of a sentence, with everything that the Tree pane says about it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 
 from workbench.analysis.parses import describe_count, rule_difference
-from workbench.analysis.thumbs import Thumbs
 from workbench.engine.forest import Forest
 from workbench.engine.parser import parser_of
 from workbench.grammar.limits import MAX_EXPLAINED_WORDS
@@ -27,8 +25,7 @@ class Inspection:
     """From 1, or 0 for a tree as it was sampled."""
     headline: str = ""
     difference: list[str] = field(default_factory=list)
-    suspicions: list[str] = field(default_factory=list)
-    suspect_nodes: list[Tree] = field(default_factory=list)
+    has_others: bool = False
 
     @property
     def ties_with_the_best(self) -> bool:
@@ -39,7 +36,6 @@ def inspect(
     team: Team,
     words: Words,
     rank: int,
-    marks: Mapping[str, bool],
     sampled: Tree | None = None,
     symbol: str | None = None,
 ) -> Inspection:
@@ -73,14 +69,4 @@ def inspect(
             sides = {"Only here": own, "Only in parse 1": best}
             difference = [f"{side}: {rules}" for side, rules in sides.items() if rules]
             difference = difference or [_SAME_RULES]
-    suspicions, nodes = [], []
-    still_valid = all(node.production in team.s1.sources for node in tree.nodes())
-    if marks.get(" ".join(words)) is False and still_valid:
-        found = Thumbs(team, marks).suspects_in(tree)
-        for suspect, used in found:
-            tally = f"{suspect.bad} bad, {suspect.good} good"
-            suspicions.append(f"Suspect: {suspect}: {tally}")
-            nodes += used
-        if not any(suspect.bad > 1 for suspect, _ in found):
-            suspicions.append("The more samples you judge, the surer the suspects become.")
-    return Inspection(tree, in_s1, rank, headline, difference, suspicions, nodes)
+    return Inspection(tree, in_s1, rank, headline, difference, total != 1)

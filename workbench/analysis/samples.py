@@ -1,21 +1,15 @@
 """S1's seeded sequence of samples, and the grammaticality of its judged start."""
 
-import heapq
 import math
-import random
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import count
 from typing import NamedTuple
 
-from workbench.engine.work import checkpoint
 from workbench.grammar.model import Grammar, Production
 from workbench.grammar.tree import Tree
 
 ENOUGH_JUDGED = 10
 _SPARE_SAMPLES = 100
-_LONGEST_DETOUR = 12
 _Z = 1.96
 
 
@@ -60,10 +54,17 @@ def samples(
 ) -> Iterator[Sample]:
     from workbench.engine.sampler import sampler_of
 
-    sampler = sampler_of(grammar)
-    for index in count(first):
-        checkpoint()
-        yield Sample.of(sampler.sample(index, seed, start))
+    for numbers in _batches(first):
+        drawn = sampler_of(grammar).draw(numbers, seed, [start] * len(numbers) if start else ())
+        yield from map(Sample.of, map(drawn.tree, range(len(drawn))))
+
+
+def _batches(first: int) -> Iterator[range]:
+    """They grow, so that the first samples come at once and many come cheaply."""
+    size = 4
+    while True:
+        yield range(first, first := first + size)
+        size = min(2 * size, 512)
 
 
 def grammaticality(sequence: Iterator[Sample], marks: Mapping[str, bool]) -> Grammaticality:
@@ -81,41 +82,10 @@ def grammaticality(sequence: Iterator[Sample], marks: Mapping[str, bool]) -> Gra
 def samples_using(
     grammar: Grammar, productions: Collection[Production], first: int = 0
 ) -> Iterator[Sample]:
-    """Samples that each use one of the productions. None at all if the start cannot reach them.
+    """Samples that each use one of the productions. None at all if the start cannot reach them."""
+    from workbench.engine.steering import Steering
 
-    A path from the start symbol down to the production is forced, and the rest is left to chance.
-    """
-    from workbench.engine.pcfg import pcfg_of
-    from workbench.engine.sampler import sampler_of
-
-    probability = pcfg_of(grammar).probability
-    steps: dict[str, list[tuple[Production, int, float]]] = defaultdict(list)
-    users = defaultdict(list)
-    for production, chance in probability.items():
-        for position, child in enumerate(production[1] if chance else ()):
-            if child in grammar.nonterminals and not grammar.tags_itself(production):
-                users[child].append((production, position, chance))
-    # Dijkstra's algorithm: the probability of each symbol's likeliest path down to the rule.
-    agenda = sorted((-max(probability[p], 1e-9), p, -1) for p in productions if p in probability)
-    reach: dict[str, float] = {}
-    while agenda:
-        cost, production, position = heapq.heappop(agenda)
-        lhs = production[0]
-        steps[lhs].append((production, position, -cost))
-        if lhs not in reach:
-            reach[lhs] = -cost
-            for user, at, chance in users[lhs]:
-                heapq.heappush(agenda, (min(cost * chance, -1e-300), user, at))
-    if grammar.start not in reach:
-        return
-    for index in count(first):
-        checkpoint()
-        dice, symbol = random.Random(index), grammar.start
-        spine: list[tuple[Production, int]] = []
-        while not spine or spine[-1][1] >= 0:
-            arrivals = [step for step in steps[symbol] if step[1] < 0]
-            options = arrivals or steps[symbol][: None if len(spine) < _LONGEST_DETOUR else 1]
-            ((production, position, _),) = dice.choices(options, [each[2] for each in options])
-            spine.append((production, position))
-            symbol = production[1][position] if position >= 0 else symbol
-        yield Sample.of(sampler_of(grammar).sample(index, seed=1, spine=spine))
+    steering = Steering(grammar, productions)
+    for numbers in _batches(first) if steering.is_possible else ():
+        drawn = steering.draw(numbers)
+        yield from map(Sample.of, map(drawn.tree, range(len(drawn))))

@@ -6,15 +6,14 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 
 from workbench.analysis.edits import usual_weight
-from workbench.grammar.lines import RuleLine, parse_line
-from workbench.grammar.model import Production, Rule, is_punctuation
+from workbench.grammar.model import Rule, is_punctuation
 from workbench.grammar.names import is_valid_symbol
 from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Words
 from workbench.team.folder import Team
+from workbench.team.shipped import exercise_words
 
 _TAGS_IN_HEADING = re.compile(r"\(([A-Z][\w$]*(?:, [A-Z][\w$]*)*)\)\s*$")
-_EXAMPLE = re.compile(r"^# Try in \S+:(.*)", re.MULTILINE)
 _MOST_NAME_WORDS = 4
 
 
@@ -24,6 +23,16 @@ class Vocabulary:
     def __init__(self, team: Team) -> None:
         self.team = team
         self.in_use = team.s1.reachable()
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Without a word list, a capitalised name that no tag gives is a symbol that lacks rules."""
+        team, whole = self.team, self.team.whole
+        if team.allowed_words:
+            return team.allowed_words
+        tagged = {word for tag in whole.tags for rule in whole.by_lhs[tag] for word in rule.rhs}
+        known = tagged.union(exercise_words(), *(each.words for each in team.sentences))
+        return frozenset(word for word in whole.words if word in known or not word[0].isupper())
 
     @cached_property
     def not_for_s1(self) -> set[str]:
@@ -37,10 +46,11 @@ class Vocabulary:
         s1, found = self.team.s1, defaultdict(list)
         for lhs, rhs in s1.sources:
             lexical = s1.words_in((lhs, rhs)) == rhs and (len(rhs) == 1 or lhs in s1.tags)
+            lexical = lexical and self.words.issuperset(rhs)
             if rhs and lexical and lhs not in self.team.backoff_symbols:
                 found[rhs].append(lhs)
         named = {word for entry in found for word in entry}
-        return {**found, **{(word,): [] for word in sorted(self.team.vocabulary - named)}}
+        return {**found, **{(word,): [] for word in sorted(self.words - named)}}
 
     @cached_property
     def producible(self) -> set[str]:
@@ -81,13 +91,6 @@ class Vocabulary:
             for entry, headings in self.headings.items()
             if not is_punctuation("".join(entry))
         }
-
-    @cached_property
-    def example_rules(self) -> list[Production]:
-        """The rules that the comments invite the team to try."""
-        texts = (self.team.texts[name] for name in self.team.layout.grammar_files)
-        lines = (parse_line(line) for text in texts for line in _EXAMPLE.findall(text))
-        return [(each.lhs, each.expansions[0]) for each in lines if isinstance(each, RuleLine)]
 
     def groups_to_tag(self, words: Words) -> dict[str, list[Words]]:
         """For the words that lack a real tag: each suggested tag, with all of its group."""

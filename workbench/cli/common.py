@@ -20,6 +20,7 @@ from workbench.grammar.sentences import Sentence, tokenize_typed
 from workbench.grammar.tables import table_lines
 from workbench.grammar.wording import printable
 from workbench.team.folder import Team, load_team
+from workbench.team.settings import SETTINGS_FILE
 from workbench.team.start_symbol import START_SYMBOLS
 
 Folder = Annotated[Path, typer.Argument(metavar="FOLDER", help="The team's folder.")]
@@ -52,6 +53,14 @@ def load_from(folder: Path, start: str | None = None) -> Team:
     team = load_team(folder, start)
     if not (start or team.layout.start or team.start in START_SYMBOLS):
         note(f"Starting from {team.start}, since there is no {START_SYMBOLS[0]}.")
+    return team
+
+
+def load_helped(folder: Path) -> Team:
+    """For the commands that a course may turn off."""
+    team = load_team(folder)
+    if team.layout.help == "off":
+        raise InputError(f'Your course has turned this off: {SETTINGS_FILE} says help = "off".')
     return team
 
 

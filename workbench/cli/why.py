@@ -1,65 +1,77 @@
 import shutil
-from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
-from workbench.cli.common import AsJson, Folder, print_json, say, typed_sentence, working
+from workbench.cli.advice import Pick, Sentence, Take, print_advice, take
+from workbench.cli.common import (
+    AsJson,
+    Folder,
+    load_helped,
+    print_json,
+    say,
+    typed_sentence,
+    working,
+)
 from workbench.grammar.drawing import side_by_side
-from workbench.team.folder import load_team
 from workbench.team.marks import read_marks
-
-if TYPE_CHECKING:
-    from workbench.analysis.why.suggestions import Suggestion
 
 
 def why(
-    folder: Folder,
-    sentence: Annotated[str, typer.Argument(metavar="SENTENCE", help="In quotes.")],
-    as_json: AsJson = False,
+    folder: Folder, sentence: Sentence, write: Take = False, pick: Pick = 1, as_json: AsJson = False
 ) -> None:
     """Explain why S1 misses a sentence, and suggest what to add."""
     from workbench.analysis.why.diagnosis import diagnose
-    from workbench.analysis.why.suggestions import NO_ADVICE, Adviser
+    from workbench.coach.advice import Situation
+    from workbench.coach.hints.hints import NO_GOOD_RULE, NOT_ENGLISH, Hinter
 
-    team = load_team(folder)
+    team = load_helped(folder)
     words = typed_sentence(team, sentence).words
     with working():
-        diagnosis = diagnose(team, words)
-        adviser = Adviser(team, read_marks(folder))
-        advice = adviser.advise(words)
+        diagnosis, hinter = (
+            diagnose(team, words),
+            Hinter(Situation(team, read_marks(folder)), words),
+        )
+        doubted = hinter.doubted and not diagnosis.parses
+        hints = [] if doubted else hinter.hints(pick if write and not as_json else max(pick, 3))
+        lessons = [] if diagnosis.parses else hinter.lessons()
+    nothing = (
+        f"{NOT_ENGLISH} If it is, put it in {team.layout.sentence_file or 'dev.sen'} first."
+        if doubted
+        else hinter.obstacle or NO_GOOD_RULE
+    )
     if as_json:
         print_json(
             {
                 "sentence": " ".join(words),
                 "s1": diagnosis.parses,
+                "constructions": [{"name": x.title, "explanation": x.explanation} for x in lessons],
+                "phrases": [phrase._asdict() for phrase in hinter.phrases()],
+                "doubted": doubted,
                 "summary": diagnosis.summary(),
                 "tags": diagnosis.tags,
                 "unproducible": diagnosis.unproducible,
                 "stuck_at": None if diagnosis.parses else diagnosis.stuck_at,
                 "expected": diagnosis.expected,
                 "pieces": [p if isinstance(p, str) else p.penn() for p in diagnosis.pieces],
-                "suggestions": [_as_json(each) for each in advice if each.completes],
-                "next_steps": [_as_json(each) for each in advice if not each.completes],
+                "hints": (described := [each.as_json() for each in hints]),
+                "suggestions": [each for each in described if each["completes"]],
+                "next_steps": [each for each in described if not each["completes"]],
+                "no_hint": None if hints or diagnosis.parses else nothing,
             }
         )
-        return
-    say(*diagnosis.summary(), "", f"Tags: {'  '.join(diagnosis.tagged())}", "")
-    if not diagnosis.parses:
-        say("The largest pieces that S1 builds:")
-    say(*side_by_side(diagnosis.pieces, shutil.get_terminal_size().columns))
-    for number, each in enumerate(advice, 1):
-        say("", f"{number}. {each.title}  ({each.effect})", *(f"   {d}" for d in each.details()))
-    if not advice and not diagnosis.parses:
-        say("", adviser.obstacle(words) or NO_ADVICE)
-
-
-def _as_json(suggestion: "Suggestion") -> dict[str, Any]:
-    rules = [{"lhs": r.lhs, "rhs": r.rhs, "weight": r.weight} for r in suggestion.rules]
-    return {
-        **rules[0],
-        "title": suggestion.title,
-        "rules": rules,
-        "gains": suggestion.gains,
-        "lets_back": suggestion.lets_back,
-        "examples": suggestion.examples,
-    }
+    elif diagnosis.parses:
+        say(
+            *diagnosis.summary(),
+            "",
+            *side_by_side(diagnosis.pieces, shutil.get_terminal_size().columns),
+        )
+    else:
+        say(*(["This sentence needs:", *(f"  {x}" for x in lessons), ""] if lessons else []))
+        if phrases := hinter.phrases():
+            say("Its phrases. S1 cannot yet build those with ✗:", *(f"  {p}" for p in phrases), "")
+        say(*diagnosis.summary(), f"Tags: {'  '.join(diagnosis.tagged())}")
+        if not phrases:
+            say("", "The largest pieces that S1 builds:")
+            say(*side_by_side(diagnosis.pieces, shutil.get_terminal_size().columns))
+        print_advice(hints)
+        say(*([] if hints else ["", nothing]))
+    if write:
+        take(hints, pick, "hint")

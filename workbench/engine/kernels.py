@@ -5,18 +5,15 @@ over one span can differ by more than a double's range. Finished cells are runs 
 array, in the order of `cell_of`; only the column being filled has a dense index.
 """
 
-from collections.abc import Callable
-from functools import partial
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.engine.pcfg import Floats, Ints
+from workbench.engine import jit
+from workbench.engine.pcfg import Flags, Floats, Ints
 
 Records = NDArray[Any]
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 _SCORE = [("scale", "i4"), ("mantissa", "f8"), ("best", "f8")]
 ITEM = np.dtype([("symbol", "i4"), *_SCORE], align=True)
@@ -28,14 +25,6 @@ WORD_CLASSES = 255
 """The lookahead knows a word by its number modulo this. The last bit is the sentence's end."""
 _STEP, _LOW, _HIGH = 2.0**SCALE_BITS, 2.0**-128, 2.0**128
 _SHRINK = np.array([1.0, 2.0**-256, 2.0**-512, 2.0**-768, 0.0])
-
-
-def _kernel(function: Function) -> Function:
-    compiled = partial(numba.njit, function, nogil=True, error_model="numpy")
-    try:
-        return cast(Function, compiled(cache=True))
-    except RuntimeError:  # There is nowhere to write the cache, so each run compiles.
-        return cast(Function, compiled())
 
 
 class Tables(NamedTuple):
@@ -65,12 +54,12 @@ class Cells(NamedTuple):
     splits: Ints
 
 
-@_kernel
+@jit.kernel
 def cell_of(begin: int, end: int) -> int:
     return end * (end + 1) // 2 - 1 - begin
 
 
-@_kernel
+@jit.kernel
 def fill(tables: Tables, cells: Cells, words: Ints, first: int, last: int) -> bool:
     """Fill the columns that end at `first` to `last`. False if the items do not fit."""
     binary, binary_start, unary, unary_start, level, levels, follow = tables
@@ -159,7 +148,7 @@ def fill(tables: Tables, cells: Cells, words: Ints, first: int, last: int) -> bo
     return True
 
 
-@_kernel
+@jit.kernel
 def find(items: Records, start: NDArray[np.int32], symbol: int, begin: int, end: int) -> int:
     """The index of a symbol's item over a span, or 0."""
     cell = cell_of(begin, end)
@@ -169,7 +158,7 @@ def find(items: Records, start: NDArray[np.int32], symbol: int, begin: int, end:
     return 0
 
 
-@_kernel
+@jit.kernel
 def score_all(tables: Tables, cells: Cells, words: Ints, offsets: Ints, scores: Floats) -> bool:
     """The log2 inside and best scores of the start symbol, for many sentences in one call."""
     zero: Any = np.int64(0)  # A literal would make Numba compile the callees a second time.
@@ -188,7 +177,71 @@ def score_all(tables: Tables, cells: Cells, words: Ints, offsets: Ints, scores: 
     return True
 
 
-@_kernel
+@jit.kernel
+def label_all(tables: Tables, cells: Cells, words: Ints, offsets: Ints, labels: Flags) -> bool:
+    """labels[phrase, symbol]: whether the symbol covers the whole phrase."""
+    one: Any = np.int64(1)
+    for phrase in range(len(offsets) - 1):
+        length = offsets[phrase + 1] - offsets[phrase]
+        if not fill(tables, cells, words[offsets[phrase] : offsets[phrase + 1]], one, length):
+            return False
+        cell = cell_of(one - 1, length)
+        for index in range(cells.start[cell], cells.start[cell + 1] if length else 0):
+            if cells.items[index].symbol < labels.shape[1]:
+                labels[phrase, cells.items[index].symbol] = True
+    return True
+
+
+@jit.kernel
+def best_derivation(
+    cells: Cells,
+    rules: Ints,
+    rule_start: Ints,
+    log2_prob: Floats,
+    best_empty: Floats,
+    length: int,
+    out: Ints,
+) -> int:
+    """Writes the best parse's productions in prefix order. Gives their number, or 0.
+
+    A row of `rules` is a left child, a right child and a production. They are grouped by parent.
+    """
+    items, start = cells.items, cells.start
+
+    def best(symbol: int, first: int, last: int) -> float:
+        if first == last:
+            return best_empty[symbol]  # type: ignore[no-any-return]
+        index = find(items, start, symbol, first, last)
+        return items[index].best if index else -np.inf
+
+    zero: Any = np.int64(0)
+    pending, used = [(zero, zero, length)], 0
+    while pending:
+        symbol, begin, end = pending.pop()
+        top, chosen, middle = -np.inf, -1, end
+        for rule in range(rule_start[symbol], rule_start[symbol + 1]):
+            for split in range(begin if rules[rule, 1] >= 0 else end, end + 1):
+                score = log2_prob[rule] + best(rules[rule, 0], begin, split)
+                if score > top:
+                    score += best(rules[rule, 1], split, end)
+                    if score > top:
+                        top, chosen, middle = score, rule, split
+        if chosen < 0 and not used:
+            return 0
+        if chosen >= 0:
+            if rules[chosen, 2] >= 0:
+                if used == len(out):
+                    return 0
+                out[used] = rules[chosen, 2]
+                used += 1
+            if rules[chosen, 1] >= 0:
+                pending.append((rules[chosen, 1], middle, end))
+            if rules[chosen, 0] >= 0:
+                pending.append((rules[chosen, 0], begin, middle))
+    return used
+
+
+@jit.kernel
 def best_splits(
     cells: Cells, best_empty: Floats, left: Ints, right: Ints, begin: int, end: int, scores: Floats
 ) -> None:
@@ -208,7 +261,7 @@ def best_splits(
                 scores[rule, split - begin] = score + best(right[rule], split, end)
 
 
-@_kernel
+@jit.kernel
 def flow_down(
     tables: Tables, cells: Cells, length: int, flow: Floats, binary_uses: Floats, unary_uses: Floats
 ) -> None:
@@ -258,7 +311,7 @@ def flow_down(
                 column[begin, items[index].symbol] = 0
 
 
-@_kernel
+@jit.kernel
 def fill_outside(tables: Tables, downward: Ints, inside: Floats, outside: Floats) -> None:
     """Outside probabilities, also of symbols that are not there: the holes that would make a parse.
 
@@ -287,7 +340,7 @@ def fill_outside(tables: Tables, downward: Ints, inside: Floats, outside: Floats
                         outside[split, end, edge.right] += weight * inside[begin, split, left]
 
 
-@_kernel
+@jit.kernel
 def spread(bits: NDArray[np.uint64], source: Ints, target: Ints, links: Ints) -> None:
     """Give each edge's target the bits of its source, until nothing changes.
 

@@ -1,4 +1,4 @@
-"""Scores and charts for sentences. Importing this module loads Numba."""
+"""Scores and charts for sentences."""
 
 import os
 from collections.abc import Sequence
@@ -8,12 +8,14 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from workbench.engine import kernels
+from workbench.engine import jit, kernels
 from workbench.engine.chart import Chart, Score, allocate, too_big
 from workbench.engine.closure import Closure
+from workbench.engine.derivations import Derivations
 from workbench.engine.kernels import Tables
-from workbench.engine.pcfg import NONE, Floats, Ints, pcfg_of
+from workbench.engine.pcfg import NONE, Flags, Floats, Ints, pcfg_of
 from workbench.engine.work import checkpoint
+from workbench.grammar.limits import MAX_TREE_NODES
 from workbench.grammar.model import Grammar
 from workbench.grammar.problem import BrokenFiles
 from workbench.grammar.sentences import Sentence, Words, too_long
@@ -27,6 +29,7 @@ class Parser:
     """The exact parser of one grammar."""
 
     def __init__(self, grammar: Grammar) -> None:
+        jit.compile_kernels()
         self.pcfg = pcfg_of(grammar)
         self.closure = Closure(self.pcfg)
 
@@ -83,6 +86,35 @@ class Parser:
             if not 0 < len(words) <= _LONG_SENTENCE:
                 table[index] = self.score(words)
         return table
+
+    def labels(self, phrases: Sequence[Words]) -> Flags:
+        """A row for each short phrase: which nonterminals cover the whole of it."""
+        checkpoint()
+        lengths, tables = [0, *map(len, phrases)], self._without_lookahead
+        labels = np.zeros((len(phrases), len(self.pcfg.nonterminal_ids)), np.bool_)
+        cells = allocate(tables, max(lengths))
+        if not kernels.label_all(
+            tables, cells, self._word_ids(phrases), np.cumsum(lengths), labels
+        ):
+            raise too_big(max(lengths))
+        return labels
+
+    def best_parses(self, sentences: Sequence[Words]) -> Derivations:
+        """For many short sentences."""
+        tables, binary = self.closure.tables, self.pcfg.binary
+        binary = binary.where(np.argsort(binary.parent, kind="stable"))
+        rule_start = binary.parent.searchsorted(np.arange(self.pcfg.symbol_count + 1))
+        rules = np.column_stack([binary.left, binary.right, binary.production])
+        known = rules, rule_start, np.log2(binary.probability), self.closure.best_empty
+        cells = allocate(tables, max(map(len, sentences), default=0))
+        out, parts = np.empty(MAX_TREE_NODES, np.int64), [np.zeros(0, np.int64)]
+        ids, at = self._word_ids(sentences), 0
+        for size in map(len, sentences):
+            checkpoint()
+            if not kernels.fill(tables, cells, ids[at : (at := at + size)], 1, size):
+                raise too_big(size)
+            parts.append(out[: kernels.best_derivation(cells, *known, size, out)].copy())
+        return Derivations(self.pcfg, np.concatenate(parts), np.cumsum([*map(len, parts)]))
 
     def _score_short(self, sentences: Sequence[Words]) -> Floats:
         short = [words if len(words) <= _LONG_SENTENCE else () for words in sentences]

@@ -58,6 +58,9 @@ class Pcfg:
         self.lhs: Ints = np.fromiter(left_sides, np.int64, len(self.productions))
         self.probabilities = self._normalised(self.merged_into)
         self.word_ids: dict[str, int] = {}
+        self.rhs: Ints
+        """The symbols of all the right sides, one production after another."""
+        self.rhs_start: Ints
         self.binary, self.symbol_count = self._binarised()
 
     @cached_property
@@ -68,6 +71,10 @@ class Pcfg:
     @cached_property
     def probability(self) -> dict[Production, float]:
         return dict(zip(self.productions, self.probabilities.tolist(), strict=True))
+
+    @cached_property
+    def numbers(self) -> dict[Production, int]:
+        return dict(zip(self.productions, count()))
 
     @cached_property
     def word_flags(self) -> Flags:
@@ -118,6 +125,7 @@ class Pcfg:
                 symbols[starts[loop]] = nonterminals + len(words)
                 words.append(self.productions[loop][0])
         self.word_ids.update(zip(words, count(nonterminals)))
+        self.rhs, self.rhs_start = symbols[:-1], np.append(0, ends)
 
         left = np.where(lengths > 0, symbols[starts], NONE)
         right = np.where(lengths > 1, symbols[ends - 1], NONE)

@@ -1,4 +1,4 @@
-"""Random sentences. Plain Python, so that sampling never waits for the compiler.
+"""Random sentences.
 
 Each choice is a race between the sibling rules, with times hashed from the rule and from the
 node's place in the tree. So an edit changes only the samples in which an edited rule wins or
@@ -6,27 +6,43 @@ loses a race, and reordering lines changes none.
 """
 
 import hashlib
-from collections import defaultdict
+import math
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from math import log
+from itertools import chain
 from typing import NamedTuple
 
-from workbench.engine.pcfg import pcfg_of
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.engine import jit
+from workbench.engine.derivations import Derivations
+from workbench.engine.pcfg import Floats, Ints, pcfg_of
 from workbench.engine.work import checkpoint
 from workbench.grammar.limits import MAX_SENTENCE_WORDS
 from workbench.grammar.model import Grammar, Production
-from workbench.grammar.tree import Tree, build_tree
 
 MAX_STEPS = 20_000
-_MASK = 2**64 - 1
-_LOG_RANGE = log(2**64)
+_ROOM = 5 * MAX_STEPS
+_USUAL_NODES = 30
+_LOG_RANGE, _RANGE = math.log(2**64), float(2**64)
+
+Keys = NDArray[np.uint64]
+Spine = Sequence[tuple[int, int]]
+"""A forced path down from the root: each step is a production's number, and the position of the
+child that takes the next step."""
 
 
-class _Option(NamedTuple):
-    key: int
-    mean_time: float
-    production: Production
+class _Tables(NamedTuple):
+    options: Ints
+    """The productions that can be chosen, grouped by their left sides."""
+    option_start: Ints
+    option_key: Keys
+    mean_time: Floats
+    rhs: Ints
+    rhs_start: Ints
+    child_key: Keys
 
 
 @lru_cache(maxsize=100_000)
@@ -35,81 +51,132 @@ def _hash(text: str) -> int:
     return int.from_bytes(digest) | 1
 
 
-def _mix(value: int) -> int:
-    """SplitMix64's finaliser."""
-    value = ((value ^ value >> 30) * 0xBF58476D1CE4E5B9) & _MASK
-    value = ((value ^ value >> 27) * 0x94D049BB133111EB) & _MASK
-    return value ^ value >> 31 | 1
+@lru_cache(maxsize=100_000)
+def _keys(production: Production) -> tuple[int, list[int]]:
+    """Of the rule, and of each child. Equal children are told apart by counting from the right."""
+    seen, children = Counter[str](), []
+    for child in reversed(production[1]):
+        seen[child] += 1
+        children.append(_hash(child) * seen[child] % 2**64)
+    return _hash(" ".join([production[0], *production[1]])), children[::-1]
+
+
+@jit.kernel
+def _draw(
+    tables: _Tables,
+    roots: Ints,
+    seeds: Keys,
+    spines: Ints,
+    spine_start: Ints,
+    most_words: int,
+    out: Ints,
+    ends: Ints,
+) -> int:
+    """Writes productions to `out` until that may be full, and gives the number of samples done."""
+    options, option_start, option_key, mean_time, rhs, rhs_start, child_key = tables
+    stack, keys = np.empty((2, 2 * MAX_STEPS), np.int64), np.empty(2 * MAX_STEPS, np.uint64)
+    used = 0
+    for sample in range(len(roots)):
+        if used + MAX_STEPS >= len(out):
+            return sample
+        first, last_step = used, spine_start[sample + 1]
+        stack[0, 0], stack[1, 0], keys[0] = roots[sample], spine_start[sample], seeds[sample]
+        pending, words = 1, 0
+        while pending:
+            pending -= 1
+            symbol, step, key = stack[0, pending], stack[1, pending], keys[pending]
+            if symbol >= len(option_start) - 1:
+                words += 1
+                continue
+            key = (key ^ key >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)  # SplitMix64.
+            key = (key ^ key >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+            key = key ^ key >> np.uint64(31) | np.uint64(1)
+            winner, heir, soonest = -1, -1, math.inf
+            if step < last_step:
+                winner, heir = spines[step, 0], spines[step, 1]
+            else:
+                for option in range(option_start[symbol], option_start[symbol + 1]):
+                    drawn = float(option_key[option] * key)
+                    if (1 - drawn / _RANGE) * mean_time[option] < soonest:  # A bound on the time.
+                        time = (_LOG_RANGE - math.log(drawn)) * mean_time[option]
+                        if time < soonest:
+                            winner, soonest = options[option], time
+            if winner < 0 or words > most_words or used - first + words + pending > MAX_STEPS:
+                words = most_words + 1
+                break
+            out[used] = winner
+            used += 1
+            for place in range(rhs_start[winner + 1] - 1, rhs_start[winner] - 1, -1):
+                follows = place - rhs_start[winner] == heir
+                stack[0, pending], stack[1, pending] = (
+                    rhs[place],
+                    step + 1 if follows else last_step,
+                )
+                keys[pending] = key + child_key[place]
+                pending += 1
+        used = first if words > most_words else used
+        ends[sample] = used
+    return len(roots)
 
 
 class Sampler:
-    """Draws any sample of a seeded sequence, by its number."""
+    """Draws any samples of a seeded sequence, by their numbers."""
 
     def __init__(self, grammar: Grammar) -> None:
-        self.grammar = grammar
-        self._siblings: dict[str, list[tuple[Production, float]]] = defaultdict(list)
-        for production, probability in pcfg_of(grammar).probability.items():
-            if probability > 0:
-                self._siblings[production[0]].append((production, probability))
-        self._options: dict[str, list[_Option]] = {}
+        self.pcfg = pcfg = pcfg_of(grammar)
+        live = np.flatnonzero(pcfg.probabilities > 0)
+        options = live[np.argsort(pcfg.lhs[live], kind="stable")]
+        counts = np.bincount(pcfg.lhs[live], minlength=len(pcfg.nonterminal_ids))
+        keys = list(map(_keys, pcfg.productions))
+        self._tables = _Tables(
+            options,
+            np.append(0, np.cumsum(counts)),
+            np.array([key for key, _ in keys], np.uint64)[options],
+            1 / pcfg.probabilities[options],
+            pcfg.rhs,
+            pcfg.rhs_start,
+            np.fromiter(chain.from_iterable(children for _, children in keys), np.uint64),
+        )
+        self._steps = _USUAL_NODES * (10 + float(np.sqrt(np.mean(counts**2))))
 
-    def sample(
+    def draw(
         self,
-        index: int,
+        numbers: Sequence[int],
         seed: int = 0,
-        start: str | None = None,
-        spine: Sequence[tuple[Production, int]] = (),
-    ) -> Tree | None:
-        """Sample number `index` of the seed's sequence, or None if it runs away.
-
-        `spine` forces a path down from the root: each step is a production, and the position of
-        the child that takes the next step.
-        """
-        grammar = self.grammar
-        flat: list[str | tuple[str, int]] = []
-        root_key = _mix(_hash(f"{seed} {index}"))
-        pending = [(start or grammar.start, root_key, 0)]
-        words = 0
-        while pending:
-            symbol, key, step = pending.pop()
-            if symbol not in grammar.nonterminals:
-                flat.append(symbol)
-                words += 1
-                continue
-            if words > MAX_SENTENCE_WORDS or len(flat) + len(pending) > MAX_STEPS:
-                checkpoint()
-                return None
-            production, heir = spine[step] if step < len(spine) else (self._race(symbol, key), -1)
-            if production is None:
-                return None
-            rhs = production[1]
-            flat.append((symbol, len(rhs)))
-            if grammar.tags_itself(production):
-                flat.append(symbol)
-                words += 1
-                continue
-            repeats: dict[str, int] = {}
-            for position in reversed(range(len(rhs))):
-                child = rhs[position]
-                repeats[child] = repeats.get(child, 0) + 1
-                child_key = _mix((key + _hash(child) * repeats[child]) & _MASK)
-                pending.append((child, child_key, step + 1 if position == heir else len(spine)))
-        return build_tree(flat) if words <= MAX_SENTENCE_WORDS else None
-
-    def _race(self, symbol: str, node_key: int) -> Production | None:
-        if symbol not in self._options:
-            self._options[symbol] = [
-                _Option(_hash(" ".join([symbol, *production[1]])), 1 / probability, production)
-                for production, probability in self._siblings.get(symbol, ())
-            ]
-        winner, soonest = None, float("inf")
-        for key, mean_time, production in self._options[symbol]:
-            time = (_LOG_RANGE - log(key * node_key & _MASK)) * mean_time
-            if time < soonest:
-                winner, soonest = production, time
-        return winner
+        starts: Sequence[str] = (),
+        spines: Sequence[Spine] = (),
+        most_words: int = MAX_SENTENCE_WORDS,
+    ) -> Derivations:
+        """One that runs away, or passes `most_words`, has no tree. `starts` and `spines` go with
+        the numbers, one each."""
+        size, ids = len(numbers), self.pcfg.nonterminal_ids
+        roots = np.array([ids[start] for start in starts] or [0] * size, np.int64)
+        seeds = np.array([_hash(f"{seed} {number}") for number in numbers], np.uint64)
+        steps = np.array([step for spine in spines for step in spine], np.int64).reshape(-1, 2)
+        step_start = np.cumsum([0, *([len(spine) for spine in spines] or [0] * size)])
+        parts, ends, done, used = [np.zeros(0, np.int64)], np.zeros(size + 1, np.int64), 0, 0
+        jit.expect(size * self._steps)
+        while done < size:
+            checkpoint()
+            out, own_ends = np.empty(_ROOM, np.int64), ends[done + 1 :]
+            with np.errstate(over="ignore"):
+                drawn = _draw(
+                    self._tables,
+                    roots[done:],
+                    seeds[done:],
+                    steps,
+                    step_start[done:],
+                    most_words,
+                    out,
+                    own_ends,
+                )
+            parts.append(out[: own_ends[drawn - 1]])
+            own_ends[:drawn] += used
+            done, used = done + drawn, used + len(parts[-1])
+        jit.expect(MAX_STEPS * int(np.count_nonzero(np.diff(ends) == 0)))
+        return Derivations(self.pcfg, np.concatenate(parts), ends)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=6)
 def sampler_of(grammar: Grammar) -> Sampler:
     return Sampler(grammar)

@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Container
-from itertools import chain, count
+from collections.abc import Container, Iterable
+from itertools import chain, count, takewhile
 
 from workbench.grammar.lines import RuleLine, parse_line
 
@@ -31,3 +31,8 @@ def name_for_word(word: str) -> str:
         c if c.isascii() and c.isalnum() else re.sub(r"\W", "", unicodedata.name(c, "x").title())
         for c in word
     )
+
+
+def common_start(names: Iterable[str]) -> str:
+    same = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
+    return "".join(letters[0] for letters in same)

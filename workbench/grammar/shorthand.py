@@ -26,7 +26,7 @@ def _parser() -> "Lark":
     return Lark(
         rf"""
         sequence: (symbol | optional | choice)*
-        optional: "(" sequence ")"
+        optional: "(" sequence ("|" sequence)* ")"
         choice: "{{" sequence ("|" sequence)* "}}"
         symbol: /{SYMBOL}/
         %ignore /\s+/
@@ -66,8 +66,8 @@ def _check_brackets(line: str, start: int) -> None:
                     offset,
                 )
         elif mark == "|":
-            if innermost != "{":
-                raise BadLine(f"a | belongs directly inside {{ }}, as in: {EXAMPLE}", offset)
+            if not innermost:
+                raise BadLine(f"a | belongs inside {{ }} or ( ), as in: {EXAMPLE}", offset)
         elif not unclosed:
             raise BadLine(f"this {mark} closes nothing. Brackets pair up, as in: {EXAMPLE}", offset)
         elif mark == _CLOSER[innermost]:

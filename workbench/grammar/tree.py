@@ -34,6 +34,17 @@ class Tree:
     def words(self) -> tuple[str, ...]:
         return tuple(node for node, _ in self.walk() if isinstance(node, str))
 
+    def spans(self) -> dict["Tree", tuple[int, int]]:
+        """For each node, its first word and the place after its last."""
+        found, unclosed, said = {}, list[tuple[Tree, int]](), 0
+        for node, depth in (*self.walk(), ("", 0)):
+            while len(unclosed) > depth:
+                closed, begin = unclosed.pop()
+                found[closed] = begin, said
+            unclosed += [(node, said)] if isinstance(node, Tree) else []
+            said += isinstance(node, str)
+        return found
+
     def flat(self) -> list[str | tuple[str, int]]:
         """Words, and (label, number of children) pairs, in the order that `build_tree` takes."""
         return [n if isinstance(n, str) else (n.label, len(n.children)) for n, _ in self.walk()]

@@ -16,20 +16,29 @@ def format_weight(weight: float, digits: int = 4) -> str:
 def format_rule(
     weight: float | str, production: Production, like: str = "", digits: int = 4
 ) -> str:
-    """A plain line, in the columns and the arrow style of the line `like` if there is one."""
+    """One rule's line, in the columns and the arrow style of the line `like`, if any."""
     lhs, rhs = production
+    return format_line(weight, lhs, " ".join(rhs), like, arrow=False, digits=digits)
+
+
+def format_line(
+    weight: float | str, lhs: str, rhs: str, like: str, *, arrow: bool, digits: int = 4
+) -> str:
+    """`arrow` says that the right side needs one. Otherwise it has one if `like` has."""
     number = weight if isinstance(weight, str) else format_weight(weight, digits)
     model, parsed = fields(like), parse_line(like)
+    follows_habit = isinstance(parsed, RuleLine) and parsed.arrow and bool(rhs)
+    if arrow or (follows_habit and all(map(is_valid_symbol, rhs.split()))):
+        rhs = f"{ARROWS[0]} {rhs or 'e'}"
     if not isinstance(parsed, RuleLine) or len(model) < 3:
-        return f"{number}\t{lhs}\t{' '.join(rhs)}".rstrip()
+        return f"{number}\t{lhs}\t{rhs}".rstrip()
     after_lhs = like[model[1].end :]
     gap = after_lhs[: len(after_lhs) - len(after_lhs.lstrip())]
-    arrow = [ARROWS[0]] if parsed.arrow and rhs and all(map(is_valid_symbol, rhs)) else []
     return (
         like[: model[0].start]
         + _padded(number, model[0].text, like[model[0].end : model[1].start])
         + _padded(lhs, model[1].text, gap)
-        + " ".join([*arrow, *rhs])
+        + rhs
     ).rstrip()
 
 

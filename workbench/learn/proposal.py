@@ -5,16 +5,19 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from workbench.analysis.scores import Scores, score_team
+from workbench.coach.forecast import forecast
 from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Sentence
 from workbench.grammar.tables import table_lines
 from workbench.grammar.wording import bits
 from workbench.team.folder import Team
+from workbench.team.marks import read_marks
 
 _CROSS_VALIDATED = (
     "Lower is better. The cross-validated figure is too hopeful, since your rules and weights have "
     "already seen these sentences. Trust its direction, and not its size."
 )
+_FORECAST = "Go by the forecast: it is an estimate, but on sentences that nothing here has seen."
 NO_GAIN = "Nothing found does better in cross-validation, so no change is proposed."
 
 
@@ -58,6 +61,7 @@ def measured(
     proposal: Proposal,
     training: Sequence[Sentence] = (),
     cross_validated: tuple[Figure, Figure] | None = None,
+    marks: Mapping[str, bool] | None = None,
 ) -> Proposal:
     """Score the new texts, and hold them to the promise that nothing is lost."""
     changes = {
@@ -86,9 +90,16 @@ def measured(
 
     rows = [("Dev sentences in S1", str(dev[0].covered), str(dev[1].covered))]
     rows.append(row("Dev bits/word", [*map(Figure.of, dev)]))
-    if training:
-        rows.append(row(f"Training bits/word ({len(training):,})", [*map(Figure.of, trained)]))
-    if cross_validated:
+    marks = read_marks(team.layout.root) if marks is None else marks
+    old_forecast, new_forecast = (forecast(each, marks) for each in teams)
+    notes = list(proposal.notes)
+    if old_forecast and new_forecast:
+        pairs = zip(old_forecast.rows(), new_forecast.rows(), strict=True)
+        rows += [(f"Forecast: {old[0].lower()}", old[1], new[1]) for old, new in pairs]
+        lengths = (f"{each.mean_length:.1f}" for each in (old_forecast, new_forecast))
+        rows.append(("Words in a sample", next(lengths), next(lengths)))
+        notes.insert(0, new_forecast.caveat or _FORECAST)
+    elif cross_validated:
         rows.append(row("Cross-validated bits/word", cross_validated))
-    notes = [_CROSS_VALIDATED, *proposal.notes] if cross_validated else list(proposal.notes)
+        notes.insert(0, _CROSS_VALIDATED)
     return replace(proposal, changes=changes, figures=rows, notes=notes)

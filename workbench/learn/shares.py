@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from workbench.engine.pcfg import Flags, Floats
+from workbench.grammar.alignment import realigned
 from workbench.grammar.lines import RuleLine, parse_line
 from workbench.grammar.model import Rule
 from workbench.grammar.writing import format_rule, replace_lines, with_weight
@@ -86,4 +87,5 @@ def reweighted(
             ]
         elif abs((mean := sum(wanted) / len(wanted)) - line.weight) > 10.0**-digits * mean:
             replacements[file][number] = [with_weight(text, mean, digits)]
-    return {file: replace_lines(team.texts[file], lines) for file, lines in replacements.items()}
+    texts = team.texts
+    return {f: realigned(texts[f], replace_lines(texts[f], new)) for f, new in replacements.items()}

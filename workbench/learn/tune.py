@@ -4,10 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from workbench.coach.forecast import SAMPLES, judge_trees
+from workbench.coach.referee import referee_of
 from workbench.engine.parser import Parser
 from workbench.engine.pcfg import Flags, Floats
+from workbench.engine.sampler import sampler_of
 from workbench.engine.termination import termination_of
 from workbench.engine.work import checkpoint
+from workbench.grammar.limits import MAX_JUDGED_WORDS
 from workbench.grammar.sentences import Sentence
 from workbench.learn.backoff import unseen_backoff_scores
 from workbench.learn.em import TiedWeights
@@ -16,11 +20,13 @@ from workbench.learn.s2_text import trained_on
 from workbench.learn.shares import backoff_share, best_share, reweighted, with_share
 from workbench.learn.training import Training, log2_probs, split_at_start, training_text
 from workbench.team.folder import Team
+from workbench.team.marks import read_marks
 
 _TITLE = "Tune the weights"
 _STRENGTHS = (100.0, 30.0, 10.0, 3.0, 1.0, 0.3)
 _ITERATIONS = 4
 _LEAST_GAIN = 0.001
+_MOST_LOST, _SAMPLES_CHECKED = 0.015, 1_600
 
 
 class Tuner:
@@ -79,6 +85,35 @@ class Tuner:
         return training.figure(s1, s2, shares), s1, s2
 
 
+def _gently(team: Team, tuner: Tuner, factors: Floats, share: float) -> dict[str, str]:
+    """As much of the change as keeps the samples about as grammatical as they are."""
+    marks = read_marks(team.layout.root)
+
+    def grammaticality(of: Team) -> tuple[float, float]:
+        """As the forecast has it, and on more samples, so that luck cannot decide."""
+        trees = sampler_of(of.s1).draw(range(_SAMPLES_CHECKED), most_words=MAX_JUDGED_WORDS)
+        judged = judge_trees(of, referee_of(of), marks, trees)
+        first = judged.good[:SAMPLES].sum() / max(1, (judged.good | judged.bad)[:SAMPLES].sum())
+        return float(first), judged.share or 0.0
+
+    before = grammaticality(team) if referee_of(team) else None
+    for part in (1.0, 0.6, 0.3, 0.1, 0.0):
+        weights = tuner.tied.weights(
+            factors**part * tuner.prior ** (1 - part) if part else tuner.tied.unchanged
+        )
+        changes = reweighted(
+            team, dict(zip(team.whole.rules, weights.tolist(), strict=True)), digits=3
+        )
+        if team.mixes:
+            changes |= with_share(team.edited(changes), share)
+        if (
+            not before
+            or min(np.subtract(grammaticality(team.edited(changes)), before)) > -_MOST_LOST
+        ):
+            break
+    return changes
+
+
 def propose_tuning(team: Team, extra: Sequence[Sentence] = ()) -> Proposal:
     training = training_text(team, extra)
     tuner = Tuner(team, training)
@@ -98,18 +133,11 @@ def propose_tuning(team: Team, extra: Sequence[Sentence] = ()) -> Proposal:
 
     checkpoint("Fitting on all the sentences")
     everything = np.ones(len(training.words), np.bool_)
-    weights = tuner.tied.weights(tuner.fit(everything, strength)).tolist()
-    changes = reweighted(team, dict(zip(team.whole.rules, weights, strict=True)), digits=3)
-    if team.mixes:
-        changes |= with_share(team.edited(changes), tuner.share(s1, s2, everything))
+    changes = _gently(team, tuner, tuner.fit(everything, strength), tuner.share(s1, s2, everything))
     ending = termination_of(team.edited(changes).s1)
     if ending.runs_away:
         note = "S1 would still run away, so nothing is proposed. Mend that problem first."
         return Proposal(_TITLE, notes=[note])
-    notes = [
-        f"S1's sentences would average {ending.expected_length:.1f} words, against "
-        f"{termination_of(team.s1).expected_length:.1f} now. Read some new samples afterwards: "
-        "weights that suit the text can make bad sentences likelier too.",
-        *training.notes,
-    ]
+    unjudged = "Read some new samples afterwards: these weights can make bad sentences likelier."
+    notes = [*([] if referee_of(team) else [unjudged]), *training.notes]
     return measured(team, Proposal(_TITLE, changes, notes), training.sentences, (before, after))

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import PurePath
 
 from workbench.grammar.graph import components, is_cyclic
@@ -18,6 +18,7 @@ _WORDS_BELOW_S2, _WORDS_ELSEWHERE = 0.5, 0.95
 """The share of all words that a loop must string together to be taken for a backoff."""
 
 
+@lru_cache
 def is_backoff_file(name: str) -> bool:
     return PurePath(name).name.lower() in (BACKOFF_FILE.lower(), BACKOFF_VOCABULARY_FILE.lower())
 

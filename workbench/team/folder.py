@@ -169,6 +169,11 @@ class Team:
         return Grammar(tuple(rules), start, self.allowed_words or frozenset())
 
 
+def team_of_texts(texts: Mapping[str, str]) -> Team:
+    """A grammar that has no folder."""
+    return Team(Layout(Path(), tuple(texts)), texts)
+
+
 def open_team(root: Path) -> Team:
     """Read a folder. Broken files and lines are kept in `Team.errors`."""
     return read_team(find_layout(root))

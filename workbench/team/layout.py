@@ -7,7 +7,7 @@ from pathlib import Path
 
 from workbench.grammar.problem import BrokenFiles, InputError, Mend, Problem
 from workbench.team.backoff import BACKOFF_FILE, BACKOFF_VOCABULARY_FILE
-from workbench.team.settings import SETTINGS_FILE, read_settings
+from workbench.team.settings import HELP_LEVELS, SETTINGS_FILE, read_settings
 
 THREE_FILES = ("S1.gr", BACKOFF_FILE, "Vocab.gr")
 FIVE_FILES = ("S1.gr", "S1_Vocab.gr", BACKOFF_FILE, BACKOFF_VOCABULARY_FILE, "Top.gr")
@@ -42,6 +42,9 @@ class Layout:
     misnamed: tuple[tuple[str, str], ...] = ()
     """Files such as S1.gr.txt, each with the name that it needs in order to count."""
     grader: str | None = None
+    referee: str | None = None
+    """None means English, wherever that fits the words."""
+    help: str = HELP_LEVELS[0]
 
     @property
     def files(self) -> tuple[str, ...]:
@@ -158,6 +161,8 @@ def find_layout(root: Path) -> Layout:
         "grammar" in settings,
         () if "grammar" in settings else tuple(_misnamed(names, taken)),
         settings.get("grader"),
+        settings.get("referee"),
+        settings.get("help", HELP_LEVELS[0]),
     )
     if taken:
         return layout

@@ -9,6 +9,7 @@ from workbench.team.files import read_text, save_texts
 
 SETTINGS_FILE = "cgw.toml"
 GRADERS = ("mit", "stanford", "jar", "sfu")
+HELP_LEVELS = ("suggest", "explain", "off")
 _EXAMPLES = {
     "grammar": '["S1.gr", "S2.gr", "Vocab.gr"]',
     "s1": '["S1.gr", "Vocab.gr"]',
@@ -16,8 +17,10 @@ _EXAMPLES = {
     "sentences": '"dev.sen"',
     "words": '"allowed_words.txt"',
     "grader": '"jar"',
+    "referee": '"english"',
+    "help": '"explain"',
 }
-_CHOICES: dict[str, tuple[str, ...]] = {"grader": GRADERS}
+_CHOICES: dict[str, tuple[str, ...]] = {"grader": GRADERS, "help": HELP_LEVELS}
 
 
 def read_settings(root: Path) -> dict[str, Any]:

@@ -1,1 +1,1 @@
-"""Why S1 misses a sentence, and what to add."""
+"""Where S1 gets stuck on a sentence."""

@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 
 _QUIET_SECONDS = 0.06
 """How long workers rest after a key, so that Python's one lock is free for the redraw."""
-_LOADED_AHEAD = ("analysis.problems.check", "analysis.thumbs", "analysis.why.suggestions")
+_LOADED_AHEAD = ("analysis.problems.check", "analysis.thumbs", "coach.forecast")
 
 
 @dataclass
@@ -56,7 +56,7 @@ class Jobs:
             try:
                 import_module("workbench.engine.sampler")
                 self._sampler_ready.set()
-                warm_up(announce)
+                warm_up(announce, sampling=True)
                 for module in _LOADED_AHEAD:
                     import_module(f"workbench.{module}")
             finally:

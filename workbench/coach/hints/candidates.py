@@ -2,7 +2,6 @@
 
 import heapq
 import math
-import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -10,8 +9,8 @@ from functools import cached_property
 import numpy as np
 
 from workbench.analysis.vocabulary import Vocabulary
-from workbench.analysis.why.holes import HoleIndex, Holes, fits
-from workbench.analysis.why.ranking import WEIGHTS, Features, Habits, score
+from workbench.coach.hints.holes import HoleIndex, Holes, fits
+from workbench.coach.hints.ranking import WEIGHTS, Features, Habits, score
 from workbench.engine.parser import parser_of
 from workbench.engine.work import checkpoint
 from workbench.grammar.model import Production, is_punctuation
@@ -26,7 +25,6 @@ _SHORTLIST = 500
 _SAMENESS = 0.5
 _BORROWED = 100
 _INDEXED_SENTENCES = 60
-_NONSENSE = 150
 _INDEX_BUDGET = 300_000
 """Sentences times rules: a very large grammar gets a smaller index."""
 _LONGEST_INDEXED = 16
@@ -38,10 +36,9 @@ Tiling = tuple[float, float, tuple[str, ...]]
 class RuleFinder:
     """Searches by the shape of the grammar, and knows no English."""
 
-    def __init__(self, team: Team, rejected: Sequence[Words] = ()) -> None:
+    def __init__(self, team: Team) -> None:
         self.team, self.vocabulary = team, Vocabulary(team)
         self._parser, self._habits = parser_of(team.s1), Habits(self.vocabulary)
-        self._rejected = rejected
         # A start symbol that only chooses S1 has no place in a new rule.
         start_rules = {rule.rhs for rule in team.s1.by_lhs.get(team.s1.start, ())}
         self._chooser = team.s1.start if start_rules == {("S1",)} else None
@@ -53,19 +50,6 @@ class RuleFinder:
     def _dev(self) -> list[Holes]:
         return self._holes(sentence.words for sentence in self.team.sentences)
 
-    @cached_property
-    def _indexes(self) -> tuple[HoleIndex, HoleIndex]:
-        """The dev sentences, and nonsense: thumbs-down sentences and damaged dev sentences."""
-        dice, sound = random.Random(0), [each.words for each in self._dev if len(each.words) > 2]
-        vocabulary = sorted(self.vocabulary.producible)
-        damaged = [_damaged(dice, sound, vocabulary) for _ in range(3 * _NONSENSE if sound else 0)]
-        given = [*self._rejected[-_NONSENSE // 4 :], *dict.fromkeys(damaged)]
-        parsed = self._parser.parses(given)
-        nonsense = self._holes(
-            (w for w, ok in zip(given, parsed, strict=True) if not ok), _NONSENSE
-        )
-        return HoleIndex(self._dev), HoleIndex(nonsense)
-
     def _holes(self, sentences: Iterable[Words], most: int = _INDEXED_SENTENCES) -> list[Holes]:
         short = [w for w in sentences if len(w) <= _LONGEST_INDEXED and self.can_search(w)]
         affordable = max(3, _INDEX_BUDGET // len(self.team.s1.rules))
@@ -73,8 +57,10 @@ class RuleFinder:
 
     def ranked(
         self, words: Words, helpers: Sequence[Words] = ()
-    ) -> list[tuple[Production, Features]]:
-        """Best first. Rules that mend `helpers` or other dev sentences join if they apply here.
+    ) -> list[tuple[Production, float, bool]]:
+        """Best first, with scores, and whether each surely completes a parse.
+
+        Rules that mend `helpers` or other dev sentences join if they apply here.
 
         Those are how a rule is found that this sentence needs twice, or needs among others.
         """
@@ -92,38 +78,22 @@ class RuleFinder:
                 for p, value in fillings.items()
                 if p not in found and _occurs(p[1], target)
             }
-        dev, nonsense = self._indexes
+        dev = HoleIndex(self._dev)
         ranked = []
         for production, log_probability in (found | borrowed).items():
             checkpoint()
             gaining = dev.gains_a_parse(production)
-            accepted, fixed = (
-                nonsense.gains_a_parse(production).sum(),
-                (gaining & ~dev.parses).sum(),
-            )
+            fixed = (gaining & ~dev.parses).sum()
             features = self._habits.features(production) | {
                 "log_probability": log_probability,
                 "needs_several_uses": production in borrowed,
                 "failing_fixed": math.log1p(fixed),
                 "other_failing_share": fixed / max(1, (~dev.parses).sum()),
                 "extra_parses": math.log1p((gaining & dev.parses).sum()),
-                "nonsense_accepted": math.log1p(accepted),
-                "any_nonsense": accepted > 0,
             }
             ranked.append((production, features))
-        return _varied(sorted(ranked, key=lambda pair: -score(pair[1])))
-
-    def examples_that_apply(self, words: Words) -> list[Production]:
-        """Rules from the vocabulary's comments that would build a phrase in this sentence."""
-        s1, holes = self.team.s1, Holes(self._parser, words)
-        return [
-            (lhs, rhs)
-            for lhs, rhs in self.vocabulary.example_rules
-            if lhs in s1.nonterminals
-            and (lhs, rhs) not in s1.sources
-            and rhs
-            and _occurs(rhs, holes)
-        ]
+        ranked = _varied(sorted(ranked, key=lambda pair: -score(pair[1])))
+        return [(each, score(features), each in found) for each, features in ranked]
 
     def _fillings(self, holes: Holes, most: int) -> dict[Production, float]:
         """The most promising rules, each with its parse's log probability against the likeliest."""
@@ -218,18 +188,6 @@ def _varied(ranked: list[tuple[Production, Features]]) -> list[tuple[Production,
         adjusted[lhs, rhs] = score(features) - _SAMENESS * sum(math.log1p(seen[i]) for i in ideas)
         seen.update(ideas)
     return sorted(ranked, key=lambda pair: -adjusted[pair[0]])
-
-
-def _damaged(dice: random.Random, sound: list[Words], vocabulary: list[str]) -> Words:
-    """A sentence with a word dropped, added or inflected otherwise, or two sentences spliced."""
-    words, other = dice.choice(sound), dice.choice(sound)
-    at = dice.randrange(len(words) - 1)
-    alike = [word for word in vocabulary if word[:3] == words[at][:3] and word != words[at]]
-    stranger = dice.choice(other[:-1])
-    middles = [(), (stranger, words[at]), (stranger,), (dice.choice(alike or [stranger]),)]
-    if dice.random() < 0.4:
-        return words[: at + 1] + other[dice.randrange(1, len(other)) :]
-    return words[:at] + dice.choice(middles) + words[at + 1 :]
 
 
 def _occurs(rhs: tuple[str, ...], holes: Holes) -> bool:

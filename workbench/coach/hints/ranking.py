@@ -1,6 +1,7 @@
 """How much a candidate rule looks like one that the team would have written.
 
-The score is a weighted sum of features. `benchmarks/fit_ranking.py` fits the weights.
+The score is a weighted sum of features. The weights were fitted by deleting rules from
+students' grammars. It makes the shortlist, and where there is a referee, trials decide.
 """
 
 import math
@@ -11,7 +12,6 @@ from itertools import pairwise
 from rapidfuzz.distance import JaroWinkler
 
 from workbench.analysis.vocabulary import Vocabulary
-from workbench.grammar.graph import reachable
 from workbench.grammar.model import Production, is_punctuation
 
 Features = dict[str, float]
@@ -22,32 +22,20 @@ WEIGHTS: Features = {
     "length": -5.02,
     "unary": -0.63,
     "words": -2.79,
-    "tags": 0.10,
     "unused_symbols": 2.03,
-    "orphans": -0.47,
     "rules_revived": 2.05,
-    "popularity": 0.35,
     "known_neighbours": 1.75,
     "known_edges": 1.59,
     "among_siblings": 1.18,
-    "one_from_a_sibling": 0.33,
-    "known_right_side": -0.18,
     "similar_name": 1.45,
     "recursive": 2.09,
-    "lhs_undefined": 0.43,
-    "lhs_rules": -0.14,
     "lhs_has_no_base": 2.48,
-    "lhs_popularity": -0.21,
     "lhs_is_start": -1.11,
     "phrase_under_tag": -0.34,
     "word_under_phrase": -0.64,
     "failing_fixed": 6.35,
     "extra_parses": -0.63,
-    "nonsense_accepted": 0.42,
-    "any_nonsense": -0.85,
     "other_failing_share": 3.77,
-    "first_like_lhs": 0.67,
-    "repeats_a_path": 0.73,
 }
 
 
@@ -69,35 +57,24 @@ class Habits:
         phrasal = [production for production in own if production[0] not in self._s1.tags]
         self._uses = Counter(symbol for _, rhs in phrasal for symbol in rhs)
         self._neighbours = {pair for _, rhs in phrasal for pair in pairwise(rhs)}
-        self._right_sides = {rhs for _, rhs in phrasal}
         self._symbols: dict[str, set[str]] = defaultdict(set)
         self._edges: set[tuple[str, int, str]] = set()
-        self._near: set[tuple[str, tuple[str, ...]]] = set()
         for lhs, rhs in phrasal:
             self._symbols[lhs].update(rhs)
             self._edges |= {(lhs, 0, rhs[0]), (lhs, -1, rhs[-1])}
-            self._near.update((lhs, near) for near in _near(rhs))
         self._s1_is_only_a_root = all(
             lhs == self._s1.start != "S1" for lhs, rhs in phrasal if "S1" in rhs
         )
-        self._begins = cache(self._left_corners)
         self.of_symbol = cache(self._of_symbol)
         self.of_lhs = cache(self._of_lhs)
-
-    def _left_corners(self, symbol: str) -> set[str]:
-        by_lhs = self._s1.by_lhs
-        return reachable([symbol], lambda s: (r.rhs[0] for r in by_lhs.get(s, ()) if r.rhs))
 
     def _of_symbol(self, symbol: str) -> Features:
         is_word = symbol not in self._s1.nonterminals
         return {
             "length": 1,
             "words": is_word and not is_punctuation(symbol) and not self._uses[symbol],
-            "tags": symbol in self._s1.tags,
             "unused_symbols": not is_word and symbol not in self._in_use,
-            "orphans": not is_word and not self._uses[symbol] and symbol not in self._s1.tags,
             "rules_revived": 0 if is_word else math.log1p(self._revived(symbol)),
-            "popularity": math.log1p(self._uses[symbol]),
         }
 
     def _revived(self, symbol: str) -> int:
@@ -107,9 +84,6 @@ class Habits:
 
     def _of_lhs(self, lhs: str) -> Features:
         return {
-            "lhs_undefined": lhs not in self._s1.nonterminals,
-            "lhs_rules": math.log1p(len(self._s1.by_lhs.get(lhs, ()))),
-            "lhs_popularity": math.log1p(self._uses[lhs]),
             "lhs_has_no_base": all(lhs in rule.rhs for rule in self._s1.by_lhs.get(lhs, ())),
             "lhs_is_start": lhs == self._s1.start != "S1",
         }
@@ -141,14 +115,5 @@ class Habits:
                 features[name] = features.get(name, 0) + value
         return features | {
             "known_neighbours": sum(self.are_neighbours(*pair) for pair in pairwise(rhs)),
-            "one_from_a_sibling": len(rhs) > 1 and any((lhs, n) in self._near for n in _near(rhs)),
-            "known_right_side": rhs in self._right_sides,
-            "first_like_lhs": rhs[0] in self._begins(lhs),
-            "repeats_a_path": len(rhs) == 1 and lhs in self._begins(rhs[0]),
             "similar_name": max(JaroWinkler.similarity(lhs, s) * (s != lhs) for s in rhs),
         }
-
-
-def _near(rhs: tuple[str, ...]) -> list[tuple[str, ...]]:
-    """Two right sides that differ by one symbol share one of these."""
-    return [rhs, *(rhs[:at] + rhs[at + 1 :] for at in range(len(rhs) if len(rhs) < 9 else 0))]

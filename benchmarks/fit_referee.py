@@ -1,0 +1,39 @@
+"""Counts how often real teams use each of the referee's rules, so that it writes as they do.
+
+    python -m benchmarks.fit_referee GRAMMATICAL
+
+Only the odd lines are read. benchmarks.forecast reports on the even ones.
+"""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from workbench.coach.referee import USAGE_FILE, english_referee
+from workbench.engine.counts import expected_counts
+from workbench.engine.parser import Parser
+from workbench.grammar.model import Rule
+from workbench.grammar.writing import append_lines, format_rule
+from workbench.team.files import read_sentence_file
+from workbench.team.shipped import DATA
+
+HEADING = """\
+# Expected uses of the referee's rules in 144 grammatical sentences of a real contest.
+# Written by benchmarks.fit_referee.
+"""
+
+
+def main() -> None:
+    sentences = [each.words for each in read_sentence_file(Path(sys.argv[1]))][::2]
+    referee = english_referee()
+    parser, prior = referee.parser, referee.parser.pcfg.probability
+    for _ in range(2):
+        counts = dict(zip(prior, expected_counts(parser, sentences).tolist(), strict=True))
+        rules = tuple(Rule(*each, counts[each] + 3 * p) for each, p in prior.items())
+        parser = Parser(replace(referee.grammar, rules=rules))
+    lines = (format_rule(n, each, digits=2) for each, n in sorted(counts.items()) if n >= 0.3)
+    (DATA / "grammars/referee" / USAGE_FILE).write_text(append_lines(HEADING, lines), "utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,67 @@
+"""Plays a team that takes the first fix for the first bad sample, twenty times, and then tunes.
+
+    python -m benchmarks.fixes JUDGED OUT FOLDER...
+
+JUDGED is as for benchmarks.hints. The grammars that result are written to OUT.
+"""
+
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+
+from benchmarks.hints import HEADINGS, Scorer
+from workbench.analysis.scores import score_team
+from workbench.cli.main import set_up_process
+from workbench.coach.advice import Situation
+from workbench.coach.fixes.fixes import Fixer
+from workbench.grammar.sentences import Sentence
+from workbench.team.files import create_folder
+from workbench.team.folder import Team, load_team
+
+
+def following_fixes(team: Team, seconds: list[float], kinds: Counter[str]) -> Team:
+    tried = set()
+    for _ in range(20):
+        samples = Situation(team, {}).forecast.samples
+        bad = (
+            words
+            for words, is_bad in zip(samples.trees.sentences, samples.bad, strict=True)
+            if is_bad
+        )
+        if not (words := next((w for w in bad if 0 < len(w) <= 15 and w not in tried), None)):
+            break
+        tried.add(words)
+        began = time.perf_counter()
+        fixes = Fixer(Situation(team, {}), words).fixes()
+        seconds.append(time.perf_counter() - began)
+        kinds[fixes[0].kind if fixes else "none"] += 1
+        team = team.edited(fixes[0].changes) if fixes else team
+    return team
+
+
+def main(half: slice = slice(1, None, 2)) -> None:
+    from workbench.learn.backoff import propose_backoff
+    from workbench.learn.sample_weights import propose_sample_weights
+
+    set_up_process()
+    scorer, out = Scorer(Path(sys.argv[1]), half), Path(sys.argv[2])
+    print(HEADINGS)
+    for folder in map(Path, sys.argv[3:]):
+        team, seconds, kinds = load_team(folder), [], Counter()
+        scorer.row(folder.name, team)
+        fixed = following_fixes(team, seconds, kinds)
+        scorer.row(", ".join(f"{n} {kind}" for kind, n in kinds.most_common()), fixed, seconds)
+        tuned = fixed.edited(propose_sample_weights(fixed, {}).changes)
+        entropies = []
+        for name, each in (("fixed", fixed), ("tuned", tuned)):
+            create_folder(out / f"{folder.name}-{name}", each.texts)
+            trained = each.edited(propose_backoff(each).changes)
+            entropies.append(
+                score_team(trained, [*map(Sentence, scorer.good)]).cross_entropy_of_rest
+            )
+        scorer.row(f"tuned, {entropies[1] - entropies[0]:+.2f} bits/word after backoff", tuned)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,90 @@
+"""Plays a team that always takes the first hint, shortest sentence first.
+
+    python -m benchmarks.hints JUDGED OUT [FOLDER...]
+
+JUDGED holds grammatical.sen and ungrammatical.sen, of which the even lines are used. The grammars
+that result are written to OUT, to be read.
+"""
+
+import statistics
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from workbench.coach.advice import Situation, parsed
+from workbench.coach.forecast import judge_trees
+from workbench.coach.hints.hints import Hinter
+from workbench.coach.practice import checklist
+from workbench.coach.referee import referee_of
+from workbench.engine.sampler import sampler_of
+from workbench.grammar.lines import RuleLine, parse_line
+from workbench.grammar.sentences import Words
+from workbench.team.files import create_folder, read_sentence_file
+from workbench.team.folder import Team, load_team
+from workbench.team.shipped import new_folder
+
+HEADINGS = (
+    "| Grammar | Dev | Grammatical | Tokens | Recall | Bad accepted | Rule lines | Seconds |\n"
+    "|---|--:|--:|--:|--:|--:|--:|--:|"
+)
+
+
+class Scorer:
+    def __init__(self, judged: Path, half: slice) -> None:
+        self.good, self.bad = (
+            [each.words for each in read_sentence_file(judged / name)][half]
+            for name in ("grammatical.sen", "ungrammatical.sen")
+        )
+
+    def row(self, name: str, team: Team, seconds: Sequence[float] = ()) -> None:
+        trees = sampler_of(team.s1).draw(range(2000), seed=7, most_words=60)
+        lines = sum(isinstance(parse_line(line), RuleLine) for line in team.lines["S1.gr"])
+        print(
+            f"| {name} | {parsed(team, [each.words for each in team.sentences]).sum()} "
+            f"| {judge_trees(team, referee_of(team), {}, trees).share:.0%} "
+            f"| {statistics.mean(len(words) for words in trees.sentences if words):.1f} "
+            f"| {parsed(team, self.good).mean():.0%} | {parsed(team, self.bad).mean():.1%} "
+            f"| {lines} | {statistics.median(seconds or [0]):.2f} |",
+            flush=True,
+        )
+
+
+def following_hints(team: Team, words: Words, seconds: list[float]) -> Team:
+    for _ in range(12):
+        began = time.perf_counter()
+        if not (hints := Hinter(Situation(team, {}), words).hints(1)):
+            break
+        seconds.append(time.perf_counter() - began)
+        team = team.edited(hints[0].changes)
+    return team
+
+
+def through_the_dev_sentences(team: Team, seconds: list[float]) -> Team:
+    for words in sorted((each.words for each in team.sentences), key=len):
+        team = following_hints(team, words, seconds)
+    return team
+
+
+def main(half: slice = slice(1, None, 2)) -> None:
+    scorer, out = Scorer(Path(sys.argv[1]), half), Path(sys.argv[2])
+    print(HEADINGS)
+    new_folder(out / "starter")
+    for folder in (out / "starter", *map(Path, sys.argv[3:])):
+        team, seconds = load_team(folder), []
+        scorer.row(folder.name, team)
+        team = through_the_dev_sentences(team, seconds)
+        scorer.row(f"after {len(seconds)} hints", team, seconds)
+        create_folder(out / f"{folder.name}-hinted", team.texts)
+        if folder == out / "starter":
+            tried, seconds = set(), []
+            for _ in range(60):
+                words = next(s for each in checklist(team) for s in each.missed if s not in tried)
+                tried.add(words)
+                team = following_hints(team, words, seconds)
+            scorer.row("then 60 practice sentences", team, seconds)
+            create_folder(out / "starter-practised", team.texts)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Advice that knows the language: the referee, the forecast, practice, hints and fixes."""

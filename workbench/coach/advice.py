@@ -1,0 +1,299 @@
+"""A hint and a fix are one type: an edit, its reason, and its measured effect."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import compress
+from typing import Any, Literal
+
+import numpy as np
+
+from workbench.analysis.problems.parameters import parameter_problems
+from workbench.coach.forecast import Forecast, Judged, forecast, judge_trees
+from workbench.coach.referee import Referee, referee_of, writer_of
+from workbench.engine.parser import parser_of
+from workbench.engine.pcfg import NONE, Flags
+from workbench.engine.steering import Steering
+from workbench.engine.termination import termination_of
+from workbench.engine.work import checkpoint
+from workbench.grammar.limits import MAX_EXPLAINED_WORDS
+from workbench.grammar.model import Production
+from workbench.grammar.problem import InputError
+from workbench.grammar.sentences import Words
+from workbench.grammar.wording import counted
+from workbench.team.files import diff_texts
+from workbench.team.folder import Team
+
+_NEW_SAMPLES, _LONGEST_NEW = 90, 16
+_FEWEST_FAIR_SAMPLES, _MOST_VARIED = 8, 30
+_SHORT = 7.5
+SHOWN = 3
+Kind = Literal["note", "figures", "added", "removed", "sentence"]
+_KINDS: dict[str, Kind] = {"+": "added", "-": "removed"}
+_GUESS = "A guess from the shape of your grammar. If an example is not English, mark it with n."
+
+
+def parsed(team: Team, sentences: Sequence[Words]) -> Flags:
+    return np.array(parser_of(team.s1).parses(sentences), np.bool_)
+
+
+@dataclass(frozen=True, eq=False)
+class Situation:
+    """A grammar and the team's marks, with what every trial compares against."""
+
+    team: Team
+    marks: Mapping[str, bool]
+
+    @cached_property
+    def referee(self) -> Referee | None:
+        return referee_of(self.team)
+
+    @cached_property
+    def forecast(self) -> Forecast | None:
+        return forecast(self.team, self.marks)
+
+    @cached_property
+    def dev(self) -> list[Words]:
+        return [s.words for s in self.team.sentences if len(s.words) <= MAX_EXPLAINED_WORDS]
+
+    def marked(self, good: bool) -> list[Words]:
+        split = (tuple(text.split()) for text, mark in self.marks.items() if mark is good)
+        return [words for words in split if len(words) <= MAX_EXPLAINED_WORDS]
+
+    def _split(self, sentences: list[Words]) -> tuple[list[Words], list[Words]]:
+        flags = parsed(self.team, sentences)
+        return list(compress(sentences, flags)), list(compress(sentences, ~flags))
+
+    @cached_property
+    def dev_missed(self) -> list[Words]:
+        return self._split(self.dev)[1]
+
+    @cached_property
+    def to_keep(self) -> list[Words]:
+        """The dev and thumbs-up sentences that S1 parses now."""
+        return self._split([*self.dev, *self.marked(True)])[0]
+
+    @cached_property
+    def to_keep_out(self) -> list[Words]:
+        return self._split(self.marked(False))[1]
+
+    @cached_property
+    def examples(self) -> tuple[list[Words], list[Words]]:
+        """The referee's example sentences that S1 parses, and those that it misses."""
+        writer = writer_of(self.team, self.referee) if self.referee else None
+        short = tuple(words for words in self.dev if len(words) <= _LONGEST_NEW)[:_MOST_VARIED]
+        return self._split([*writer.examples, *writer.variations(short)] if writer else [])
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """What an edit would do. Each measure is taken when it is first asked for."""
+
+    before: Situation
+    changes: Mapping[str, str]
+    renames: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def team(self) -> Team:
+        checkpoint("Trying an edit")
+        return self.before.team.edited(self.changes)
+
+    @cached_property
+    def is_safe(self) -> bool:
+        """It can be read, loses nothing that must stay, and lets no thumbs-down sentence in."""
+        try:
+            self.team.require_readable()
+            kept = parsed(self.team, self.before.to_keep).all()
+        except InputError:  # It may close a loop that never ends.
+            return False
+        slips = len(parameter_problems(self.team))
+        new_slips = slips and slips > len(parameter_problems(self.before.team))
+        return bool(kept and not new_slips and not self.gained(self.before.to_keep_out))
+
+    @cached_property
+    def balloons(self) -> bool:
+        """Whether it makes samples far longer, or endless."""
+        old, new = termination_of(self.before.team.s1), termination_of(self.team.s1)
+        longer = new.expected_length > 1.25 * old.expected_length + 3 and old.probability > 0
+        return longer or new.probability < old.probability - (0.01 if old.runs_away else 1e-9)
+
+    @cached_property
+    def collapses(self) -> bool:
+        """Whether it buys good samples by making them short."""
+        old, new = (
+            termination_of(each.s1).expected_length for each in (self.before.team, self.team)
+        )
+        return new < min(_SHORT, 0.93 * old)
+
+    @cached_property
+    def opens_a_gap(self) -> bool:
+        """Whether a word that had a parse by itself, through S2, would have none."""
+        old, new = self.before.team, self.team
+        dropped = {
+            rule.rhs
+            for rule in old.s1.rules
+            if len(rule.rhs) == 1 and rule.production not in new.s1.sources
+        }
+        words = [rhs for rhs in dropped if rhs[0] in old.vocabulary] if old.mixes else []
+        had = list(compress(words, parser_of(old.whole).parses(words))) if words else []
+        return bool(had) and not all(parser_of(new.whole).parses(had))
+
+    def gained(self, missed: list[Words]) -> list[Words]:
+        return list(compress(missed, parsed(self.team, missed)))
+
+    def lost(self, covered: list[Words]) -> list[Words]:
+        return list(compress(covered, ~parsed(self.team, covered)))
+
+    @cached_property
+    def forecast(self) -> Forecast | None:
+        return forecast(self.team, self.before.marks)
+
+    @cached_property
+    def new_rules(self) -> list[Production]:
+        name, before = self.renames.get, self.before.team.s1.sources
+        old = (
+            {(name(a, a), tuple(map(name, rhs, rhs))) for a, rhs in before}
+            if self.renames
+            else before
+        )
+        return [production for production in self.team.s1.sources if production not in old]
+
+    @cached_property
+    def new_sentences(self) -> Judged:
+        """Samples that S1 could not say before. The others count as neither good nor bad.
+
+        So do those with a phrase that S1's old rules had got wrong already, if enough are left.
+        """
+        s1, new = self.team.s1, self.new_rules
+        steering = Steering(s1, new)
+        trees = steering.draw(range(_NEW_SAMPLES if steering.is_possible else 0), _LONGEST_NEW)
+        fresh = trees.exists & ~parsed(self.before.team, trees.sentences)
+        judged = judge_trees(self.team, self.before.referee, self.before.marks, trees)
+        if (referee := self.before.referee) and 5 * (judged.bad & fresh).sum() > fresh.sum():
+            is_new = np.isin(trees.production, [trees.pcfg.numbers[each] for each in new])
+            holds_new = is_new.copy()
+            while (
+                above := trees.parent[holds_new & (trees.parent != NONE)]
+            ).size and not holds_new[above].all():
+                holds_new[above] = True
+            parts = ~holds_new & holds_new[trees.parent] & (trees.end - trees.begin > 1)
+            nodes = np.flatnonzero(parts & (judged.bad & fresh)[trees.tree_of])
+            unsound = ~referee.parser.labels([*map(trees.phrase, nodes.tolist())]).any(axis=1)
+            fair = fresh & ~np.isin(np.arange(len(trees)), trees.tree_of[nodes[unsound]])
+            fresh = fair if fair.sum() >= _FEWEST_FAIR_SAMPLES else fresh
+        return Judged(trees, judged.good & fresh, judged.bad & fresh, fresh)
+
+    @cached_property
+    def adds_faults(self) -> bool:
+        """Whether its new sentences are mostly bad, and clearly worse than S1's own of that length.
+
+        In a grammar whose samples are mostly bad, so are those of the best new rule.
+        """
+        new, old = self.new_sentences, self.before.forecast
+        if new.share is None or new.share >= 0.5 or not old:
+            return False
+        lengths, own = (np.array([*map(len, each.trees.sentences)]) for each in (new, old.samples))
+        judged = (old.samples.good | old.samples.bad) & old.samples.trees.exists
+        near = np.exp(-np.abs(lengths[new.good | new.bad, None] - own[judged]))
+        expected = float(
+            (near @ old.samples.good[judged] / np.maximum(near.sum(axis=1), 1e-9)).sum()
+        )
+        mostly_good = 3 * expected > 2 * len(near)
+        return mostly_good or bool(new.good.sum() < 0.6 * expected - math.sqrt(expected))
+
+
+@dataclass(frozen=True)
+class Advice:
+    """One thing that the team could do."""
+
+    kind: str
+    """`hint` or `guess`; or for a fix `remove`, `split`, `agree` or `rare`."""
+    title: str
+    reason: str
+    trial: Trial
+    outcome: str
+    """What it does for the sentence in hand."""
+    examples: Sequence[Words] = ()
+    """Sentences that S1 would start saying, or for a fix stop saying."""
+    completes: bool = True
+
+    @property
+    def changes(self) -> Mapping[str, str]:
+        return self.trial.changes
+
+    @property
+    def examples_heading(self) -> str:
+        headings = {"hint": "would also say", "guess": "would also say", "rare": "would seldom say"}
+        return f"S1 {headings.get(self.kind, 'would stop saying')}"
+
+    def as_guess(self) -> "Advice":
+        return replace(self, kind="guess", reason=_GUESS)
+
+    def diff(self) -> str:
+        return diff_texts(self.trial.before.team.texts, self.changes)
+
+    def effects(self) -> list[str]:
+        """On the dev sentences, and on the three forecasts."""
+        before, trial = self.trial.before, self.trial
+        gained, total = len(trial.gained(before.dev_missed)), len(before.dev)
+        dev = f"{total - len(before.dev_missed) + gained}/{total}" + (
+            f" ▲{gained}" if gained else ""
+        )
+        if not (new := trial.forecast) or not (old := before.forecast):
+            return [f"Dev {dev}"]
+        return [
+            f"Dev {dev}",
+            "forecast " + ", ".join(f"{x.brief}{x.change}" for x in new.rows(old)),
+        ]
+
+    def details(self) -> list[tuple[str, Kind]]:
+        """All that the team should see before they take it."""
+        changed = [(line, _KINDS.get(line[0], "note")) for line in brief_diff(self.diff())]
+        said = [f"  {' '.join(words)}" for words in self.examples]
+        return [
+            (self.reason.removeprefix(f"{self.title}: "), "note"),
+            (" │ ".join(self.effects()), "figures"),
+            *changed,
+            *(((f"{self.examples_heading}:", "note"),) if said else ()),
+            *((line, "sentence") for line in said),
+        ]
+
+    def as_json(self) -> dict[str, Any]:
+        before, trial = self.trial.before, self.trial
+        new = (trial.team.s1.sources[production][0] for production in trial.new_rules)
+        rules = [{"lhs": rule.lhs, "rhs": rule.rhs, "weight": rule.weight} for rule in new]
+        return {
+            **(rules[0] if rules else {}),
+            "kind": self.kind,
+            "title": self.title,
+            "reason": self.reason,
+            "completes": self.completes,
+            "diff": self.diff(),
+            "rules": rules,
+            "gains": [*map(" ".join, trial.gained(before.dev_missed))],
+            "lets_back": [*map(" ".join, trial.gained(before.to_keep_out))],
+            "examples": [*map(" ".join, self.examples)],
+            "forecast": trial.forecast.figures() if trial.forecast else None,
+        }
+
+
+def brief_diff(diff: str, most: int = 8) -> list[str]:
+    """The changed rule lines, with each file's name. A long run of one kind is counted."""
+    lines, by_file = list[str](), dict[str, list[str]]()
+    for line in diff.split("\n"):
+        if line.startswith("+++ "):
+            own = by_file.setdefault(line[4:], [])
+        elif line[:1] in ("+", "-") and line[:4] != "--- " and line[1:].partition("#")[0].strip():
+            own.append(f"{line[0]} {' '.join(line[1:].split())}")
+    for file, changed in by_file.items():
+        moved = {line[1:] for line in changed if line[0] == "-"} & {
+            x[1:] for x in changed if x[0] == "+"
+        }
+        real = sorted(
+            (line for line in changed if line[1:] not in moved), key=lambda x: x[0] != "+"
+        )
+        room = most if not lines else 3
+        lines += [f"{file}:", *real[:room]] if real else []
+        lines += [f"  and {counted(len(real) - room, 'more line')}"] if real[room:] else []
+    return lines

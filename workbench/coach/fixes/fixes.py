@@ -1,0 +1,224 @@
+"""Finds the fault in a bad sentence, and chooses the fixes to offer for it."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from workbench.coach.advice import SHOWN, Advice, Situation, Trial, parsed
+from workbench.coach.fixes.agreement import AgreementPlanner, Labeller, features_of
+from workbench.coach.fixes.evidence import Evidence
+from workbench.coach.fixes.fault import Fault, fault_from, find_fault
+from workbench.coach.fixes.narrowing import Candidate, Narrowing
+from workbench.coach.referee import usable_words
+from workbench.engine.parser import parser_of
+from workbench.grammar.limits import MAX_EXPLAINED_WORDS
+from workbench.grammar.problem import InputError
+from workbench.grammar.sentences import Words
+from workbench.grammar.tree import Tree
+from workbench.team.settings import SETTINGS_FILE
+
+MOST_FIXES = 3
+NO_SAFE_FIX = (
+    "No safe fix found: your dev or thumbs-up sentences need every rule here. Put the cursor on "
+    'a rule in the editor, and choose "Split" or "Make agree" in the palette.'
+)
+_MOST_TRIED, _MOST_AGREEMENTS = 6, 2
+_MOST_RECHECKED, _NOISE = 300, 0.03
+_MOST_RECALL_LOST, _COST_OF_RECALL = 0.003, 40.0
+_AT_THE_FAULT, _REMOVES_IT, _WORTHWHILE = 1.3, 1.5, 0.01
+_RARE_OUTDOES, _RARE_AT_LEAST = (
+    1.0,
+    0.55,
+)
+_COST_OF_A_LINE = 0.0004
+_TIDINESS = {"remove": 1.25, "agree": 1.5, "split": 1.0, "rare": 1.0}
+"""A fix at the source leaves a grammar that is easier to go on editing."""
+
+
+class Fixer:
+    """For one bad sentence. The team may have corrected it, or pointed at some of its words."""
+
+    def __init__(
+        self,
+        situation: Situation,
+        words: Words,
+        correction: Words = (),
+        span: tuple[int, int] | None = None,
+    ) -> None:
+        if len(words) > MAX_EXPLAINED_WORDS:
+            raise InputError(
+                f"Fixes are limited to sentences of {MAX_EXPLAINED_WORDS} "
+                "words. Take a shorter one."
+            )
+        if correction == words:
+            raise InputError("The correction is the same as the sentence. Change the wrong words.")
+        text = " ".join(words)
+        others = {other: mark for other, mark in situation.marks.items() if other != text}
+        corrected = {" ".join(correction): True} if correction else {}
+        self._situation = Situation(situation.team, {text: False} | others | corrected)
+        self.words, self._correction, self._span = words, correction, span
+
+    @cached_property
+    def tree(self) -> Tree | None:
+        return parser_of(self._situation.team.s1).best_parses([self.words]).tree(0)
+
+    @cached_property
+    def fault(self) -> Fault | None:
+        referee = self._situation.referee
+        if self._span:
+            return Fault(
+                *self._span, f'You pointed at "{" ".join(self.words[slice(*self._span)])}".'
+            )
+        if self._correction:
+            return fault_from(referee, self.words, self._correction)
+        return (
+            find_fault(referee, self.words, usable_words(self._situation.team)) if referee else None
+        )
+
+    @cached_property
+    def obstacle(self) -> str:
+        """Why there can be no fix, or nothing."""
+        situation = self._situation
+        if not self.tree:
+            return "S1 does not say this sentence, so there is nothing to fix."
+        if self.words in situation.dev:
+            return (
+                "This is one of your dev sentences, which S1 must keep. First "
+                "take it out of that file."
+            )
+        return ""
+
+    @cached_property
+    def _evidence(self) -> Evidence:
+        return Evidence(self._situation)
+
+    @cached_property
+    def _own_tree(self) -> int:
+        return int(self._evidence.is_sample.sum())  # Its mark is the first.
+
+    def _is_at_the_fault(self, candidate: Candidate) -> bool:
+        trees, fault = self._evidence.trees, self.fault
+        first = trees.begin[trees.offsets[self._own_tree]]
+        node = candidate.node if candidate.kind != "split" else trees.parent[candidate.node]
+        begin, end = trees.begin[node] - first, trees.end[node] - first
+        return not fault or bool(
+            begin < max(fault.end, fault.begin + 1)
+            and fault.begin <= end - (fault.end > fault.begin)
+        )
+
+    def _candidates(self, narrowing: Narrowing) -> Iterator[Candidate]:
+        found = [*narrowing.removals(), *narrowing.splits()]
+        if self._span or self._correction:
+            found = [each for each in found if self._is_at_the_fault(each)] or found
+        found.sort(
+            key=lambda each: -each.promise * (_AT_THE_FAULT if self._is_at_the_fault(each) else 1)
+        )
+        yield from found[:_MOST_TRIED]
+        if referee := self._situation.referee:
+            labeller = Labeller(referee)
+            planners = (
+                AgreementPlanner(self._evidence, labeller, each) for each in features_of(referee)
+            )
+            agreements = (
+                each for planner in planners for each in planner.candidates(self._own_tree)
+            )
+            yield from islice(agreements, _MOST_AGREEMENTS)
+
+    @cached_property
+    def ranked(self) -> list[tuple[Advice, int]]:
+        """Best first, each with the place of the node where it acts, in the tree's prefix order."""
+        if self.obstacle:
+            return []
+        narrowing = Narrowing(self._evidence, self._own_tree)
+        tried = [each for each in map(self._tried, self._candidates(narrowing)) if each]
+        tried.sort(key=lambda each: -each[0])
+        # Where the dev sentences need the rules at fault, a safe split may only shave a little off.
+        mends = any(advice.completes or merit > _WORTHWHILE for merit, advice, _ in tried)
+        to_beat = max(_RARE_OUTDOES * tried[0][0], _RARE_AT_LEAST) if mends else -math.inf
+        rarities = (self._tried(each) for each in narrowing.rarities() if each.promise > to_beat)
+        tried[:0] = islice(filter(None, rarities), 1)
+        root = int(self._evidence.trees.offsets[self._own_tree])
+        parent = (
+            self._evidence.trees.parent
+        )  # A split mends the rule above the node that it narrows.
+        tried = [(m, a, int(parent[node]) if a.kind == "split" else node) for m, a, node in tried]
+        return [(advice, node - root) for _, advice, node in tried[:MOST_FIXES]]
+
+    def fixes(self) -> list[Advice]:
+        """Each keeps every dev and thumbs-up sentence."""
+        return (
+            [advice for advice, _ in self.ranked]
+            if self._situation.team.layout.help == "suggest"
+            else []
+        )
+
+    def culprit(self) -> Tree | None:
+        """The node of `tree` that lets the fault in."""
+        return list(self.tree.nodes())[self.ranked[0][1]] if self.tree and self.ranked else None
+
+    def place(self) -> str:
+        """Its rule and its line."""
+        node, shapes = self.culprit(), self._evidence.shapes if self.ranked else None
+        return shapes.label(shapes.of[node.production]) if node and shapes else ""
+
+    @property
+    def why_no_fix(self) -> str:
+        level = self._situation.team.layout.help
+        left_to_you = f'Your course leaves the mending to you ({SETTINGS_FILE}: help = "{level}").'
+        return self.obstacle or (NO_SAFE_FIX if level == "suggest" else left_to_you)
+
+    def _tried(self, candidate: Candidate) -> tuple[float, Advice, int] | None:
+        situation, evidence = self._situation, self._evidence
+        try:
+            trial = Trial(situation, candidate.write())
+        except InputError:
+            return None
+        if (
+            not trial.changes
+            or not trial.is_safe
+            or trial.balloons
+            or trial.opens_a_gap
+            or trial.collapses
+        ):
+            return None
+        covered, missed = situation.examples
+        lost = len(trial.lost(covered)) / max(1, len(covered) + len(missed))
+        if lost > _MOST_RECALL_LOST:
+            return None
+        sentences = evidence.trees.sentences
+        among = np.flatnonzero(evidence.bad)[:_MOST_RECHECKED]
+        bad = [sentences[at] for at in among]
+        stopped, gone = trial.lost(bad), not parsed(trial.team, [self.words])[0]
+        gain = candidate.promise
+        if candidate.kind == "agree":
+            before, after = (
+                each.grammaticality or 0 if each else 0
+                for each in (situation.forecast, trial.forecast)
+            )
+            if after < before - _NOISE:
+                return None
+            rise = math.log((after + 0.03) / (1.03 - after) * (1.03 - before) / (before + 0.03))
+            gain = (rise - math.log(1 - len(stopped) / (len(bad) + 5))) / 2
+        outcome = "S1 stops saying it" if gone else "S1 can still say it in another way"
+        if candidate.kind == "rare":
+            still = set(trial.forecast.samples.trees.sentences if trial.forecast else sentences)
+            outcome, stopped = "hides it", [words for words in bad[:50] if words not in still]
+        elif len(stopped) > gone:
+            outcome += f", and {len(stopped) / len(bad):.0%} of its bad sentences"
+        examples = sorted(
+            dict.fromkeys(words for words in stopped if words != self.words), key=len
+        )[:SHOWN]
+        advice = Advice(
+            candidate.kind, candidate.title, candidate.reason, trial, outcome, examples, gone
+        )
+        merit = (gain + 0.002) * (_REMOVES_IT if gone else 1) - _COST_OF_RECALL * lost
+        merit -= _COST_OF_A_LINE * len(trial.new_rules) * min(1.0, 10 * gain)
+        merit *= _AT_THE_FAULT if self._is_at_the_fault(candidate) else 1
+        return (
+            (merit * _TIDINESS[candidate.kind], advice, candidate.node)
+            if merit > 0 or gone or candidate.kind == "rare"
+            else None
+        )

@@ -1,0 +1,265 @@
+"""Candidates for the fixes that take something away: remove a rule, split a symbol, make it rare."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.analysis.patch import Patch
+from workbench.coach.fixes.evidence import Evidence
+from workbench.coach.fixes.shapes import Rewritten, Shape
+from workbench.coach.fixes.splitting import Slot, Split, choices_at, name_for, passes_through
+from workbench.engine.pcfg import NONE, Flags, Ints
+from workbench.grammar.parameters import split_symbol
+from workbench.grammar.wording import counted, listed
+
+_ONLY_HIDES = "This only hides the fault: S1 still parses the sentence, but hardly ever writes it."
+_FRAMES = 6
+_SELDOM, _BAD_FOR_EACH_LOST, _SURE = 0.45, 6, 8
+"""Of the usual share of good samples; bad samples for an example lost; bad samples that convince."""
+_RARE, _OVERUSED, _MOST_RARE_LINES = 0.03, 2.2, 20
+
+
+class Candidate(NamedTuple):
+    """A fix that has yet to be tried."""
+
+    kind: str
+    title: str
+    reason: str
+    write: Callable[[], dict[str, str]]
+    promise: float
+    """About how much it would raise the logarithm of the odds that a sample is good."""
+    node: int
+    """Where it acts, in the bad sentence's tree."""
+
+
+class Narrowing:
+    """For one bad tree among the evidence."""
+
+    def __init__(self, evidence: Evidence, tree: int) -> None:
+        self._evidence, self._shapes, self._trees = evidence, evidence.shapes, evidence.trees
+        self._nodes = range(self._trees.offsets[tree], self._trees.offsets[tree + 1])
+        self._is_word_rule = np.array([*map(self._shapes.is_word_rule, self._shapes.all)])
+        self._index = {shape: at for at, shape in enumerate(self._shapes.all)}
+
+    @cached_property
+    def _choice(self) -> Ints:
+        """For each node, the shape that fills it, looking through rules that only hand on."""
+        through = np.array([passes_through(self._shapes, s) for s in self._shapes.all])[
+            self._evidence.shape
+        ]
+        ends = np.flatnonzero(~through)
+        return self._evidence.shape[ends[ends.searchsorted(np.arange(len(through)))]]
+
+    def _promise(self, gone: Sequence[int]) -> float:
+        """Of losing some shapes everywhere."""
+        evidence, shapes = self._evidence, self._shapes
+        families = {shapes.family(shapes.all[number].lhs) for number in gone}
+        siblings = [self._index[shape] for family in families for shape in shapes.by_family[family]]
+        return evidence.gain(np.isin(evidence.shape, gone), np.isin(evidence.shape, siblings))
+
+    def _seldom_good(self, key: Ints, nodes: Flags) -> Flags:
+        """The shapes that, among these nodes, make many bad sentences for each good one."""
+        evidence = self._evidence
+        keep, example, good, bad = (
+            evidence.counts(key, nodes, among)
+            for among in (
+                evidence.must_keep,
+                evidence.is_example,
+                evidence.good & evidence.is_sample,
+                evidence.bad,
+            )
+        )
+        usual = evidence.count(nodes, evidence.good & evidence.is_sample) / max(
+            1, evidence.count(nodes, evidence.is_sample)
+        )
+        few_good = good <= _SELDOM * max(usual, evidence.good_share) * (good + bad)
+        return np.asarray(
+            (keep == 0)
+            & (bad > 0)
+            & (example * _BAD_FOR_EACH_LOST * evidence.is_sample.sum() <= bad * 1000)
+            & few_good
+        )
+
+    def _misfits(self, choices: Sequence[Shape], nodes: Flags, key: Ints) -> list[Shape]:
+        """Phrase rules go by their record. Words are too many for that, so each is tried out."""
+        evidence, seldom_good = self._evidence, self._seldom_good(key, nodes)
+        seen = evidence.counts(key, nodes, evidence.must_keep | evidence.is_example) > 0
+        words = [
+            s for s in choices if self._is_word_rule[self._index[s]] and not seen[self._index[s]]
+        ]
+        frames = evidence.frames(nodes, _FRAMES) if evidence.situation.referee else []
+        if not frames:
+            return [shape for shape in choices if seldom_good[self._index[shape]]]
+        verdicts = iter(
+            evidence.accepted([evidence.substituted({f: s.rhs}) for s in words for f in frames])
+        )
+        rejected = {
+            s for s in words if [next(verdicts) for _ in frames].count(False) == len(frames)
+        }
+        sure = evidence.counts(key, nodes, evidence.bad) >= _SURE
+        by_record = seldom_good & (sure | ~self._is_word_rule)
+        return [s for s in choices if s in rejected or by_record[self._index[s]]]
+
+    def removals(self) -> Iterator[Candidate]:
+        evidence, shapes = self._evidence, self._shapes
+        seldom_good = self._seldom_good(evidence.shape, np.ones(len(evidence.shape), np.bool_))
+        for number, node in {int(evidence.shape[node]): node for node in self._nodes}.items():
+            shape = shapes.all[number]
+            siblings = shapes.by_family[shapes.family(shape.lhs)]
+            if not seldom_good[number] or not siblings[1:]:
+                continue
+            gone, title = [shape], f"Remove {shapes.label(shape)}"
+            reason = "No good sentence needs this rule."
+            if self._is_word_rule[number]:
+                own = np.isin(evidence.shape, [self._index[each] for each in siblings])
+                words = [each for each in siblings if self._is_word_rule[self._index[each]]]
+                gone = self._misfits(words, own, evidence.shape)
+                if shape not in gone or len(gone) == len(siblings):
+                    continue
+                gone.sort(key=lambda each: each != shape)
+                title = (
+                    f"Take the tag {shape.lhs} from {listed([' '.join(s.rhs) for s in gone], 3)}"
+                )
+                reason = (
+                    f"Where good sentences have a {split_symbol(shape.lhs)[0]}, this cannot stand."
+                )
+            write = partial(self._rewritten, {each: [] for each in gone})
+            yield Candidate(
+                "remove",
+                title,
+                reason,
+                write,
+                self._promise([self._index[each] for each in gone]),
+                node,
+            )
+
+    def splits(self) -> Iterator[Candidate]:
+        evidence, shapes, trees, done = self._evidence, self._shapes, self._trees, set()
+        for node in self._nodes:
+            if (parent := trees.parent[node]) == NONE:
+                continue
+            rule, position = shapes.all[evidence.shape[parent]], int(trees.position[node])
+            here = tuple(shapes.same_place(rule, position))
+            nodes, own = self._at(here), shapes.all[self._choice[node]]
+            only_way = len(rule.rhs) == 1 and not shapes.by_family[shapes.family(rule.lhs)][1:]
+            if (
+                only_way
+                or (rule, position, own) in done
+                or not self._seldom_good(self._choice, nodes)[self._choice[node]]
+            ):
+                continue
+            done.add((rule, position, own))
+            choices = choices_at(shapes, token := rule.rhs[position])
+            banned = sorted(
+                self._misfits(choices, nodes, self._choice), key=lambda each: each != own
+            )
+            if own not in banned or len(banned) == len(choices):
+                continue
+            options: dict[tuple[Slot, ...], list[Shape]] = {here: banned}
+            elsewhere, common = self._wherever_it_misfits(token, own, banned)
+            if not set(elsewhere) <= set(here):
+                options[tuple(dict.fromkeys([*here, *elsewhere]))] = common
+            for places, gone in options.items():
+                split = Split(shapes, places, gone, name_for(places))
+                others = len({shapes.places[each][0] for each, _ in places}) - 1
+                also = f" and {counted(others, 'line')} like it" if others else ""
+                named = listed([" ".join(each.rhs) or "nothing" for each in gone], 4)
+                reason = (
+                    f"Not every {token} fits in {rule}{also}. A narrower symbol "
+                    f"there leaves out: {named}."
+                )
+                uses = self._at(places) & np.isin(
+                    self._choice, [self._index[each] for each in gone]
+                )
+                title = f"Split {token} for {shapes.label(rule)}{also}"
+                yield Candidate(
+                    "split",
+                    title,
+                    reason,
+                    split.changes,
+                    evidence.gain(uses, self._at(places)),
+                    node,
+                )
+
+    def _at(self, places: Iterable[Slot]) -> Flags:
+        return np.asarray(
+            np.logical_or.reduce([self._evidence.at(self._index[r], at) for r, at in places])
+        )
+
+    def _wherever_it_misfits(
+        self, token: str, own: Shape, banned: list[Shape]
+    ) -> tuple[list[Slot], list[Shape]]:
+        """All the places of a symbol where this choice has made only bad sentences, and what they can all lose."""
+        evidence, shapes, trees = self._evidence, self._shapes, self._trees
+        uses = np.flatnonzero((self._choice == self._index[own]) & (trees.parent != NONE))
+        record: dict[tuple[Slot, ...], list[int]] = defaultdict(list)
+        same_place = cache(
+            lambda shape, at: tuple(sorted(shapes.same_place(shapes.all[shape], at)))
+        )
+        for node in uses.tolist():
+            record[
+                same_place(evidence.shape[trees.parent[node]], int(trees.position[node]))
+            ].append(trees.tree_of[node])
+        family, below = shapes.family(token), choices_at(shapes, token)
+        inside = {shapes.family(shape.lhs) for shape in below} | {family}
+        places = [
+            (rule, at)
+            for slots, among in record.items()
+            for rule, at in slots
+            if shapes.family(rule.rhs[at]) == family
+            and not (passes_through(shapes, rule) and shapes.family(rule.lhs) in inside)
+            and evidence.bad[among].any()
+            and not (evidence.must_keep | evidence.is_example)[among].any()
+            and evidence.good[among].mean() <= _SELDOM * evidence.good_share
+        ]
+        if not places[1:]:
+            return [], []
+        nodes = self._at(places)
+        seen, good, bad = (
+            evidence.counts(self._choice, nodes, among)
+            for among in (evidence.must_keep | evidence.is_example, evidence.good, evidence.bad)
+        )
+        fails = (seen == 0) & (good <= _SELDOM * evidence.good_share * (good + bad))
+        return places, [shape for shape in banned if shape == own or fails[self._index[shape]]]
+
+    def rarities(self) -> Iterator[Candidate]:
+        """The rules that S1 chooses far more often than good sentences do: many, then fewer."""
+        evidence, shapes, tree_of = self._evidence, self._shapes, self._trees.tree_of
+        families = {family: at for at, family in enumerate(shapes.by_family)}
+        family = np.array([families[shapes.family(shape.lhs)] for shape in shapes.all])
+        bad, good = (
+            np.bincount(evidence.shape[among[tree_of]], minlength=len(family))
+            for among in (evidence.bad, evidence.good)
+        )
+        in_bad, in_good = (
+            each / np.maximum(np.bincount(family, each), 1)[family] for each in (bad, good + 0.3)
+        )
+        nodes = {int(evidence.shape[node]): node for node in self._nodes}
+        excess = bad * (1 - in_good / np.maximum(in_bad, 1e-9))
+        overused = (in_bad > _OVERUSED * in_good) & (excess > 0.01 * evidence.bad.sum())
+        own = sorted((n for n in nodes if excess[n] > 0), key=lambda n: in_good[n] / in_bad[n])
+        if not own:
+            return
+        chosen = sorted((n for n in own if overused[n]), key=lambda n: -excess[n]) or own[:1]
+        alike = np.flatnonzero(overused & np.isin(family, family[chosen]) & ~self._is_word_rule)
+        chosen = list(dict.fromkeys([*chosen, *alike[np.argsort(-excess[alike])].tolist()]))[
+            :_MOST_RARE_LINES
+        ]
+        first = chosen[0]
+        chosen.sort(key=lambda n: in_good[n] / in_bad[n] if n != first else 0)
+        for size in dict.fromkeys([len(chosen), -(-2 * len(chosen) // 3), -(-len(chosen) // 3), 1]):
+            rare = [shapes.all[number] for number in chosen[:size]]
+            write = partial(self._rewritten, {each: [Rewritten(*each, _RARE)] for each in rare})
+            also = f" and {counted(size - 1, 'rule')} like it" if size > 1 else ""
+            title = f"Make {shapes.label(rare[0])}{also} rare"
+            yield Candidate(
+                "rare", title, _ONLY_HIDES, write, self._promise(chosen[:size]), nodes[first]
+            )
+
+    def _rewritten(self, changes: dict[Shape, list[Rewritten]]) -> dict[str, str]:
+        patch = Patch(self._shapes.team)
+        self._shapes.rewrite(patch, changes)
+        return patch.changes()

@@ -1,0 +1,108 @@
+"""Hints read off the textbook's tree for a sentence."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from workbench.coach.advice import SHOWN, Advice, Situation, Trial, parsed
+from workbench.coach.hints.drafting import Drafter
+from workbench.coach.hints.spelling import Spelling
+from workbench.coach.hints.steps import StepPlanner, needed_rules
+from workbench.coach.hints.translation import Translator, Variant
+from workbench.coach.matching import Match, find_matches
+from workbench.coach.referee import usable_words
+from workbench.coach.textbook import Lesson, Textbook
+from workbench.grammar.tree import Tree
+from workbench.grammar.wording import counted
+
+_SOUND = 0.8
+_MOST_STEPS_TRIED = 4
+
+
+class TextbookHints:
+    """For one sentence, which the textbook brackets as `tree`."""
+
+    def __init__(self, situation: Situation, book: Textbook, tree: Tree) -> None:
+        self._situation, self._book, self._tree = situation, book, tree
+        self._words = usable_words(situation.team).union(tree.words())
+        self._matches = find_matches(situation.team, book, usable_words(situation.team))
+
+    def _translator(self, matches: Sequence[Match], *, share: bool) -> Translator:
+        return Translator(Spelling(self._situation.team, self._book, matches, share=share))
+
+    @cached_property
+    def _closest(self) -> Translator:
+        return self._translator(self._matches, share=False)
+
+    @cached_property
+    def follows_the_book(self) -> bool:
+        """Whether nearly all of S1's phrase rules are ones that the textbook would derive."""
+        s1 = self._situation.team.s1
+        rules = [own[0] for own in s1.by_line.values() if own[0].lhs not in s1.tags]
+        live = s1.reachable(self._closest.spelling.spell(self._book.root))
+        rules = [rule for rule in rules if rule.lhs in live]
+        mapped = [rule for rule in rules if rule.lhs in self._closest.spelling.meaning]
+        enough = 0.7 * len(rules)
+        return (
+            len(mapped) >= enough
+            and sum(bool(self._closest.derivation(r)) for r in mapped) >= enough
+        )
+
+    def translators(self) -> Iterator[Translator]:
+        """From the one that uses most of the team's symbols to the one that trusts none of them."""
+        tags = self._situation.team.s1.tags
+        if not self.follows_the_book:
+            yield self._translator(self._matches, share=True)
+        yield self._closest
+        sound = [m for m in self._matches if m.values and m.soundness >= _SOUND]
+        if len(sound) < len(self._matches):
+            yield self._translator(sound, share=False)
+        yield self._translator(
+            [m for m in sound if m.symbol in tags and m.soundness == 1], share=False
+        )
+
+    def lessons(self) -> list[Lesson]:
+        """The constructions that S1 lacks for this sentence, lowest first."""
+        lines = [
+            self._book.line_of[each] for each in needed_rules(next(self.translators()), self._tree)
+        ]
+        return list(
+            dict.fromkeys(x.lesson for x in [x for x in lines if not x.is_lexical] or lines)
+        )
+
+    def hints(self, translator: Translator) -> Iterator[Advice]:
+        """One for each construction that gives new sentences; failing that, one for them all."""
+        planner = StepPlanner(translator, needed_rules(translator, self._tree))
+        steps, found = list(planner.steps()), False
+        for step in steps[:_MOST_STEPS_TRIED]:
+            if advice := self._tried(translator, step.lesson, step.variants, len(steps) - 1):
+                found = True
+                yield advice
+        if steps[1:] and not found and (advice := self.all_at_once(translator)):
+            yield advice
+
+    def all_at_once(self, translator: Translator) -> Advice | None:
+        planner = StepPlanner(translator, needed_rules(translator, self._tree))
+        phrasal = [v for v in planner.needed if not v.line.is_lexical] or planner.needed
+        if not phrasal:
+            return None
+        return self._tried(
+            translator, phrasal[-1].line.lesson, planner.completed(planner.needed), 0
+        )
+
+    def _tried(
+        self, translator: Translator, lesson: Lesson, variants: Sequence[Variant], others: int
+    ) -> Advice | None:
+        for scale in (1, 0.3, 0.1, 0.01):
+            drafter = Drafter(translator, variants, self._words, scale)
+            trial = Trial(self._situation, drafter.changes(), drafter.renames)
+            if not trial.changes or not trial.is_safe:
+                return None
+            if not trial.balloons:
+                break
+        completes = bool(parsed(trial.team, [self._tree.words()])[0])
+        if trial.balloons or not (completes or trial.new_sentences.counted.any()):
+            return None
+        more = f"{counted(others, 'more step')} after it" if others else "a first step"
+        examples = trial.new_sentences.typical(SHOWN, self._tree.words())
+        outcome = "makes it parse" if completes else more
+        return Advice("hint", lesson.title, str(lesson), trial, outcome, examples, completes)

@@ -1,0 +1,116 @@
+"""The substitution test: which of a team's symbols mean what the textbook's do, by any name."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.analysis.vocabulary import Vocabulary
+from workbench.coach.referee import restricted
+from workbench.coach.textbook import Textbook, sentence_symbol
+from workbench.engine.parser import Parser, parser_of
+from workbench.engine.pcfg import Floats
+from workbench.engine.sampler import Sampler, sampler_of
+from workbench.grammar.parameters import split_symbol
+from workbench.grammar.sentences import Words
+from workbench.team.folder import Team
+
+_DRAWN, _MOST_WORDS, _LONGEST = 24, 40, 7
+_MOST_SYMBOLS = 400
+_FITS_PHRASE, _FITS_TAG = 0.75, 0.6
+_FITS_VALUE = 0.85
+"""Of the phrases that fit a symbol at all, the share that must have a value for it to be theirs."""
+
+Values = tuple[str, ...]
+
+
+class Match(NamedTuple):
+    """A team's symbol that can stand where one of the textbook's does."""
+
+    symbol: str
+    family: str
+    """The textbook's symbol, without its parameters."""
+    values: tuple[Values, ...]
+    """Those that it always has. None, where it mixes them, as a flat NP mixes sg and pl."""
+    score: float
+    soundness: float
+    """The share of its phrases that are good ones of that family."""
+
+
+def phrases_of(sampler: Sampler, symbols: Sequence[str]) -> list[list[Words]]:
+    """Some short phrases of each symbol, and for a tag its words."""
+    grammar = sampler.pcfg.grammar
+    phrasal = [symbol for symbol in symbols if symbol not in grammar.tags]
+    starts = [symbol for symbol in phrasal for _ in range(_DRAWN)]
+    drawn = iter(
+        sampler.draw([*range(_DRAWN)] * len(phrasal), 0, starts, most_words=_LONGEST).sentences
+    )
+    found = {symbol: list(islice(drawn, _DRAWN)) for symbol in phrasal}
+    for tag in grammar.tags.intersection(symbols):
+        entries = [r.rhs for r in grammar.by_lhs[tag] if r.weight and len(r.rhs) <= _LONGEST]
+        found[tag] = entries[:: len(entries) // _MOST_WORDS + 1]
+    return [list(filter(None, dict.fromkeys(found[symbol]))) for symbol in symbols]
+
+
+def label_each(parser: Parser, groups: Sequence[Sequence[Words]]) -> list[np.ndarray]:
+    """For each group of phrases, a row a phrase of the parser's symbols that cover it."""
+    distinct = {words: at for at, words in enumerate(dict.fromkeys(w for g in groups for w in g))}
+    labels = parser.labels(list(distinct))
+    return [labels[[distinct[words] for words in group]] for group in groups]
+
+
+@lru_cache(maxsize=2)
+def _book_phrases(book: Textbook, words: frozenset[str]) -> list[list[Words]]:
+    usable = restricted(book.grammar, words)
+    symbols = [symbol for symbol in book.grammar.nonterminals if symbol in usable.by_lhs]
+    found = dict(zip(symbols, phrases_of(Sampler(usable), symbols), strict=True))
+    return [found.get(symbol, []) for symbol in book.grammar.nonterminals]
+
+
+def find_matches(team: Team, book: Textbook, words: frozenset[str]) -> list[Match]:
+    """Best first. `words` are those that the textbook may use."""
+    s1, vocabulary, parser = team.s1, Vocabulary(team), parser_of(team.s1)
+    root, ids = sentence_symbol(s1), parser.pcfg.nonterminal_ids
+    hidden = vocabulary.not_for_s1 | {root, s1.start}
+    symbols = sorted((s for s in s1.by_lhs if s not in hidden), key=lambda s: -len(s1.by_lhs[s]))
+    symbols = symbols[:_MOST_SYMBOLS]
+    known = book.grammar.words.keys()
+    phrases = [[p for p in own if known >= set(p)] for own in phrases_of(sampler_of(s1), symbols)]
+    covers: Floats = np.array(
+        [
+            each.mean(axis=0) if len(each) else np.zeros(len(ids))
+            for each in label_each(parser, _book_phrases(book, words))
+        ]
+    )
+    families: dict[tuple[str, bool], dict[Values, int]] = defaultdict(dict)
+    for symbol, number in book.parser.pcfg.nonterminal_ids.items():
+        if symbol not in (book.root, book.grammar.start):
+            name, values = split_symbol(symbol)
+            families[name, symbol in book.grammar.tags][values] = number
+    members = np.zeros((len(covers), len(families)), np.float32)
+    for column, numbers in enumerate(families.values()):
+        members[list(numbers.values()), column] = 1
+    listed, matches = list(families.items()), []
+    for symbol, labels in zip(symbols, label_each(book.parser, phrases), strict=True):
+        is_tag, sound = symbol in s1.tags, labels[labels.any(axis=1)]
+        fits = (sound @ members > 0).mean(axis=0) if len(sound) else np.zeros(len(listed))
+        for column in np.flatnonzero(fits >= (_FITS_TAG if is_tag else _FITS_PHRASE)).tolist():
+            (family, lexical), numbers = listed[column]
+            if lexical != is_tag:
+                continue
+            shares = sound[:, list(numbers.values())].mean(axis=0) / fits[column]
+            own = tuple(v for v, share in zip(numbers, shares, strict=True) if share >= _FITS_VALUE)
+            cover = max(covers[numbers[values], ids[symbol]] for values in own or numbers)
+            name, written = split_symbol(symbol)
+            score = fits[column] + cover + 0.2 * (symbol in vocabulary.in_use)
+            score += 1.0 if name == family else 0.2 * name.lower().startswith(family.lower())
+            own = (written,) if written in numbers and written and team.reading.variables else own
+            soundness = fits[column] * len(sound) / len(labels)
+            if cover or name == family:
+                matches.append(
+                    Match(symbol, family, own, float(score + 0.2 * soundness), float(soundness))
+                )
+    return sorted(matches, key=lambda match: -match.score)

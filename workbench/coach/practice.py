@@ -1,0 +1,126 @@
+"""The checklist of constructions: what S1 covers of each, and which would gain the most recall."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import compress
+
+import numpy as np
+
+from workbench.coach.checklist import Construction, read_checklist
+from workbench.coach.referee import Writer, referee_of, writer_of
+from workbench.coach.textbook import Lesson, textbook_of
+from workbench.engine.parser import parser_of
+from workbench.engine.pcfg import Flags
+from workbench.grammar.sentences import Words
+from workbench.team.folder import Team
+
+_LONGEST_EXAMPLE = 10
+_HARDEST = 99
+"""The number of missing constructions, for a sentence that the textbook cannot bracket."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far S1 has got with one construction."""
+
+    name: str
+    covered: int
+    total: int
+    missed: list[Words]
+    """Easiest first."""
+    let_in: list[Words]
+    """Its bad sentences that S1 parses."""
+    bad_total: int
+    gain: float
+    """The recall that it would add, as a share."""
+
+
+class _Material:
+    """All the practice sentences, and the lessons that each needs."""
+
+    def __init__(self, writer: Writer) -> None:
+        book, usable = textbook_of(writer.referee), writer.words.issuperset
+        given = [
+            Construction(name, list(filter(usable, good)), list(filter(usable, bad)))
+            for name, good, bad in read_checklist(writer.referee.checklist)
+        ]
+        self.examples = len(writer.examples)
+        self.sentences = list(
+            dict.fromkeys([*writer.examples, *(s for c in given for s in c.good)])
+        )
+        self.lessons: list[Lesson] = list(dict.fromkeys(line.lesson for line in book.lines))
+        number = {lesson: at for at, lesson in enumerate(self.lessons)}
+        trees = book.parser.best_parses(self.sentences)
+        lines = map(book.line_of.get, trees.pcfg.productions)
+        lesson_of = np.array([number[line.lesson] if line else -1 for line in lines])
+        needs = np.zeros((len(self.sentences), len(self.lessons) + 1), np.bool_)
+        needs[trees.tree_of, lesson_of[trees.production]] = True
+        self.needs: Flags = needs[:, :-1]
+
+        position = {words: at for at, words in enumerate(self.sentences)}
+        self.bad = {each.name: each.bad for each in given}
+        self.groups: dict[str, list[int]] = defaultdict(list)
+        for each in given:
+            self.groups[each.name] += map(position.__getitem__, each.good)
+        rarest = np.where(self.needs, self.needs.sum(axis=0), len(self.sentences) + 1).argmin(
+            axis=1
+        )
+        for at, words in enumerate(writer.examples):
+            if trees.exists[at] and len(words) <= _LONGEST_EXAMPLE:
+                self.groups[self.lessons[rarest[at]].group].append(at)
+
+
+@lru_cache(maxsize=2)
+def _material(writer: Writer) -> _Material:
+    return _Material(writer)
+
+
+def checklist(team: Team) -> list[Progress]:
+    """The construction that would gain the most comes first. Without a referee there is none."""
+    team.require_readable()
+    if not (referee := referee_of(team)):
+        return []
+    material, parser = _material(writer_of(team, referee)), parser_of(team.s1)
+    covered = np.array(parser.parses(material.sentences), np.bool_)
+    missing = _missing_lessons(material.needs, covered)
+    counts, examples = missing.sum(axis=1), slice(material.examples)
+    gains = (missing / np.maximum(counts, 1)[:, None])[examples].sum(axis=0) / max(
+        1, material.examples
+    )
+    worth = missing @ gains
+
+    def progress(name: str, members: list[int]) -> Progress:
+        own = np.array([lesson.group == name for lesson in material.lessons])
+        missed = sorted(
+            (at for at in dict.fromkeys(members) if not covered[at]),
+            key=lambda at: (
+                not (missing[at] & own).any(),
+                counts[at] or _HARDEST,
+                -round(worth[at], 3),
+                len(material.sentences[at]),
+            ),
+        )
+        bad, total = material.bad.get(name, []), len(set(members))
+        return Progress(
+            name,
+            total - len(missed),
+            total,
+            [material.sentences[at] for at in missed],
+            list(compress(bad, parser.parses(bad))),
+            len(bad),
+            float(gains[own].sum()) if missed else 0.0,
+        )
+
+    found = [progress(name, members) for name, members in material.groups.items() if members]
+    return sorted(found, key=lambda each: (-each.gain, not each.missed))
+
+
+def _missing_lessons(needs: Flags, covered: Flags) -> Flags:
+    """What a missed sentence lacks: lessons in no covered sentence, or its least covered one."""
+    rate = needs[covered].sum(axis=0) / np.maximum(needs.sum(axis=0), 1)
+    rates = np.where(needs, rate, 2.0)
+    missing: Flags = (
+        needs & (rates <= rates.min(axis=1, keepdims=True, initial=1.0)) & ~covered[:, None]
+    )
+    return missing

@@ -1,0 +1,215 @@
+"""The referee: a grammar that is trusted to judge, to bracket and to write sentences."""
+
+import random
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, lru_cache
+from itertools import chain
+from pathlib import Path
+
+from workbench.coach.checklist import read_checklist
+from workbench.engine.equations import derivable
+from workbench.engine.parser import Parser
+from workbench.engine.pcfg import Pcfg
+from workbench.engine.sampler import Sampler
+from workbench.grammar.limits import MAX_REFEREED_WORDS
+from workbench.grammar.model import Grammar, Rule
+from workbench.grammar.problem import InputError
+from workbench.grammar.sentences import Words
+from workbench.grammar.tree import Tree
+from workbench.team import shipped
+from workbench.team.files import read_text
+from workbench.team.folder import Team, load_team, team_of_texts
+from workbench.team.settings import SETTINGS_FILE
+
+USAGE_FILE = "usage.counts"
+"""How often real teams use each of the English grammar's rules."""
+_GLOSS = re.compile(r"(?:(\?\w+) *=[^#]*# |# (?=(\S+) is ))(.+)")
+_FITTING_SHARE = 0.7
+_PRIOR_USES = 1.0
+"""What the referee's own weights count for beside those uses, for each symbol."""
+_TEST_SENTENCES, _EXAMPLE_SENTENCES, _LONGEST_WRITTEN = 1_000, 1_200, 22
+_VARIATIONS = 12
+_MOST_REMEMBERED = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class Referee:
+    """One trusted grammar."""
+
+    name: str
+    source: Team
+    checklist: Path
+    """The folder that may hold grammatical.sen and ungrammatical.sen, grouped by construction."""
+    usage: Sequence[Rule] = ()
+    _verdicts: dict[Words, bool] = field(default_factory=dict)
+
+    @property
+    def grammar(self) -> Grammar:
+        return self.source.s1
+
+    @cached_property
+    def parser(self) -> Parser:
+        return Parser(self.grammar)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        rules = (
+            rule for symbol in self.grammar.reachable() for rule in self.grammar.by_lhs[symbol]
+        )
+        return frozenset(word for rule in rules for word in self.grammar.words_in(rule.production))
+
+    @cached_property
+    def glossary(self) -> dict[str, str]:
+        return glossary_of(self.source)
+
+    def judge(self, sentences: Sequence[Words]) -> list[bool | None]:
+        """None where it does not know a word."""
+        known = self._verdicts if len(self._verdicts) < _MOST_REMEMBERED else {}
+        fresh = (words for words in dict.fromkeys(sentences) if words not in known)
+        new = [w for w in fresh if len(w) <= MAX_REFEREED_WORDS and self.words.issuperset(w)]
+        known.update(zip(new, self.parser.parses(new), strict=True))
+        return [known.get(w, False if self.words.issuperset(w) else None) for w in sentences]
+
+
+def glossary_of(team: Team) -> dict[str, str]:
+    """From comments: the one on each variable's declaration, and lines such as `# NP is ...`."""
+    found = (_GLOSS.fullmatch(line) for lines in team.lines.values() for line in lines)
+    return {each[1] or each[2]: each[3] for each in found if each}
+
+
+class Writer:
+    """The referee's sentences in one folder's words, like those that real teams write."""
+
+    def __init__(self, referee: Referee, words: frozenset[str]) -> None:
+        self.referee, self.words = referee, words
+        weighted = _with_usage(referee.grammar, referee.usage)
+        self._sampler = Sampler(restricted(weighted, words))
+
+    @cached_property
+    def test_set(self) -> list[Words]:
+        """For the forecast alone. Nothing shows these, and nothing is chosen or trained on them."""
+        shown = {words for each in read_checklist(self.referee.checklist) for words in each.good}
+        return [words for words in self._written(1, _TEST_SENTENCES) if words not in shown]
+
+    @cached_property
+    def examples(self) -> list[Words]:
+        """For practice, and for choosing among hints and fixes."""
+        written, hidden = self._written(2, _EXAMPLE_SENTENCES), set(self.test_set)
+        others = [words for words in written if words not in hidden]
+        return others if 2 * len(others) > len(written) else written  # A language may be tiny.
+
+    @lru_cache(maxsize=4)  # noqa: B019  Writers are few, and kept anyway.
+    def variations(self, sentences: tuple[Words, ...]) -> list[Words]:
+        """The same sentences with other words of the same tags, as other teams will write them."""
+        grammar, dice = self.referee.grammar, random.Random(0)
+        trees, found = self.referee.parser.best_parses(sentences), []
+        peers = {
+            tag: [rule.rhs for rule in grammar.by_lhs[tag] if self.words.issuperset(rule.rhs)]
+            for tag in grammar.tags
+        }
+        for tree in filter(None, map(trees.tree, range(len(trees)))):
+            tagged = [node for node in tree.nodes() if peers.get(node.label)]
+            for _ in range(_VARIATIONS):
+                swaps = {
+                    node: dice.choice(peers[node.label]) for node in tagged if dice.random() < 0.6
+                }
+                found.append(_words_with(tree, swaps))
+        return [words for words in dict.fromkeys(found) if self.words.issuperset(words)]
+
+    def _written(self, seed: int, count: int) -> list[Words]:
+        drawn = self._sampler.draw(range(count), seed, most_words=_LONGEST_WRITTEN)
+        return [words for words in dict.fromkeys(drawn.sentences) if words]
+
+
+def _words_with(tree: Tree, swaps: Mapping[Tree, Words]) -> Words:
+    parts = (
+        (c,) if isinstance(c, str) else swaps.get(c) or _words_with(c, swaps) for c in tree.children
+    )
+    return tuple(chain(*parts))
+
+
+def _with_usage(grammar: Grammar, usage: Sequence[Rule]) -> Grammar:
+    if not usage:
+        return grammar
+    prior = [Rule(*each, _PRIOR_USES * p) for each, p in Pcfg(grammar).probability.items()]
+    return replace(grammar, rules=(*prior, *(r for r in usage if r.production in grammar.sources)))
+
+
+def restricted(grammar: Grammar, words: frozenset[str]) -> Grammar:
+    """Without the rules that would need any other word."""
+    pcfg = Pcfg(grammar)
+    given = pcfg.word_flags.copy()
+    given[[number for word, number in pcfg.word_ids.items() if word not in words]] = False
+    usable = {
+        name for name, ok in zip(pcfg.names, derivable(pcfg.binary, given), strict=False) if ok
+    }
+    return replace(grammar, rules=tuple(r for r in grammar.rules if usable.issuperset(r.rhs)))
+
+
+@cache
+def english_referee() -> Referee:
+    english = shipped.grammar_texts("english")
+    texts = {name: english[name] for name in ("S1.gr", "Vocab.gr")} | shipped.grammar_texts(
+        "referee"
+    )
+    usage = team_of_texts({USAGE_FILE: read_text(shipped.DATA / "grammars/referee" / USAGE_FILE)})
+    return Referee(
+        "english", team_of_texts(texts), shipped.DATA / "sample_sentences", usage.whole.rules
+    )
+
+
+@lru_cache(maxsize=2)
+def _referee_in(folder: Path, name: str, _version: object) -> Referee:
+    try:
+        return Referee(name, load_team(folder), folder)
+    except InputError as error:
+        raise InputError(
+            f'{SETTINGS_FILE}: the referee "{name}" cannot be used. Mend it, or write '
+            f'referee = "english" or "none". The cause: {str(error).splitlines()[0]}'
+        ) from None
+
+
+def referee_of(team: Team) -> Referee | None:
+    """None where the folder has turned it off, or where English does not fit its words."""
+    name = team.layout.referee
+    if name == "none" or team.layout.help == "off":
+        return None
+    if name not in (None, "english"):
+        folder = team.layout.root / Path(name).expanduser()
+        changed = tuple(path.stat().st_mtime_ns for path in sorted(folder.glob("*.gr")))
+        return _referee_in(folder, name, changed)
+    english, words = english_referee(), team.vocabulary
+    return english if name or len(words & english.words) > _FITTING_SHARE * len(words) else None
+
+
+def usable_words(team: Team) -> frozenset[str]:
+    """Without a word list: the exercise's words if the folder has most, or else its own."""
+    exercise = frozenset(shipped.exercise_words())
+    if not team.allowed_words and 2 * len(team.vocabulary & exercise) > len(exercise):
+        return exercise
+    return team.allowed_words or team.vocabulary.union(*(s.words for s in team.sentences))
+
+
+def writer_of(team: Team, referee: Referee) -> Writer:
+    return _writer(referee, usable_words(team) & referee.words)
+
+
+@lru_cache(maxsize=4)
+def _writer(referee: Referee, words: frozenset[str]) -> Writer:
+    return Writer(referee, words)
+
+
+def verdicts(
+    team: Team, referee: Referee | None, marks: Mapping[str, bool], sentences: Sequence[Words]
+) -> list[bool | None]:
+    """As the contest would count them. The team's own marks overrule the referee."""
+    opinions = referee.judge(sentences) if referee else [None] * len(sentences)
+    allowed = team.allowed_words
+    return [
+        False
+        if not words or (allowed and not allowed.issuperset(words))
+        else marks.get(" ".join(words), opinion)
+        for words, opinion in zip(sentences, opinions, strict=True)
+    ]

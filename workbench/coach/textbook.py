@@ -1,0 +1,133 @@
+"""The grammar that hints are read off, with its lines grouped into named constructions.
+
+The English referee has a small, tidy one of its own. Any other referee is its own textbook.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from workbench.analysis.edits import base_name
+from workbench.coach.referee import Referee, glossary_of
+from workbench.engine.parser import Parser
+from workbench.grammar.lines import RuleLine, fields, parse_line
+from workbench.grammar.model import Grammar, Production, Rule
+from workbench.grammar.sentences import Words
+from workbench.grammar.tree import Tree
+from workbench.team import shipped
+from workbench.team.folder import Team, team_of_texts
+
+_HEADING = re.compile(r"## (.+?) / (.+?): (.+)")
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """One construction."""
+
+    group: str
+    """Its heading in the checklist."""
+    title: str
+    explanation: str
+
+    def __str__(self) -> str:
+        return f"{self.title}: {self.explanation}."
+
+
+@dataclass(frozen=True, eq=False)
+class BookLine:
+    """One line of the textbook, as it is written."""
+
+    lesson: Lesson
+    parsed: RuleLine
+    right_side: str
+    comment: str
+    rules: tuple[Rule, ...]
+    is_lexical: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Textbook:
+    """A referee's grammar, as something to teach from."""
+
+    source: Team
+
+    @property
+    def grammar(self) -> Grammar:
+        return self.source.s1
+
+    @cached_property
+    def parser(self) -> Parser:
+        return Parser(self.grammar)
+
+    @cached_property
+    def root(self) -> str:
+        return sentence_symbol(self.grammar)
+
+    @cached_property
+    def lines(self) -> list[BookLine]:
+        grammar, lines, live = self.grammar, [], self.grammar.reachable(self.root)
+        for file in self.source.layout.grammar_files:
+            lesson = None
+            for number, text in enumerate(self.source.lines[file], 1):
+                if heading := _HEADING.fullmatch(text):
+                    lesson = Lesson(*heading.groups())
+                parsed, rules = parse_line(text), grammar.by_line.get((file, number), [])
+                if isinstance(parsed, RuleLine) and any(r.lhs in live and r.weight for r in rules):
+                    code, _, comment = text.partition("#")
+                    right = code[fields(text)[1].end :].strip()
+                    right = right.split(maxsplit=1)[-1] if parsed.arrow else right
+                    lexical = all(rule.lhs in grammar.tags for rule in rules)
+                    own = lesson or _unnamed_lesson(parsed, comment.strip(), lexical)
+                    lines.append(
+                        BookLine(own, parsed, right, comment.strip(), tuple(rules), lexical)
+                    )
+        return lines
+
+    @cached_property
+    def line_of(self) -> dict[Production, BookLine]:
+        return {rule.production: line for line in reversed(self.lines) for rule in line.rules}
+
+    @cached_property
+    def glossary(self) -> dict[str, str]:
+        """What some of its symbols and variables stand for, from their comments."""
+        return glossary_of(self.source)
+
+    @cached_property
+    def _tag_names(self) -> set[str]:
+        phrasal = {base_name(s) for s in self.grammar.nonterminals if s not in self.grammar.tags}
+        return set(map(base_name, self.grammar.tags)) - phrasal
+
+    def is_tag(self, token: str) -> bool:
+        return base_name(token) in self._tag_names
+
+    def bracket(self, words: Words) -> Tree | None:
+        tree = self.parser.best_parses([words]).tree(0)
+        while tree and tree.label != self.root:
+            tree = next(child for child in tree.children if isinstance(child, Tree))
+        return tree
+
+
+def sentence_symbol(grammar: Grammar) -> str:
+    """The start symbol, or the one symbol that it chooses, as START chooses S1."""
+    chosen = {rule.rhs for rule in grammar.by_lhs.get(grammar.start, ())}
+    match list(chosen):
+        case [(only,)] if only in grammar.by_lhs and only not in grammar.tags:
+            return only
+    return grammar.start
+
+
+def _unnamed_lesson(line: RuleLine, comment: str, lexical: bool) -> Lesson:
+    name = base_name(line.lhs)
+    longest = max(line.expansions, key=len)
+    parts = " then ".join(map(base_name, longest)) or "nothing"
+    made_of = "a class of words" if lexical else f"it can be {parts}"
+    title = f"Words for {name}" if lexical else f"A way to build {name}"
+    return Lesson(name, title, f"{made_of} ({comment})" if comment else made_of)
+
+
+@lru_cache(maxsize=2)
+def textbook_of(referee: Referee) -> Textbook:
+    is_english = referee.name == "english"
+    return Textbook(
+        team_of_texts(shipped.grammar_texts("textbook")) if is_english else referee.source
+    )
