@@ -83,6 +83,9 @@ def main() -> None:
             seconds.append(time.perf_counter() - began)
             lost = examiner.lost(damaged)
             verdicts.append([examiner.approves(each.trial.team, words, lost) for each in repairs])
+        if not verdicts:
+            print(f"{folder.name}: no deletion loses a dev sentence")
+            continue
         first, top_three = (statistics.mean(any(v[:k]) for v in verdicts) for k in (1, 3))
         print(
             f"{folder.name}: {len(verdicts)} deletions, good repair first {first:.0%}, "

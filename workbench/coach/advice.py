@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from workbench.analysis.patch import Patch
 from workbench.analysis.problems.parameters import parameter_problems
 from workbench.coach.forecast import Forecast, Judged, forecast, judge_trees
 from workbench.coach.referee import Referee, referee_of, writer_of
@@ -21,14 +22,14 @@ from workbench.grammar.limits import MAX_EXPLAINED_WORDS
 from workbench.grammar.model import Production
 from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Words
-from workbench.grammar.wording import counted
+from workbench.grammar.wording import counted, listed
 from workbench.team.files import diff_texts
 from workbench.team.folder import Team
 
 _NEW_SAMPLES, _LONGEST_NEW = 90, 16
 _FEWEST_FAIR_SAMPLES, _MOST_VARIED = 8, 30
 _SHORT = 7.5
-SHOWN = 3
+SHOWN, _MOST_NAMED = 3, 8
 Kind = Literal["note", "figures", "added", "removed", "sentence"]
 _KINDS: dict[str, Kind] = {"+": "added", "-": "removed"}
 _GUESS = "A guess from the shape of your grammar. If an example is not English, mark it with n."
@@ -233,6 +234,17 @@ class Advice:
     def diff(self) -> str:
         return diff_texts(self.trial.before.team.texts, self.changes)
 
+    def _changes_in_brief(self) -> list[str]:
+        """A new name is said once, so that the lines it touches do not crowd out the new ones."""
+        team, renames = self.trial.before.team, self.trial.renames
+        if not renames:
+            return brief_diff(self.diff())
+        patch = Patch(team)
+        patch.rename(renames)
+        lines = brief_diff(diff_texts({**team.texts, **patch.changes()}, self.changes))
+        named = listed((f"{old} becomes {new}" for old, new in renames.items()), _MOST_NAMED)
+        return [*lines, f"In every file, {named}."]
+
     def effects(self) -> list[str]:
         """On the dev sentences, and on the three forecasts."""
         before, trial = self.trial.before, self.trial
@@ -249,10 +261,10 @@ class Advice:
 
     def details(self) -> list[tuple[str, Kind]]:
         """All that the team should see before they take it."""
-        changed = [(line, _KINDS.get(line[0], "note")) for line in brief_diff(self.diff())]
+        changed = [(line, _KINDS.get(line[0], "note")) for line in self._changes_in_brief()]
         said = [f"  {' '.join(words)}" for words in self.examples]
         return [
-            (self.reason.removeprefix(f"{self.title}: "), "note"),
+            (self.reason, "note"),
             (" │ ".join(self.effects()), "figures"),
             *changed,
             *(((f"{self.examples_heading}:", "note"),) if said else ()),
@@ -287,12 +299,10 @@ def brief_diff(diff: str, most: int = 8) -> list[str]:
         elif line[:1] in ("+", "-") and line[:4] != "--- " and line[1:].partition("#")[0].strip():
             own.append(f"{line[0]} {' '.join(line[1:].split())}")
     for file, changed in by_file.items():
-        moved = {line[1:] for line in changed if line[0] == "-"} & {
-            x[1:] for x in changed if x[0] == "+"
-        }
-        real = sorted(
-            (line for line in changed if line[1:] not in moved), key=lambda x: x[0] != "+"
-        )
+        rule_of = {line: line[1:].replace(" -> ", " ") for line in changed}
+        added, removed = ({rule_of[x] for x in changed if x[0] == sign} for sign in "+-")
+        real = [line for line in changed if rule_of[line] not in added & removed]
+        real.sort(key=lambda line: line[0] != "+")
         room = most if not lines else 3
         lines += [f"{file}:", *real[:room]] if real else []
         lines += [f"  and {counted(len(real) - room, 'more line')}"] if real[room:] else []

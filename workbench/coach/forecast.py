@@ -1,6 +1,6 @@
 """Estimates of the contest's three scores."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from workbench.engine.derivations import Derivations
 from workbench.engine.pcfg import Flags, pcfg_of
 from workbench.engine.sampler import sampler_of
 from workbench.grammar.limits import MAX_JUDGED_WORDS
-from workbench.grammar.model import Rule
+from workbench.grammar.model import Production, Rule
 from workbench.grammar.sentences import Sentence, Words
 from workbench.grammar.wording import bits, counted, shortened
 from workbench.team.folder import Team
@@ -39,6 +39,16 @@ class Judged:
     def share(self) -> float | None:
         judged = int(self.good.sum() + self.bad.sum())
         return int(self.good.sum()) / judged if judged else None
+
+    def using(self, productions: Iterable[Production], but_not: Iterable[Production]) -> "Judged":
+        """With only the samples that use one of the former, and none of the latter, counted."""
+
+        def having(some: Iterable[Production]) -> Flags:
+            numbers = [self.trees.pcfg.numbers[p] for p in some if p in self.trees.pcfg.numbers]
+            return self.trees.having(np.isin(self.trees.production, numbers))
+
+        uses = having(productions) & ~having(but_not)
+        return Judged(self.trees, self.good & uses, self.bad & uses, self.counted & uses)
 
     def shortest(self, among: Flags) -> list[Words]:
         chosen = (self.trees.sentences[at] for at in np.flatnonzero(among & self.trees.exists))

@@ -32,6 +32,11 @@ class Lesson:
     def __str__(self) -> str:
         return f"{self.title}: {self.explanation}."
 
+    @property
+    def reason(self) -> str:
+        """The explanation as a sentence of its own, to stand under the title."""
+        return re.sub(r"\w", lambda first: first[0].upper(), self.explanation, count=1) + "."
+
 
 @dataclass(frozen=True, eq=False)
 class BookLine:
@@ -43,6 +48,12 @@ class BookLine:
     comment: str
     rules: tuple[Rule, ...]
     is_lexical: bool
+    is_support: bool
+    """Whether other constructions use it too, as a passive uses the rule for an object."""
+
+    @property
+    def is_construction(self) -> bool:
+        return not self.is_lexical and not self.is_support
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,8 +89,9 @@ class Textbook:
                     right = right.split(maxsplit=1)[-1] if parsed.arrow else right
                     lexical = all(rule.lhs in grammar.tags for rule in rules)
                     own = lesson or _unnamed_lesson(parsed, comment.strip(), lexical)
+                    support = bool(lesson) and text.startswith(" ")
                     lines.append(
-                        BookLine(own, parsed, right, comment.strip(), tuple(rules), lexical)
+                        BookLine(own, parsed, right, comment.strip(), (*rules,), lexical, support)
                     )
         return lines
 

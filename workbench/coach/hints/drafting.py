@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from itertools import count
 
 from workbench.analysis.patch import Patch, Place
-from workbench.coach.hints.translation import Translator, Variant
+from workbench.coach.hints.translation import MOST_RULES, Translator, Variant
 from workbench.grammar.lines import RuleLine, parse_line
 from workbench.grammar.model import Rule
 from workbench.grammar.parameters import VARIABLE, split_symbol
@@ -58,8 +58,8 @@ class Drafter:
                 or rules[0].lhs in s1.tags
             ):
                 continue
-            derivations = [self._translator.derivation(rule) for rule in rules[:12]]
-            if not all(derivations) or rules[12:]:
+            derivations = [self._translator.derivation(rule) for rule in rules[:MOST_RULES]]
+            if not all(derivations) or rules[MOST_RULES:]:
                 continue
             parts = list(
                 dict.fromkeys(self._translator.variant_for(p) for own in derivations for p in own)
@@ -112,13 +112,28 @@ class Drafter:
     def _is_there(self, variant: Variant) -> bool:
         return not self._missing(variant, {})
 
-    def _missing(self, variant: Variant, renames: dict[str, str]) -> list[tuple[str, ...]]:
+    def _is_defined(self, token: str) -> bool:
+        """Whether a token will mean something after this edit."""
+        spelling = self._spelling
+        if not spelling.is_symbol(token):
+            return True
+        written = (spelling.unit(variant.lhs) for variant in self._variants)
+        return spelling.can_spell(token) and (
+            spelling.exists(token) or spelling.unit(token) in written
+        )
+
+    def _missing(
+        self, variant: Variant, renames: dict[str, str], undefined: Collection[str] = ()
+    ) -> list[tuple[str, ...]]:
         """The right sides, in the team's symbols, that it may use and does not have."""
         spell, as_now = self._spelling.spell, {new: old for old, new in renames.items()}
         lhs, found = self._with_variables(spell(variant.lhs)), []
         for tokens in variant.expansions:
             rhs = tuple(self._with_variables(spell(token)) for token in tokens)
-            allowed = all(self._spelling.is_symbol(t) or t in self._words for t in tokens)
+            allowed = all(
+                t not in undefined if self._spelling.is_symbol(t) else t in self._words
+                for t in tokens
+            )
             there = (as_now.get(lhs, lhs), tuple(as_now.get(s, s) for s in rhs)) in self._written
             if allowed and not there and rhs != (lhs,):
                 found.append(rhs)
@@ -142,7 +157,8 @@ class Drafter:
 
     def _right_sides(self, variant: Variant, renames: dict[str, str]) -> list[tuple[str, int]]:
         """The lines' right sides, each with the number of expansions that it holds."""
-        missing, total = self._missing(variant, renames), len(set(variant.expansions))
+        undefined = [token for token in variant.tokens if not self._is_defined(token)]
+        missing, total = self._missing(variant, renames, undefined), len(set(variant.expansions))
         if not self._spelling.uses_arrows or len(missing) < 2:
             return [(" ".join(rhs), 1) for rhs in missing]
         if not variant.line.is_lexical and len(missing) == total:
@@ -204,7 +220,9 @@ class Drafter:
                     or (spelling.uses_variables and not lexical)
                 )
                 comment = variant.line.comment or (
-                    variant.line.lesson.title.lower() if siblings and not lexical else ""
+                    variant.line.lesson.title.lower()
+                    if siblings and variant.line.is_construction
+                    else ""
                 )
                 kept = patch.text(like).partition("#")[2].strip() if old else ""
                 comment = kept if old else "" if lines else comment

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from workbench.coach.advice import SHOWN, Advice, Situation, Trial, parsed
+from workbench.coach.forecast import Judged
 from workbench.coach.hints.drafting import Drafter
 from workbench.coach.hints.spelling import Spelling
 from workbench.coach.hints.steps import StepPlanner, needed_rules
@@ -27,7 +28,9 @@ class TextbookHints:
         self._matches = find_matches(situation.team, book, usable_words(situation.team))
 
     def _translator(self, matches: Sequence[Match], *, share: bool) -> Translator:
-        return Translator(Spelling(self._situation.team, self._book, matches, share=share))
+        spelling = Spelling(self._situation.team, self._book, matches, share=share)
+        spelling.keep_names(node.label for node in self._tree.nodes())
+        return Translator(spelling)
 
     @cached_property
     def _closest(self) -> Translator:
@@ -62,12 +65,8 @@ class TextbookHints:
 
     def lessons(self) -> list[Lesson]:
         """The constructions that S1 lacks for this sentence, lowest first."""
-        lines = [
-            self._book.line_of[each] for each in needed_rules(next(self.translators()), self._tree)
-        ]
-        return list(
-            dict.fromkeys(x.lesson for x in [x for x in lines if not x.is_lexical] or lines)
-        )
+        translator = next(self.translators())
+        return StepPlanner(translator, needed_rules(translator, self._tree)).lessons()
 
     def hints(self, translator: Translator) -> Iterator[Advice]:
         """One for each construction that gives new sentences; failing that, one for them all."""
@@ -82,12 +81,9 @@ class TextbookHints:
 
     def all_at_once(self, translator: Translator) -> Advice | None:
         planner = StepPlanner(translator, needed_rules(translator, self._tree))
-        phrasal = [v for v in planner.needed if not v.line.is_lexical] or planner.needed
-        if not phrasal:
+        if not planner.needed:
             return None
-        return self._tried(
-            translator, phrasal[-1].line.lesson, planner.completed(planner.needed), 0
-        )
+        return self._tried(translator, planner.lessons()[-1], planner.completed(planner.needed), 0)
 
     def _tried(
         self, translator: Translator, lesson: Lesson, variants: Sequence[Variant], others: int
@@ -99,10 +95,26 @@ class TextbookHints:
                 return None
             if not trial.balloons:
                 break
-        completes = bool(parsed(trial.team, [self._tree.words()])[0])
-        if trial.balloons or not (completes or trial.new_sentences.counted.any()):
+        else:
+            return None
+        words, said = self._tree.words(), self._showing(translator, lesson, trial)
+        completes = bool(parsed(trial.team, [words])[0])
+        if not completes and not said.counted.any():  # It has to wait for another step.
             return None
         more = f"{counted(others, 'more step')} after it" if others else "a first step"
-        examples = trial.new_sentences.typical(SHOWN, self._tree.words())
+        examples = (said if said.counted.any() else trial.new_sentences).typical(SHOWN, words)
         outcome = "makes it parse" if completes else more
-        return Advice("hint", lesson.title, str(lesson), trial, outcome, examples, completes)
+        return Advice("hint", lesson.title, lesson.reason, trial, outcome, examples, completes)
+
+    def _showing(self, translator: Translator, lesson: Lesson, trial: Trial) -> Judged:
+        """The new sentences that owe their novelty to the lesson, and not to a stray new word."""
+        own = {
+            translator.spelled(rule.production)
+            for line in self._book.lines
+            if line.lesson is lesson and not line.is_support
+            for rule in line.rules
+            if all(map(translator.spelling.can_spell, (rule.lhs, *rule.rhs)))
+        }.intersection(trial.new_rules)
+        old_tags = {trial.renames.get(tag, tag) for tag in self._situation.team.s1.tags}
+        topped_up = [each for each in trial.new_rules if each[0] in old_tags and each not in own]
+        return trial.new_sentences.using(own, but_not=topped_up)

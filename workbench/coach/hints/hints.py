@@ -89,7 +89,7 @@ class Hinter:
         return self._from_textbook.lessons() if self._from_textbook else []
 
     def phrases(self) -> list[Phrase]:
-        """Outermost first. A chain of symbols over the same words is one phrase."""
+        """Outermost first. Symbols over the same words are one phrase, and one word is none."""
         referee, team = self._situation.referee, self._situation.team
         tree = self._tree or (referee.parser.best_parses([self.words]).tree(0) if referee else None)
         if not tree or not referee:
@@ -99,11 +99,8 @@ class Hinter:
         pending: list[tuple[Tree, int]] = [(tree, -1)]
         while pending:
             node, depth = pending.pop()
-            is_new = node.label not in tags and node.words() not in (
-                self.words,
-                (),
-                found[-1][2] if found else (),
-            )
+            is_phrase = node.label not in tags and len(node.words()) > 1
+            is_new = is_phrase and node.words() not in (self.words, found[-1][2] if found else ())
             found += [(depth + 1, base_name(node.label), node.words())] if is_new else []
             pending += [(c, depth + is_new) for c in reversed(node.children) if isinstance(c, Tree)]
         live = team.s1.reachable()

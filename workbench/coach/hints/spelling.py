@@ -18,8 +18,8 @@ class Family:
     """One textbook symbol with all its values, as the team writes it or would."""
 
     name: str
-    style: Literal["parameter", "flat", "by value"]
-    """As NP[sg] and NP[pl]; as one NP for both; or as NP_sg and NP_pl."""
+    style: Literal["parameter", "flat", "by value", "one value"]
+    """As NP[sg] and NP[pl]; as one NP for both; as NP_sg and NP_pl; or as NP for sg alone."""
     members: dict[Values, str] = field(default_factory=dict)
     """The team's symbols as they are now."""
 
@@ -65,6 +65,26 @@ class Spelling:
             for values, symbol in reversed(family.members.items())
         }
         """For each of the team's symbols that is in use here, the textbook's."""
+
+    def keep_names(self, needed: Iterable[str]) -> None:
+        """Gives no symbol a parameter unless the `needed` ones call for it.
+
+        Symbols with the same values gain it together, so that NP, Det and Noun still agree.
+        """
+        single = {name: family for name, family in self.families.items() if family.renames}
+        outgrown = {
+            frozenset(self._values[name])
+            for name, values in map(split_symbol, needed)
+            if name in single and values not in single[name].members
+        }
+        for name, family in single.items():
+            if frozenset(self._values[name]) not in outgrown:
+                family.style = "one value"
+
+    def can_spell(self, token: str) -> bool:
+        name, values = split_symbol(token)
+        family = self.family(name) if self.is_symbol(token) else None
+        return not family or family.style != "one value" or values in family.members
 
     def _assign(self, matches: Sequence[Match], share: bool) -> dict[str, dict[Values, str]]:
         chosen: dict[str, dict[Values, str]] = {}

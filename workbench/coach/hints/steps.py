@@ -1,9 +1,12 @@
 """Which of the textbook's lines a sentence needs, one construction at a time."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
+from workbench.analysis.edits import base_name
 from workbench.coach.hints.translation import Translator, Variant
 from workbench.coach.textbook import Lesson
 from workbench.engine.parser import Parser
@@ -54,32 +57,79 @@ class StepPlanner:
         self._translator, self._spelling = translator, translator.spelling
         self._book = translator.spelling.book
         self.needed = list(dict.fromkeys(map(translator.variant_for, needed)))
+        unknown = (translator.variant_for(p) for p in needed if p not in translator.in_use)
+        self._news = [v for v in dict.fromkeys(unknown) if v.line.is_construction]
+
+    def lessons(self) -> list[Lesson]:
+        """The constructions that S1 lacks, or failing that the word classes. Lowest first."""
+        telling = self._news or [v for v in self.needed if v.line.is_lexical] or self.needed
+        return list(dict.fromkeys(variant.line.lesson for variant in telling))
 
     def steps(self) -> Iterator[Step]:
         """Those that S1 has a place for already, lowest first. Word classes go with their rules."""
         spelling = self._spelling
         placed = [v for v in self.needed if spelling.exists(v.lhs)]
-        for lesson in dict.fromkeys(
-            v.line.lesson for v in sorted(placed, key=lambda v: v.line.is_lexical)
-        ):
-            yield Step(lesson, self.completed(v for v in placed if v.line.lesson is lesson))
+        seeds: dict[Lesson, list[Variant]] = defaultdict(list)
+        for variant in placed:
+            if lesson := self._construction_of(variant):
+                seeds[lesson].append(variant)
+        steps = [Step(lesson, self.completed(own)) for lesson, own in seeds.items()]
+        taken = {variant for step in steps for variant in step.variants}
+        left = sorted((v for v in placed if v not in taken), key=lambda v: v.line.is_lexical)
+        yield from steps
+        for lesson in dict.fromkeys(variant.line.lesson for variant in left):
+            yield Step(lesson, self.completed(v for v in left if v.line.lesson is lesson))
 
-    def completed(self, seeds: Iterable[Variant]) -> list[Variant]:
-        """With the lines that define their new symbols, and the rest of their lessons."""
+    def _construction_of(self, variant: Variant) -> Lesson | None:
+        """A support, such as the rule for "be", is named after what it is needed for."""
+        spelling, parts = self._spelling, self._with_parts([variant])
+        tokens = (t for v in parts if v.line.is_support and v != variant for t in v.tokens)
+        under = {spelling.unit(token) for token in tokens if spelling.is_symbol(token)}
+        served = [v for v in parts if v in self._news] or [
+            v for v in self._news if spelling.unit(v.lhs) in under
+        ]
+        return served[0].line.lesson if served else None
+
+    def _with_parts(self, seeds: Iterable[Variant]) -> dict[Variant, None]:
+        """With the needed lines that define their new symbols, and the supports under them."""
         spelling, chosen = self._spelling, dict.fromkeys(seeds)
         pending = list(chosen)
         while pending:
-            for token in filter(self._is_new_phrase, pending.pop().tokens):
-                own = [v for v in self.needed if spelling.unit(v.lhs) == spelling.unit(token)]
-                pending += (new := [v for v in own if v not in chosen])
+            for token in filter(spelling.is_symbol, pending.pop().tokens):
+                new = [
+                    v
+                    for v in self.needed
+                    if v not in chosen
+                    and spelling.unit(v.lhs) == spelling.unit(token)
+                    and (self._is_new_phrase(token) or self._is_plain_support(v))
+                ]
+                new = new or self._stand_in(token, chosen)
+                pending += new
                 chosen |= dict.fromkeys(new)
+        return chosen
+
+    def _stand_in(self, token: str, chosen: Iterable[Variant]) -> list[Variant]:
+        """The support for an optional part that this sentence lacks, such as a passive's doer."""
+        unit = self._spelling.unit
+        if not self._is_new_phrase(token) or any(unit(v.lhs) == unit(token) for v in chosen):
+            return []
+        name = base_name(token)
+        own = (x for x in self._book.lines if x.is_support and base_name(x.parsed.lhs) == name)
+        return [variant for line in islice(own, 1) for variant in self._translator.variants(line)]
+
+    def _is_plain_support(self, variant: Variant) -> bool:
+        return variant.line.is_support and not any(map(self._is_new_phrase, variant.tokens))
+
+    def completed(self, seeds: Iterable[Variant]) -> list[Variant]:
+        """With the lines that define their new symbols, and the rest of their lessons."""
+        spelling, chosen = self._spelling, self._with_parts(seeds)
         defined = {spelling.unit(variant.lhs) for variant in chosen}
 
         def is_usable(variant: Variant) -> bool:
             symbols = (t for t in [variant.lhs, *variant.tokens] if self._is_new_phrase(t))
             return defined.issuperset(map(spelling.unit, symbols))
 
-        lessons = {variant.line.lesson for variant in chosen if not variant.line.is_lexical}
+        lessons = {variant.line.lesson for variant in chosen if variant.line.is_construction}
         first_lines = {line.parsed.lhs: line for line in reversed(self._book.lines)}
         for line in self._book.lines:
             # A new symbol such as Object starts with its plainest rule, whatever it came for.

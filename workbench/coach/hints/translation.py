@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
 
 from workbench.coach.hints.spelling import Spelling
@@ -15,6 +15,8 @@ from workbench.grammar.shorthand import SYMBOL
 
 Binding = tuple[tuple[str, str], ...]
 _LONGEST_RULE = 8
+MOST_RULES = 12
+"""Of one line, to be compared with the textbook."""
 
 
 @dataclass(frozen=True)
@@ -48,12 +50,16 @@ class Translator:
         self.spelling, self._book = spelling, spelling.book
 
     def variants(self, line: BookLine) -> list[Variant]:
+        can_spell = self.spelling.can_spell
+        return [v for v in self._bindings_of(line) if all(map(can_spell, [v.lhs, *v.tokens]))]
+
+    def _bindings_of(self, line: BookLine) -> list[Variant]:
         spelling = self.spelling
         tokens = {line.parsed.lhs, *(token for rhs in line.parsed.expansions for token in rhs)}
         fixed = {
             variable
             for token in sorted(filter(spelling.is_symbol, tokens))
-            if spelling.family(split_symbol(token)[0]).style == "by value"
+            if spelling.family(split_symbol(token)[0]).style in ("by value", "one value")
             for variable in VARIABLE.findall(token)
         }
         choices = domains(line.parsed, "", self._book.source.reading.variables) if fixed else ()
@@ -68,7 +74,7 @@ class Translator:
             patterns = (r"[^\s,\]]+".join(map(re.escape, VARIABLE.split(text))) for text in texts)
             return any(re.fullmatch(pattern, wanted) for pattern in patterns)
 
-        return next(filter(gives_it, self.variants(self._book.line_of[production])))
+        return next(filter(gives_it, self._bindings_of(self._book.line_of[production])))
 
     def spelled(self, production: Production) -> Production:
         return self.spelling.spell(production[0]), tuple(map(self.spelling.spell, production[1]))
@@ -78,6 +84,12 @@ class Translator:
         return re.sub(
             SYMBOL, lambda t: self.spelling.spell(t[0]), variant.bound(variant.line.right_side)
         )
+
+    @cached_property
+    def in_use(self) -> set[Production]:
+        """The textbook's rules that the team's amount to, as `S1 NP VP .` holds a statement."""
+        lines = self.spelling.team.s1.by_line.values()
+        return {p for rules in lines for rule in rules[:MOST_RULES] for p in self.derivation(rule)}
 
     def derivation(self, rule: Rule) -> list[Production]:
         """The textbook's rules that make this rule of the team's, top first, if any do."""
