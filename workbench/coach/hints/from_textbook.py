@@ -91,7 +91,7 @@ class TextbookHints:
         for scale in (1, 0.3, 0.1, 0.01):
             drafter = Drafter(translator, variants, self._words, scale)
             trial = Trial(self._situation, drafter.changes(), drafter.renames)
-            if not trial.changes or not trial.is_safe:
+            if not trial.changes or not trial.is_safe or self._leaves_a_symbol_undefined(trial):
                 return None
             if not trial.balloons:
                 break
@@ -105,6 +105,10 @@ class TextbookHints:
         examples = (said if said.counted.any() else trial.new_sentences).typical(SHOWN, words)
         outcome = "makes it parse" if completes else more
         return Advice("hint", lesson.title, lesson.reason, trial, outcome, examples, completes)
+
+    def _leaves_a_symbol_undefined(self, trial: Trial) -> bool:
+        """It would be read as a word."""
+        return not self._words.issuperset(trial.team.s1.words.keys() - trial.before.team.s1.words)
 
     def _showing(self, translator: Translator, lesson: Lesson, trial: Trial) -> Judged:
         """The new sentences that owe their novelty to the lesson, and not to a stray new word."""

@@ -11,6 +11,7 @@ from workbench.coach.hints.translation import Translator, Variant
 from workbench.coach.textbook import Lesson
 from workbench.engine.parser import Parser
 from workbench.grammar.model import Production, Rule
+from workbench.grammar.parameters import split_symbol
 from workbench.grammar.problem import InputError
 from workbench.grammar.tree import Tree
 
@@ -57,6 +58,7 @@ class StepPlanner:
         self._translator, self._spelling = translator, translator.spelling
         self._book = translator.spelling.book
         self.needed = list(dict.fromkeys(map(translator.variant_for, needed)))
+        self._lowest = {p[0]: translator.variant_for(p) for p in reversed(needed)}
         unknown = (translator.variant_for(p) for p in needed if p not in translator.in_use)
         self._news = [v for v in dict.fromkeys(unknown) if v.line.is_construction]
 
@@ -103,10 +105,17 @@ class StepPlanner:
                     and spelling.unit(v.lhs) == spelling.unit(token)
                     and (self._is_new_phrase(token) or self._is_plain_support(v))
                 ]
-                new = new or self._stand_in(token, chosen)
+                new = new or self._first_of_a_value(token) or self._stand_in(token, chosen)
+                new = [variant for variant in new if variant not in chosen]
                 pending += new
                 chosen |= dict.fromkeys(new)
         return chosen
+
+    def _first_of_a_value(self, token: str) -> list[Variant]:
+        """A command's VP[base] needs a rule, where the team's VP has been singular so far."""
+        name, values = split_symbol(token)
+        is_new = values not in self._spelling.family(name).members
+        return [self._lowest[token]] if is_new and token in self._lowest else []
 
     def _stand_in(self, token: str, chosen: Iterable[Variant]) -> list[Variant]:
         """The support for an optional part that this sentence lacks, such as a passive's doer."""
