@@ -1,6 +1,6 @@
 """Plans "make agree" from what the referee says of S1's phrases."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from itertools import combinations, product
@@ -15,6 +15,7 @@ from workbench.coach.referee import Referee
 from workbench.coach.textbook import textbook_of
 from workbench.engine.derivations import Derivations
 from workbench.engine.parser import Parser
+from workbench.engine.pcfg import Flags
 from workbench.engine.sampler import Sampler
 from workbench.grammar.parameters import split_symbol
 from workbench.grammar.sentences import Words
@@ -22,8 +23,12 @@ from workbench.grammar.wording import listed
 
 _DRAWN, _LONGEST_PHRASE, _MOST_OBSERVED = 14, 7, 40
 _FITS, _CARRIES = 0.3, 0.9
-_MIXED = 0.87
+_MIXED, _VARIED = 0.87, 3
+_TELLING, _TEXTBOOK = 0.25, 0.12
 _MOST_FAMILIES, _MOST_FEATURES = 40, 2
+
+Phrase = tuple[Words, dict[int, Words]]
+"""Its words, and those of each child that is a symbol."""
 
 
 def features_of(referee: Referee) -> list[Feature]:
@@ -44,6 +49,14 @@ def features_of(referee: Referee) -> list[Feature]:
     ]
 
 
+def _opposites(values_of_phrases: Flags) -> int:
+    """The pairs of phrases that have no value in common."""
+    kinds, counts = np.unique(
+        values_of_phrases[values_of_phrases.any(axis=1)], axis=0, return_counts=True
+    )
+    return int(counts @ ~(kinds @ kinds.T) @ counts)
+
+
 class Labeller:
     """The values that the referee gives to a phrase, as each of its families of symbols."""
 
@@ -51,6 +64,7 @@ class Labeller:
         self._parsers: list[Parser] = list(
             dict.fromkeys([textbook_of(referee).parser, referee.parser])
         )
+        self._textbook = {split_symbol(s)[0] for s in self._parsers[0].pcfg.nonterminal_ids}
         self._rows: dict[Words, np.ndarray] = {}
         self._columns = [split_symbol(s) for p in self._parsers for s in p.pcfg.nonterminal_ids]
 
@@ -77,8 +91,16 @@ class Labeller:
             return None
         found = np.tensordot(rows, self._table(feature.values)[1], 1) > 0
         fits = found.any(axis=2).mean(axis=0)
-        best = int((fits + 0.05 * found.any(axis=0).sum(axis=1) / len(feature.values)).argmax())
-        return best if fits[best] >= _FITS else None
+        # "They" can end "it is they", which is singular, but so can every other pronoun.
+        names, likely = self._table(feature.values)[0], np.flatnonzero(fits >= _FITS).tolist()
+        opposites = {at: _opposites(found[:, at]) for at in likely}
+        most = max([1, *opposites.values()])
+
+        def merit(at: int) -> float:
+            bonus = _TELLING * opposites[at] / most + _TEXTBOOK * (names[at] in self._textbook)
+            return float(fits[at] * (1 + bonus) + 0.05 * found[:, at].any(axis=0).mean())
+
+        return max(likely, key=merit, default=None)
 
     def values(self, feature: Feature, family: int, words: Words) -> Values:
         found = self._rows[words] @ self._table(feature.values)[1][:, family]
@@ -95,7 +117,8 @@ class AgreementPlanner:
         self._shapes, self._trees = evidence.shapes, evidence.trees
         self._index = {shape: at for at, shape in enumerate(self._shapes.all)}
         self._families: dict[str, int | None] = {}
-        self._drawn: dict[str, dict[Shape, list[tuple[Words, dict[int, Words]]]]] = {}
+        self._drawn: dict[str, dict[Shape, list[Phrase]]] = {}
+        self._varied: dict[str, dict[Shape, list[Phrase]]] = {}
 
     @cached_property
     def _sampler(self) -> Sampler:
@@ -111,7 +134,7 @@ class AgreementPlanner:
         below = node + np.flatnonzero(trees.parent[node:end] == node)
         return dict(zip(trees.position[below].tolist(), below.tolist(), strict=True))
 
-    def _phrases(self, family: str) -> dict[Shape, list[tuple[Words, dict[int, Words]]]]:
+    def _phrases(self, family: str) -> dict[Shape, list[Phrase]]:
         """For each rule of a family: some of its phrases, each with its children's."""
         if family not in self._drawn:
             shapes, pcfg = self._shapes, self._sampler.pcfg
@@ -157,6 +180,29 @@ class AgreementPlanner:
             )
         return self._drawn[family]
 
+    def _varied_phrases(self, family: str) -> dict[Shape, list[Phrase]]:
+        """The same, and more with each child's other values, since a draw may miss the one plural."""
+        if family not in self._varied:
+            found = self._varied[family] = {s: [*own] for s, own in self._phrases(family).items()}
+            for shape, phrases in found.items():
+                phrases += self._variations(shape, phrases)
+        return self._varied[family]
+
+    def _variations(self, shape: Shape, phrases: Sequence[Phrase]) -> list[Phrase]:
+        sound = {top: parts for top, parts in phrases if parts and self._values(shape.lhs, top)}
+        varied = []
+        for top in sorted(sound, key=len)[:_VARIED]:
+            for at, words in sound[top].items():
+                if self._values(shape.lhs, top) & self._values(shape.rhs[at], words):
+                    others = self._exemplars(shape.rhs[at]).values()
+                    varied += [sound[top] | {at: other} for other in others]
+        made = [
+            (tuple(w for at, token in enumerate(shape.rhs) for w in parts.get(at, [token])), parts)
+            for parts in varied
+        ]
+        self._labeller.learn([top for top, _ in made])
+        return made
+
     def _good_nodes(self, shape: Shape) -> list[int]:
         """Those of the sentences to keep come first."""
         evidence, tree_of = self._evidence, self._trees.tree_of
@@ -201,59 +247,33 @@ class AgreementPlanner:
                 if (v := self._values(shape.rhs[at], trees.phrase(c)))
             }
             seen = self._observed(shape, list(own)) if own else []
-            clash = next(
-                (
-                    (a, b)
-                    for a, b in combinations(own, 2)
-                    if not own[a] & own[b]
-                    and _mostly(bool(r[a] & r[b]) for r in seen if r[a] and r[b])
-                ),
-                None,
-            ) or next(
-                ((at,) for at in own if _mostly(not own[at] & r[at] for r in seen if r[at])), None
+            clash = _clash(own, seen, frozenset(self._feature.values))
+            if not any(self._is_mixed(shape.rhs[at], [row[at] for row in seen]) for at in clash):
+                continue
+            names = [split_symbol(shape.rhs[at])[0] for at in clash]
+            name = self._feature.name_for(
+                [row[at] for row in (own, *seen) for at in clash if row[at]]
             )
-            if clash and any(self._is_mixed(shape.rhs[at]) for at in clash):
-                names = [split_symbol(shape.rhs[at])[0] for at in clash]
-                feature = self._feature.name.replace(" and ", " or ")
-                title = (
-                    f"Make {listed(names)} agree in"
-                    if clash[1:]
-                    else f"Make {names[0]} take the right"
-                )
-                reason = (
-                    f"{shapes.label(shape)} joins phrases whatever their {feature}. A parameter "
-                    "in [ ] carries it up from the words, so that the rule can ask for it."
-                )
-                name = self._name_of(
-                    frozenset().union(
-                        *(own[at] for at in clash),
-                        *(r[at] for r in seen for at in clash if len(r[at]) == 1),
-                    )
-                )
-                yield Candidate(
-                    "agree",
-                    f"{title} {name}",
-                    reason,
-                    partial(self._changes, shape, clash),
-                    0.3,
-                    node,
-                )
+            title = (
+                f"Make {listed(names)} agree in {name}"
+                if clash[1:]
+                else f"Make {names[0]} take the right {name}"
+            )
+            reason = (
+                f"{shapes.label(shape)} joins phrases whatever their {name}. A parameter "
+                "in [ ] carries it up from the words, so that the rule can ask for it."
+            )
+            yield Candidate("agree", title, reason, partial(self._changes, shape, clash), 0.3, node)
 
-    def _is_mixed(self, token: str) -> bool:
-        """A symbol with one value and a few stray words needs those words gone, and no parameter."""
+    def _is_mixed(self, token: str, in_good_sentences: Sequence[Values]) -> bool:
+        """A symbol with one value and a few stray words needs no parameter, but those words gone."""
+        if any(a.isdisjoint(b) for a, b in combinations(set(filter(None, in_good_sentences)), 2)):
+            return True
         tops = (top for own in self._phrases(self._shapes.family(token)).values() for top, _ in own)
-        found = [values for top in tops if (values := self._values(token, top))]
-        commonest = max(sum(value in values for values in found) for value in self._feature.values)
+        everything = frozenset(self._feature.values)
+        found = [own for top in tops if (own := self._values(token, top)) and own != everything]
+        commonest = max(sum(value in values for values in found) for value in everything)
         return commonest <= _MIXED * len(found)
-
-    def _name_of(self, values: Values) -> str:
-        names = self._feature.name.split(" and ")
-        fitting = (
-            name
-            for name, own in zip(names, self._feature.variables.values(), strict=False)
-            if values <= set(own)
-        )
-        return next(fitting, names[-1])
 
     def _changes(self, meeting: Shape, positions: Sequence[int]) -> dict[str, str]:
         shapes, plans = self._shapes, dict[Shape, RulePlan]()
@@ -266,7 +286,7 @@ class AgreementPlanner:
             if "[" in family and family == token:  # Its brackets are only letters.
                 return {}
             ranges[family] = frozenset()
-            for shape, phrases in self._phrases(family).items():
+            for shape, phrases in self._varied_phrases(family).items():
                 plans[shape], values = self._plan(shape, phrases)
                 ranges[family] |= values
                 pending += [shape.rhs[at] for at in plans[shape].carriers]
@@ -276,15 +296,21 @@ class AgreementPlanner:
             places = [at for at, token in enumerate(shape.rhs) if shapes.family(token) in ranges]
             if (places or shape == meeting) and not shapes.is_word_rule(shape):
                 self._constrain(shape, plans.setdefault(shape, RulePlan()), ranges)
-        return Carrying(shapes, self._feature, ranges, plans).changes()
+        feature = self._feature
+        in_use = (value for symbol in shapes.team.s1.by_lhs for value in split_symbol(symbol)[1])
+        wanted = frozenset([*min(feature.variables.values(), key=len), *in_use])
+        ranges = _without_idle_values(ranges, plans.values(), wanted, feature.values)
+        return Carrying(shapes, feature, ranges, plans).changes()
 
-    def _plan(
-        self, shape: Shape, phrases: Sequence[tuple[Words, dict[int, Words]]]
-    ) -> tuple[RulePlan, Values]:
+    def _plan(self, shape: Shape, phrases: Sequence[Phrase]) -> tuple[RulePlan, Values]:
         """Whether a rule has values of its own, or takes them from some of its children."""
         rows = [(top, parts) for words, parts in phrases if (top := self._values(shape.lhs, words))]
         values = frozenset().union(*(top for top, _ in rows))
         if len({top for top, _ in rows}) < 2:
+            family = self._shapes.family
+            heads = [at for at, token in enumerate(shape.rhs) if family(token) == family(shape.lhs)]
+            if heads and values == set(self._feature.values):  # NP → NP PP hands its case down.
+                return RulePlan(None, tuple(heads[:1])), values
             return RulePlan(values or None), values
         carriers = []
         for at in rows[0][1]:
@@ -324,11 +350,14 @@ class AgreementPlanner:
             for picked in product(*(exemplars[at].items() for at in group))
         ]
         verdicts = evidence.accepted([evidence.substituted(phrases) for _, phrases in tests])
-        seen += [row for (row, _), accepted in zip(tests, verdicts, strict=True) if accepted]
+        accepted = [row for (row, _), fits in zip(tests, verdicts, strict=True) if fits]
+        seen += accepted
+        everything = frozenset(self._feature.values)
         for a, b in combinations(places, 2):
-            pairs = [r[a] & r[b] for r in seen if r.get(a) and r.get(b)]
+            pairs, tried = (_shared(rows, a, b, everything) for rows in (seen, accepted))
             if (
                 _mostly(map(bool, pairs))
+                and 4 * tried.count(frozenset()) <= len(tried)
                 and not frozenset.intersection(*filter(None, pairs))
                 and not {a, b} <= set(plan.carriers)
             ):
@@ -338,26 +367,64 @@ class AgreementPlanner:
                     for r in seen
                 ]
         for at in set(places) - set(plan.carriers):
-            if needed := self._fewest_values([r[at] for r in seen if r.get(at)]):
+            if needed := self._fewest_values([r[at] for r in seen if r.get(at)], exemplars[at]):
                 plan.allowed[at] = needed
 
     def _exemplars(self, token: str) -> dict[Values, Words]:
         """A short phrase for each set of values that a symbol has."""
-        tops = [top for own in self._phrases(self._shapes.family(token)).values() for top, _ in own]
+        phrases = self._varied_phrases(self._shapes.family(token))
+        tops = {top: None for own in phrases.values() for top, _ in own}
         found = {self._values(token, top): top for top in sorted(tops, key=len, reverse=True)}
         return {values: found[values] for values in sorted(filter(None, found), key=len)[:5]}
 
-    def _fewest_values(self, observed: list[Values]) -> Values:
+    def _fewest_values(self, observed: list[Values], possible: Collection[Values]) -> Values:
+        """Of two that serve as well, the one that lets in less: after "can", base and not pl."""
         chosen: set[str] = set()
         for values in sorted(observed, key=len):
             if chosen.isdisjoint(values):
                 chosen.add(
                     max(
                         (v for v in self._feature.values if v in values),
-                        key=lambda v: sum(v in o for o in observed),
+                        key=lambda v: (
+                            sum(v in o for o in observed),
+                            -sum(v in p for p in possible),
+                        ),
                     )
                 )
         return frozenset(chosen)
+
+
+def _shared(rows: Sequence[dict[int, Values]], a: int, b: int, everything: Values) -> list[Values]:
+    """What two children have in common, where each has something to say."""
+    telling = (r for r in rows if all(r.get(at) not in (None, set(), everything) for at in (a, b)))
+    return [row[a] & row[b] for row in telling]
+
+
+def _clash(
+    own: dict[int, Values], seen: Sequence[dict[int, Values]], everything: Values
+) -> tuple[int, ...]:
+    """Two children that agree in good sentences, or one with a value that they never need."""
+    for a, b in combinations(own, 2):
+        if not own[a] & own[b] and _mostly(map(bool, _shared(seen, a, b, everything))):
+            return a, b
+    for at, values in own.items():
+        # "The king" has either case, so only the pronouns tell which one a place takes.
+        if _mostly(not values & r[at] for r in seen if r[at] not in (frozenset(), everything)):
+            return (at,)
+    return ()
+
+
+def _without_idle_values(
+    ranges: dict[str, Values], plans: Collection[RulePlan], wanted: Values, order: Sequence[str]
+) -> dict[str, Values]:
+    """Where no rule asks for a base form, "ride" is only a plural, and needs only one line."""
+    wanted = wanted.union(*(values for plan in plans for values in plan.allowed.values()))
+    for value in reversed(order):
+        if value not in wanted and all(plan.own != {value} for plan in plans):
+            ranges = {family: values - {value} or values for family, values in ranges.items()}
+            for plan in plans:
+                plan.own = plan.own and plan.own - {value}
+    return ranges
 
 
 def _mostly(outcomes: Iterator[bool]) -> bool:

@@ -38,6 +38,15 @@ class Feature:
     def values(self) -> tuple[str, ...]:
         return max(self.variables.values(), key=len)
 
+    def name_for(self, observed: Collection[Values]) -> str:
+        """Of the first variable that has a value for each of these."""
+        names = self.name.split(" and ")
+        if len(names) != len(self.variables):
+            return self.name
+        pairs = zip(names, self.variables.values(), strict=True)
+        fitting = (name for name, own in pairs if all(each & set(own) for each in observed))
+        return next(fitting, names[-1])
+
     def slot(self, shapes: Shapes, token: str) -> int | None:
         """Which of a symbol's parameters is this one, if it has it already."""
         declared = shapes.team.reading.variables
@@ -76,10 +85,10 @@ class Carrying:
         ]
         shapes.rewrite(patch, {shape: list(self._rewritten(shape)) for shape in own})
         self._serve_the_backoff(patch, hidden)
-        for variable in self._declared.keys() - team.reading.variables.keys():
-            patch.declare(
-                variable, self._declared[variable], self._feature.name if not variable[2:] else ""
-            )
+        for variable, values in self._declared.items():
+            if variable not in team.reading.variables:
+                name = self._feature.name_for([frozenset([value]) for value in values])
+                patch.declare(variable, values, name)
         return patch.changes()
 
     def _only_for_the_backoff(self) -> set[str]:

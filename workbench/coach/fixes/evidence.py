@@ -124,6 +124,16 @@ class Evidence:
         ranked = [distinct[words] for words in sorted(distinct, key=len)][: 3 * most]
         return ranked[:: max(1, len(ranked) // most)][:most]
 
+    def varied_frames(self, nodes: Flags, key: Ints, most: int) -> list[int]:
+        """The same, with as many values of `key` as there is room for, common and rare alike."""
+        trees = self.trees
+        found = np.flatnonzero(nodes & self.good[trees.tree_of])
+        lengths = np.diff(trees.offsets)[trees.tree_of[found]]
+        found = found[np.argsort(lengths, kind="stable")]
+        _, first, uses = np.unique(key[found], return_index=True, return_counts=True)
+        ranked = found[first[np.argsort(uses, kind="stable")]]
+        return list(ranked[np.linspace(0, len(ranked) - 1, min(most, len(ranked)), dtype=int)])
+
     def substituted(self, phrases: dict[int, Words]) -> Words:
         """A sentence with other words in the place of some nodes, none inside another."""
         trees = self.trees

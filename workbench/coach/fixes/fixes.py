@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,13 +30,26 @@ _MOST_TRIED, _MOST_AGREEMENTS = 6, 2
 _MOST_RECHECKED, _NOISE = 300, 0.03
 _MOST_RECALL_LOST, _COST_OF_RECALL = 0.003, 40.0
 _AT_THE_FAULT, _REMOVES_IT, _WORTHWHILE = 1.3, 1.5, 0.01
-_RARE_OUTDOES, _RARE_AT_LEAST = (
-    1.0,
-    0.55,
-)
+_RARE_AT_LEAST = 0.55
 _COST_OF_A_LINE = 0.0004
 _TIDINESS = {"remove": 1.25, "agree": 1.5, "split": 1.0, "rare": 1.0}
 """A fix at the source leaves a grammar that is easier to go on editing."""
+
+
+class _Tried(NamedTuple):
+    merit: float
+    advice: Advice
+    node: int
+    """The one whose rule it mends."""
+    stopped: set[Words]
+
+    def outdoes(self, other: "_Tried") -> bool:
+        return (
+            self.advice.kind == "agree" != other.advice.kind
+            and self.advice.completes
+            and len(self.stopped) > len(other.stopped)
+            and len(self.stopped & other.stopped) >= 0.9 * len(other.stopped)
+        )
 
 
 class Fixer:
@@ -99,10 +113,15 @@ class Fixer:
     def _own_tree(self) -> int:
         return int(self._evidence.is_sample.sum())  # Its mark is the first.
 
+    def _mended_node(self, candidate: Candidate) -> int:
+        """A split mends the rule above the node that it narrows."""
+        above = int(self._evidence.trees.parent[candidate.node])
+        return above if candidate.kind == "split" else candidate.node
+
     def _is_at_the_fault(self, candidate: Candidate) -> bool:
         trees, fault = self._evidence.trees, self.fault
         first = trees.begin[trees.offsets[self._own_tree]]
-        node = candidate.node if candidate.kind != "split" else trees.parent[candidate.node]
+        node = self._mended_node(candidate)
         begin, end = trees.begin[node] - first, trees.end[node] - first
         return not fault or bool(
             begin < max(fault.end, fault.begin + 1)
@@ -134,18 +153,16 @@ class Fixer:
             return []
         narrowing = Narrowing(self._evidence, self._own_tree)
         tried = [each for each in map(self._tried, self._candidates(narrowing)) if each]
-        tried.sort(key=lambda each: -each[0])
+        tried.sort(key=lambda each: -each.merit)
+        # A parameter that does all that the best split does is the fix at the source.
+        tried = sorted(tried, key=lambda each: not each.outdoes(tried[0]))
         # Where the dev sentences need the rules at fault, a safe split may only shave a little off.
-        mends = any(advice.completes or merit > _WORTHWHILE for merit, advice, _ in tried)
-        to_beat = max(_RARE_OUTDOES * tried[0][0], _RARE_AT_LEAST) if mends else -math.inf
+        mends = any(each.advice.completes or each.merit > _WORTHWHILE for each in tried)
+        to_beat = max(tried[0].merit, _RARE_AT_LEAST) if mends else -math.inf
         rarities = (self._tried(each) for each in narrowing.rarities() if each.promise > to_beat)
         tried[:0] = islice(filter(None, rarities), 1)
         root = int(self._evidence.trees.offsets[self._own_tree])
-        parent = (
-            self._evidence.trees.parent
-        )  # A split mends the rule above the node that it narrows.
-        tried = [(m, a, int(parent[node]) if a.kind == "split" else node) for m, a, node in tried]
-        return [(advice, node - root) for _, advice, node in tried[:MOST_FIXES]]
+        return [(each.advice, each.node - root) for each in tried[:MOST_FIXES]]
 
     def fixes(self) -> list[Advice]:
         """Each keeps every dev and thumbs-up sentence."""
@@ -170,7 +187,7 @@ class Fixer:
         left_to_you = f'Your course leaves the mending to you ({SETTINGS_FILE}: help = "{level}").'
         return self.obstacle or (NO_SAFE_FIX if level == "suggest" else left_to_you)
 
-    def _tried(self, candidate: Candidate) -> tuple[float, Advice, int] | None:
+    def _tried(self, candidate: Candidate) -> _Tried | None:
         situation, evidence = self._situation, self._evidence
         try:
             trial = Trial(situation, candidate.write())
@@ -181,7 +198,7 @@ class Fixer:
             or not trial.is_safe
             or trial.balloons
             or trial.opens_a_gap
-            or trial.collapses
+            or (trial.collapses and candidate.kind != "agree")  # It drops no construction.
         ):
             return None
         covered, missed = situation.examples
@@ -217,8 +234,7 @@ class Fixer:
         merit = (gain + 0.002) * (_REMOVES_IT if gone else 1) - _COST_OF_RECALL * lost
         merit -= _COST_OF_A_LINE * len(trial.new_rules) * min(1.0, 10 * gain)
         merit *= _AT_THE_FAULT if self._is_at_the_fault(candidate) else 1
-        return (
-            (merit * _TIDINESS[candidate.kind], advice, candidate.node)
-            if merit > 0 or gone or candidate.kind == "rare"
-            else None
-        )
+        if merit <= 0 and not gone and candidate.kind != "rare":
+            return None
+        merit *= _TIDINESS[candidate.kind]
+        return _Tried(merit, advice, self._mended_node(candidate), set(stopped))

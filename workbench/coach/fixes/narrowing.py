@@ -1,25 +1,29 @@
 """Candidates for the fixes that take something away: remove a rule, split a symbol, make it rare."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from workbench.analysis.patch import Patch
 from workbench.coach.fixes.evidence import Evidence
-from workbench.coach.fixes.shapes import Rewritten, Shape
+from workbench.coach.fixes.shapes import Rewritten, Shape, Shapes
 from workbench.coach.fixes.splitting import Slot, Split, choices_at, name_for, passes_through
 from workbench.engine.pcfg import NONE, Flags, Ints
 from workbench.grammar.parameters import split_symbol
 from workbench.grammar.wording import counted, listed
 
 _ONLY_HIDES = "This only hides the fault: S1 still parses the sentence, but hardly ever writes it."
-_FRAMES = 6
-_SELDOM, _BAD_FOR_EACH_LOST, _SURE = 0.45, 6, 8
-"""Of the usual share of good samples; bad samples for an example lost; bad samples that convince."""
+_FRAMES, _MOST_SISTERS = 6, 3
+_BAD_FOR_EACH_FLUKE = 40
+"""The referee may accept a misfit now and then, by reading the sentence in another way."""
+_SELDOM, _BAD_FOR_EACH_LOST = 0.45, 6
+"""Of the usual share of good samples; bad samples for an example lost."""
 _RARE, _OVERUSED, _MOST_RARE_LINES = 0.03, 2.2, 20
+
+Narrowed = tuple[Sequence[Slot], list[Shape]]
+"""Some places, and the choices that they lose."""
 
 
 class Candidate(NamedTuple):
@@ -90,18 +94,23 @@ class Narrowing:
         words = [
             s for s in choices if self._is_word_rule[self._index[s]] and not seen[self._index[s]]
         ]
-        frames = evidence.frames(nodes, _FRAMES) if evidence.situation.referee else []
-        if not frames:
+        if not evidence.situation.referee or not evidence.count(nodes, evidence.good):
             return [shape for shape in choices if seldom_good[self._index[shape]]]
-        verdicts = iter(
-            evidence.accepted([evidence.substituted({f: s.rhs}) for s in words for f in frames])
-        )
-        rejected = {
-            s for s in words if [next(verdicts) for _ in frames].count(False) == len(frames)
-        }
-        sure = evidence.counts(key, nodes, evidence.bad) >= _SURE
-        by_record = seldom_good & (sure | ~self._is_word_rule)
+        fitting = self._fitting(words, nodes, key)
+        good, bad = (evidence.counts(key, nodes, among) for among in (evidence.good, evidence.bad))
+        never_good = good * _BAD_FOR_EACH_FLUKE <= bad
+        rejected = {s for s in words if s not in fitting and never_good[self._index[s]]}
+        by_record = seldom_good & ~self._is_word_rule
         return [s for s in choices if s in rejected or by_record[self._index[s]]]
+
+    def _fitting(self, words: Sequence[Shape], nodes: Flags, key: Ints) -> set[Shape]:
+        """Those that the referee accepts in the place of another word, in some good sentence."""
+        evidence = self._evidence
+        # In singular sentences alone, every plural would misfit.
+        frames = {*evidence.frames(nodes, _FRAMES), *evidence.varied_frames(nodes, key, _FRAMES)}
+        tests = [(s, frame) for s in words for frame in frames if key[frame] != self._index[s]]
+        verdicts = evidence.accepted([evidence.substituted({f: s.rhs}) for s, f in tests])
+        return {s for (s, _), fits in zip(tests, verdicts, strict=True) if fits is not False}
 
     def removals(self) -> Iterator[Candidate]:
         evidence, shapes = self._evidence, self._shapes
@@ -142,8 +151,9 @@ class Narrowing:
             if (parent := trees.parent[node]) == NONE:
                 continue
             rule, position = shapes.all[evidence.shape[parent]], int(trees.position[node])
-            here = tuple(shapes.same_place(rule, position))
-            nodes, own = self._at(here), shapes.all[self._choice[node]]
+            own = shapes.all[self._choice[node]]
+            here = self._where_it_fails(shapes.same_place(rule, position), own)
+            nodes = self._at(here)
             only_way = len(rule.rhs) == 1 and not shapes.by_family[shapes.family(rule.lhs)][1:]
             if (
                 only_way
@@ -163,7 +173,9 @@ class Narrowing:
             if not set(elsewhere) <= set(here):
                 options[tuple(dict.fromkeys([*here, *elsewhere]))] = common
             for places, gone in options.items():
-                split = Split(shapes, places, gone, name_for(places))
+                split = Split(
+                    shapes, places, gone, name_for(places, shapes.same_place(rule, position))
+                )
                 others = len({shapes.places[each][0] for each, _ in places}) - 1
                 also = f" and {counted(others, 'line')} like it" if others else ""
                 named = listed([" ".join(each.rhs) or "nothing" for each in gone], 4)
@@ -171,18 +183,80 @@ class Narrowing:
                     f"Not every {token} fits in {rule}{also}. A narrower symbol "
                     f"there leaves out: {named}."
                 )
-                uses = self._at(places) & np.isin(
-                    self._choice, [self._index[each] for each in gone]
-                )
                 title = f"Split {token} for {shapes.label(rule)}{also}"
-                yield Candidate(
+                found = Candidate(
                     "split",
                     title,
                     reason,
                     split.changes,
-                    evidence.gain(uses, self._at(places)),
+                    evidence.gain(self._uses(places, gone), self._at(places)),
                     node,
                 )
+                yield found
+                if sisters := self._sisters(places, own):
+                    yield self._together(found, [(places, gone), *sisters])
+
+    def _sisters(self, places: Sequence[Slot], own: Shape) -> list[Narrowed]:
+        """Where VP → VerbSg NP loses "migrates", VP → VerbPl NP should lose "migrate"."""
+        shapes, evidence = self._shapes, self._evidence
+        if not self._is_word_rule[self._index[own]] or not evidence.situation.referee:
+            return []
+
+        def context(rule: Shape, at: int) -> tuple[object, ...]:
+            return shapes.family(rule.lhs), rule.rhs[:at], rule.rhs[at + 1 :]
+
+        contexts = {context(rule, at) for rule, at in places if rule.rhs[1:]}
+        taken = {
+            shapes.family(s.lhs) for rule, at in places for s in choices_at(shapes, rule.rhs[at])
+        }
+        found = []
+        for family, slots in shapes.slots.items():
+            alike, words = (
+                [s for s in slots if context(*s) in contexts],
+                shapes.by_family.get(family),
+            )
+            if (
+                family in taken
+                or not alike
+                or not words
+                or not all(map(shapes.is_word_rule, words))
+            ):
+                continue
+            gone = self._misfits(words, self._at(alike), self._choice)
+            if 0 < len(gone) < len(words):
+                found.append((tuple(alike), gone))
+        return found[:_MOST_SISTERS]
+
+    def _together(self, first: Candidate, splits: Sequence[Narrowed]) -> Candidate:
+        def write() -> dict[str, str]:
+            team, changes = self._shapes.team, dict[str, str]()
+            for places, gone in splits:
+                shapes = Shapes(team.edited(changes)) if changes else self._shapes
+                changes |= Split(shapes, places, gone, name_for(places)).changes()
+            return changes
+
+        everywhere = self._at(slot for places, _ in splits for slot in places)
+        uses = np.logical_or.reduce([self._uses(places, gone) for places, gone in splits])
+        tokens = listed([rule.rhs[at] for (rule, at), *_ in (places for places, _ in splits)])
+        words = listed([" ".join(each.rhs) for _, gone in splits[1:] for each in gone], 4)
+        return first._replace(
+            title=f"Split {tokens} for {self._shapes.label(splits[0][0][0][0])} and lines like it",
+            reason=f"{first.reason} The lines like it leave out: {words}.",
+            write=write,
+            promise=self._evidence.gain(uses, everywhere),
+        )
+
+    def _uses(self, places: Iterable[Slot], choices: Iterable[Shape]) -> Flags:
+        return self._at(places) & np.isin(self._choice, [self._index[each] for each in choices])
+
+    def _where_it_fails(self, slots: Sequence[Slot], own: Shape) -> tuple[Slot, ...]:
+        """In V (NP), a verb may suit the rule without the NP and misfit in the one with it."""
+        number = self._index[own]
+        if not slots[1:] or self._seldom_good(self._choice, self._at(slots))[number]:
+            return tuple(slots)
+        evidence, chosen = self._evidence, self._choice == number
+        others = (s for s in slots[1:] if not evidence.count(self._at([s]) & chosen, evidence.good))
+        return slots[0], *others
 
     def _at(self, places: Iterable[Slot]) -> Flags:
         return np.asarray(
@@ -192,28 +266,24 @@ class Narrowing:
     def _wherever_it_misfits(
         self, token: str, own: Shape, banned: list[Shape]
     ) -> tuple[list[Slot], list[Shape]]:
-        """All the places of a symbol where this choice has made only bad sentences, and what they can all lose."""
+        """All the places of a symbol where this choice fails, and what they can all lose."""
         evidence, shapes, trees = self._evidence, self._shapes, self._trees
-        uses = np.flatnonzero((self._choice == self._index[own]) & (trees.parent != NONE))
-        record: dict[tuple[Slot, ...], list[int]] = defaultdict(list)
-        same_place = cache(
-            lambda shape, at: tuple(sorted(shapes.same_place(shapes.all[shape], at)))
-        )
-        for node in uses.tolist():
-            record[
-                same_place(evidence.shape[trees.parent[node]], int(trees.position[node]))
-            ].append(trees.tree_of[node])
-        family, below = shapes.family(token), choices_at(shapes, token)
-        inside = {shapes.family(shape.lhs) for shape in below} | {family}
+        family = shapes.family(token)
+        inside = {shapes.family(shape.lhs) for shape in choices_at(shapes, token)} | {family}
+        record: dict[tuple[Slot, ...], list[int]] = {
+            tuple(sorted(shapes.same_place(rule, at))): []
+            for rule, at in shapes.slots[family]
+            if not (passes_through(shapes, rule) and shapes.family(rule.lhs) in inside)
+        }
+        trees_at = {slot: found for slots, found in record.items() for slot in slots}
+        for node in np.flatnonzero((self._choice == self._index[own]) & (trees.parent != NONE)):
+            slot = shapes.all[evidence.shape[trees.parent[node]]], int(trees.position[node])
+            trees_at.get(slot, []).append(trees.tree_of[node])
         places = [
-            (rule, at)
+            slot
             for slots, among in record.items()
-            for rule, at in slots
-            if shapes.family(rule.rhs[at]) == family
-            and not (passes_through(shapes, rule) and shapes.family(rule.lhs) in inside)
-            and evidence.bad[among].any()
-            and not (evidence.must_keep | evidence.is_example)[among].any()
-            and evidence.good[among].mean() <= _SELDOM * evidence.good_share
+            if self._fails(own, slots, among)
+            for slot in slots
         ]
         if not places[1:]:
             return [], []
@@ -224,6 +294,18 @@ class Narrowing:
         )
         fails = (seen == 0) & (good <= _SELDOM * evidence.good_share * (good + bad))
         return places, [shape for shape in banned if shape == own or fails[self._index[shape]]]
+
+    def _fails(self, own: Shape, slots: Sequence[Slot], trees: list[int]) -> bool:
+        """By the trees that have this choice in these places, or for a word by trying it out."""
+        evidence = self._evidence
+        needed = (evidence.must_keep | evidence.is_example)[trees].any()
+        if needed or evidence.good[trees].sum() > _SELDOM * evidence.good_share * len(trees):
+            return False
+        if self._is_word_rule[self._index[own]] and evidence.situation.referee:
+            nodes = self._at(slots)
+            if evidence.count(nodes, evidence.good):
+                return not self._fitting([own], nodes, self._choice)
+        return bool(evidence.bad[trees].any())
 
     def rarities(self) -> Iterator[Candidate]:
         """The rules that S1 chooses far more often than good sentences do: many, then fewer."""

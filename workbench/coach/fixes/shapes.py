@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, product
 from typing import NamedTuple
 
 import numpy as np
@@ -93,6 +93,15 @@ class Shapes:
         for shape in self.all:
             grouped[self.family(shape.lhs)].append(shape)
         return dict(grouped)
+
+    @cached_property
+    def slots(self) -> dict[str, list[tuple[Shape, int]]]:
+        """Where each family is used."""
+        found = defaultdict(list)
+        for shape in self.all:
+            for at, token in enumerate(() if self.is_word_rule(shape) else shape.rhs):
+                found[self.family(token)].append((shape, at))
+        return found
 
     def is_symbol(self, token: str) -> bool:
         return self.family(token) in self.by_family
@@ -185,12 +194,27 @@ def _regrouped(
     return lines or [f"# {patch.text(place)}"]
 
 
+def _with_optional_parts(sides: Sequence[tuple[str, ...]]) -> str:
+    """As in V (NP) (PP), where that gives exactly these right sides."""
+    longest = max(sides, key=len)
+    optional = [longest[:at] + longest[at + 1 :] in sides for at in range(len(longest))]
+    if 2 ** sum(optional) != len(sides):
+        return ""
+    parts = list(zip(longest, optional, strict=True))
+    ways = product(*([(token,), ()] if may_go else [(token,)] for token, may_go in parts))
+    if {tuple(chain(*way)) for way in ways} != set(sides):
+        return ""
+    return " ".join(f"({token})" if may_go else token for token, may_go in parts)
+
+
 def _shorthand(sides: Sequence[tuple[str, ...]]) -> str:
     """Several right sides as one, with what they share written once."""
     if len(sides) == 1:
         return " ".join(sides[0])
     if all(sides) and len({rhs[-1] for rhs in sides}) == 1:
         return f"{_shorthand([rhs[:-1] for rhs in sides])} {sides[0][-1]}"
+    if optional := _with_optional_parts(sides):
+        return optional
     by_first: dict[tuple[str, ...], list[tuple[str, ...]]] = defaultdict(list)
     for rhs in sides:
         by_first[rhs[:1]].append(rhs[1:])

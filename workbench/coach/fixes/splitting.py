@@ -12,7 +12,7 @@ from workbench.grammar.names import fresh_name, name_for_word
 from workbench.grammar.parameters import split_symbol
 from workbench.grammar.problem import InputError
 
-_MADE_BY_A_SPLIT = re.compile(r"(?<=.)((After|Before|In)[A-Z]\w*|Basic\d*)$")
+_MADE_BY_A_SPLIT = re.compile(r"(?<=.)((After|Before|In)[A-Z]\w*|(Basic|Common)\d*)$")
 
 Slot = tuple[Shape, int]
 """One place in one rule."""
@@ -40,16 +40,26 @@ def _stem(token: str) -> str:
     return _MADE_BY_A_SPLIT.sub("", split_symbol(token)[0])
 
 
-def name_for(places: Sequence[Slot]) -> str:
+def name_for(places: Sequence[Slot], on_the_line: Sequence[Slot] = ()) -> str:
     """As in VerbBeforeNP or NPAfterPrep; or NPBasic, for places that have little in common."""
     rule, position = places[0]
     names = [name_for_word(_stem(token).replace("_", "")) for token in (rule.lhs, *rule.rhs)]
     names, own = [name[:1].upper() + name[1:] for name in names], _stem(rule.rhs[position])
-    if len({(each.rhs[at - 1] if at else each.rhs[1:2]) for each, at in places}) > 1:
+    # Where only some of a line's rules change, as in NP V (NP), what follows tells them apart.
+    by_what_follows = not position or (
+        not set(on_the_line) <= set(places) and bool(rule.rhs[position + 1 :])
+    )
+    neighbours = {
+        each.rhs[at + 1 : at + 2] if by_what_follows else each.rhs[at - 1 : at]
+        for each, at in places
+    }
+    if len(neighbours) > 1:
         return f"{own}Basic"
     if len(rule.rhs) == 1:
         return f"{own}In{names[0]}"
-    return f"{own}After{names[position]}" if position else f"{own}Before{names[2]}"
+    return (
+        f"{own}Before{names[position + 2]}" if by_what_follows else f"{own}After{names[position]}"
+    )
 
 
 def _renamed(token: str, name: str) -> str:
@@ -113,7 +123,8 @@ class Split:
         patch, changes = Patch(self._team), dict[Shape, list[Rewritten]]()
         for part_family, symbol in {shapes.family(part): part for part in parts}.items():
             stem = split_symbol(symbol)[0] if part_family != symbol else symbol
-            name = self.name if alone else fresh_name(_stem(stem) + self._suffix, self._taken)
+            suffix = "Common" if part_family == family else self._suffix
+            name = self.name if alone else fresh_name(_stem(stem) + suffix, self._taken)
             self._taken.add(name)
             self._narrowed[part_family] = name
             kept = filter(self._kept, shapes.by_family[part_family])
@@ -146,6 +157,8 @@ class Split:
 
     def _only_other_user(self, family: str) -> Shape | None:
         """Where an earlier split made this symbol for these places: the rule that joins it up again."""
+        if not _MADE_BY_A_SPLIT.search(family):
+            return None
         shapes = self._shapes
         users = [
             (s, at)
@@ -162,7 +175,8 @@ class Split:
             family in r.rhs for s in self._team.backoff_symbols for r in self._team.whole.by_lhs[s]
         )
         alone = len(others) == 1 and passes_through(shapes, others[0]) and "?" not in others[0].lhs
-        return others[0] if alone and direct and plain and not shared else None
+        joins = alone and _stem(others[0].lhs) == _stem(family)
+        return others[0] if joins and direct and plain and not shared else None
 
     def _handed_up(self, joining: Shape, symbol: str) -> dict[str, str]:
         """The narrow symbol gives these rules back to the wide one, which needs no new name."""

@@ -1,0 +1,116 @@
+"""Grammars that know nothing of number, case or objects, and a judge that owes nothing to cgw."""
+
+SINGULAR = {"king", "horse", "castle", "swallow", "Arthur", "Zoot", "he", "she", "him", "her"}
+PLURAL = {"ants", "coconuts", "strangers", "they", "them"}
+SINGULAR_VERBS = {"drinks", "rides", "carries", "migrates", "goes"}
+PLURAL_VERBS = {"drink", "ride", "carry", "migrate"}
+VERBS = SINGULAR_VERBS | PLURAL_VERBS | {"rode"}
+SUBJECT_PRONOUNS, OBJECT_PRONOUNS = {"he", "she", "they"}, {"him", "her", "them"}
+
+
+def _words(tag, words):
+    return "".join(f"1  {tag:8} {word}\n" for word in words.split())
+
+
+_NOUNS = "king horse castle swallow ants coconuts strangers"
+_VERBS = "drinks drink rides ride carries carry migrates migrate"
+
+ONE_TAG_EACH = f"""\
+1  START    S1
+1  S1       NP VP .  # a statement
+
+# Phrases
+4  NP       Det Noun
+2  NP       Proper
+2  NP       Pronoun
+2  VP       Verb NP
+1  VP       Verb
+
+# Words
+{_words("Det", "the")}{_words("Noun", _NOUNS)}{_words("Proper", "Arthur Zoot")}\
+{_words("Pronoun", "he she they him her them")}{_words("Verb", _VERBS)}"""
+
+TAGS_BY_NUMBER = f"""\
+1  START    S1
+1  S1       S .  # a statement
+1  S        NP VP
+
+# Phrases
+6  NP       Det Nbar
+2  NP       Proper
+2  NP       Pronoun
+4  Nbar     NounS
+3  Nbar     NounP
+1  Nbar     Adj Nbar
+1  Nbar     Nbar PP
+1  PP       Prep NP
+3  VP       Verb NP
+2  VP       Verb
+1  VP       VP PP
+1  Verb     VerbS
+1  Verb     VerbP
+
+# Words
+{_words("Det", "the a every")}{_words("NounS", "king horse castle")}\
+{_words("NounP", "ants coconuts")}{_words("Proper", "Arthur Zoot")}\
+{_words("Pronoun", "he she they him them")}{_words("VerbS", "drinks rides carries migrates goes")}\
+{_words("VerbP", "drink ride carry migrate")}{_words("Adj", "weary tiny")}\
+{_words("Prep", "near with")}"""
+
+SHORTHAND = """\
+1  START  -> S1
+1  S1     -> NP V (NP) (PP) .  # a statement
+
+# Phrases
+3  NP     -> the (Adj) N
+2  NP     -> {Arthur | Zoot}
+2  NP     -> {he | she | they | him | them}
+1  PP     -> {near | with} NP
+
+# Words
+1  Adj    -> {weary | tiny}
+1  N      -> {king | horse | castle | swallow | ants}
+1  V      -> {drinks | drink | rides | ride | rode | migrates | migrate}
+"""
+
+FLAT = {"one tag each": ONE_TAG_EACH, "tags by number": TAGS_BY_NUMBER, "shorthand": SHORTHAND}
+
+
+def _verb_at(words):
+    return next(at for at, word in enumerate(words) if word in VERBS)
+
+
+def _head_at(words):
+    return next(at for at, word in enumerate(words) if word in SINGULAR | PLURAL)
+
+
+def disagrees(words):
+    verb = words[_verb_at(words)]
+    return verb in (PLURAL_VERBS if words[_head_at(words)] in SINGULAR else SINGULAR_VERBS)
+
+
+def has_wrong_case(words):
+    return words[0] in OBJECT_PRONOUNS or not SUBJECT_PRONOUNS.isdisjoint(words[1:])
+
+
+def has_a_stray_object(words):
+    verb, after = words[_verb_at(words) :][:2]
+    return verb in {"migrates", "migrate", "goes"} and after not in {".", "near", "with"}
+
+
+def is_english(words):
+    verb, after = words[_verb_at(words) :][:2]
+    lacks_object = verb in {"carries", "carry"} and after in {".", "near", "with"}
+    one_of_many = any(
+        word in {"a", "every"} and words[at:][_head_at(words[at:])] in PLURAL
+        for at, word in enumerate(words)
+    )
+    errors = (disagrees, has_wrong_case, has_a_stray_object)
+    return not (lacks_object or one_of_many or any(error(words) for error in errors))
+
+
+FAULTS = {
+    "the king drink .": disagrees,
+    "Arthur rides he .": has_wrong_case,
+    "Arthur migrates the king .": has_a_stray_object,
+}
