@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 from tests.support import SHARED
 from workbench.cli.main import main, set_up_process
 from workbench.team.shipped import new_folder
+from workbench.tui import preferences
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -17,6 +18,14 @@ set_up_process()
 def pytest_addoption(parser):
     parser.addoption("--update-snapshots", action="store_true", help="Rewrite tests/snapshots.")
     parser.addoption("--keys-seed", default="", help="Press other random keys.")
+
+
+@pytest.fixture(autouse=True)
+def own_preferences(tmp_path, monkeypatch):
+    """No test reads or changes the preferences of whoever runs it, or depends on their terminal."""
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    monkeypatch.setattr(preferences, "user_config_path", lambda *_, **__: tmp_path / "config/cgw")
+    monkeypatch.delenv("NO_COLOR", raising=False)
 
 
 @pytest.fixture

@@ -1,7 +1,8 @@
-"""Lays a tree out in box characters, top-down or as an outline."""
+"""Lays a tree out in box characters, over its words or as an outline."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
@@ -11,6 +12,9 @@ from workbench.grammar.wording import printable
 
 _GAP = 2
 _EMPTY = "∅"
+_FOLDED = "›"
+MOST_DRAWN_WORDS = 60
+"""A longer sentence gets an outline: a line down to each word would take words² pieces."""
 
 
 class Piece(NamedTuple):
@@ -20,6 +24,10 @@ class Piece(NamedTuple):
     text: str
     node: Tree | str | None = None
     """The node or word that this piece shows; None for a line."""
+    folded: tuple[Tree, ...] = ()
+    """The chain of only children that it stands for too."""
+    parent: Tree | None = None
+    """Of a word."""
 
 
 @dataclass(frozen=True)
@@ -44,12 +52,21 @@ class Drawing:
         return lines
 
 
-class _Shape(NamedTuple):
-    """A subtree's room to the left and right of its centre, and its children's centres."""
+class Tightness(NamedTuple):
+    """How much a drawing gives up to save room."""
 
-    left: int
-    right: int
-    offsets: tuple[int, ...] = ()
+    gap: int = _GAP
+    folds: bool = False
+    label_width: int = 200
+    """A longer label is cut short, where its words are narrower too."""
+
+
+_TIGHTER = (
+    Tightness(),
+    Tightness(1),
+    Tightness(_GAP, True),
+    *(Tightness(1, True, width) for width in (200, 12, 9, 7, 5, 3, 1)),
+)
 
 
 def _label(node: Tree | str) -> str:
@@ -60,82 +77,109 @@ def _children(node: Tree) -> tuple[Tree | str, ...]:
     return node.children or (_EMPTY,)
 
 
-def _own_shape(node: Tree | str) -> _Shape:
-    width = cell_len(_label(node))
-    return _Shape(width // 2, width - width // 2)
+@dataclass
+class _Box:
+    """A word, a node or a folded chain, over the columns from `first` to `last`."""
+
+    piece: Piece
+    first: int
+    below: list["_Box"]
+    last: int = 0
+    height: int = 0
+    centre: int = 0
 
 
-def _shapes(tree: Tree) -> dict[Tree, _Shape]:
-    shapes: dict[Tree, _Shape] = {}
-    for node in reversed(list(tree.nodes())):
-        centres, x = [], 0
-        for child in _children(node):
-            shape = _own_shape(child) if isinstance(child, str) else shapes[child]
-            centres.append(x + shape.left)
-            x += shape.left + shape.right + _GAP
-        middle, own = (centres[0] + centres[-1]) // 2, _own_shape(node)
-        offsets = tuple(centre - middle for centre in centres)
-        shapes[node] = _Shape(max(own.left, middle), max(own.right, x - _GAP - middle), offsets)
-    return shapes
-
-
-def _branches(offsets: tuple[int, ...]) -> str:
-    if len(offsets) == 1:
-        return "│"
-    marks = dict.fromkeys(offsets, "┬") | {offsets[0]: "┌", offsets[-1]: "┐"}
-    marks[0] = "┼" if 0 in marks else "┴"
-    return "".join(marks.get(x, "─") for x in range(offsets[0], offsets[-1] + 1))
-
-
-def top_down(tree: Tree) -> Drawing:
-    shapes = _shapes(tree)
-    rows: list[list[Piece]] = []
-
-    def put(row: int, piece: Piece) -> None:
-        rows.extend([] for _ in range(row + 1 - len(rows)))
-        rows[row].append(piece)
-
-    pending: list[tuple[Tree | str, int, int]] = [(tree, 0, shapes[tree].left)]
+def _boxes(tree: Tree, folds: bool) -> list[_Box]:
+    """Children before their parents."""
+    boxes, column = list[_Box](), 0
+    pending: list[tuple[Tree | str, Tree | None, list[_Box]]] = [(tree, None, [])]
     while pending:
-        node, row, centre = pending.pop()
-        put(row, Piece(centre - _own_shape(node).left, _label(node), node))
-        if isinstance(node, Tree):
-            children, offsets = _children(node), shapes[node].offsets
-            if len(children) > 1 or isinstance(
-                children[0], Tree
-            ):  # A word sits right under its tag.
-                row += 1
-                put(row, Piece(centre + offsets[0], _branches(offsets)))
-            placed = [(c, row + 1, centre + x) for c, x in zip(children, offsets, strict=True)]
-            pending += reversed(placed)
-    return Drawing(rows)
+        node, parent, siblings = pending.pop()
+        chain = [] if isinstance(node, str) else [node]
+        while folds and chain and isinstance(only := _children(chain[-1])[0], Tree):
+            if chain[-1].children[1:]:
+                break
+            chain.append(only)
+        text = _label(node) + (_FOLDED if chain[1:] else "")
+        box = _Box(Piece(0, text, node, tuple(chain[1:]), None if chain else parent), column, [])
+        column += not chain
+        boxes.append(box)
+        siblings.append(box)
+        if chain:
+            pending += [(child, chain[-1], box.below) for child in reversed(_children(chain[-1]))]
+    return boxes[::-1]
+
+
+def _cut(text: str, width: int) -> str:
+    if cell_len(text) <= width:
+        return text
+    return set_cell_size(text, width - 1) + "…" if width > 2 else set_cell_size(text, width)
+
+
+def top_down(tree: Tree, tightness: Tightness = _TIGHTER[0]) -> Drawing:
+    """The words stand on the bottom line, and each label is in the bracket over its children."""
+    boxes, (gap, _, label_width) = _boxes(tree, tightness.folds), tightness
+    widths = [cell_len(box.piece.text) for box in reversed(boxes) if not box.below]
+    for box in boxes:
+        box.last = box.below[-1].last if box.below else box.first
+        box.height = max((child.height + 1 for child in box.below), default=0)
+        room = sum(widths[box.first : box.last + 1]) + gap * (box.last - box.first)
+        widths[box.last] += max(0, min(cell_len(box.piece.text), label_width) - room)
+    starts = [0, *accumulate(width + gap for width in widths)]
+    rows: list[list[Piece]] = [[] for _ in range(boxes[-1].height + 1)]
+    for box in boxes:
+        left, right = starts[box.first], starts[box.last + 1] - gap
+        centres = [child.centre for child in box.below] or [(left + right - 1) // 2]
+        text, row = _cut(box.piece.text, right - left), rows[box.height]
+        box.centre, size = (centres[0] + centres[-1]) // 2, cell_len(text)
+        x = max(left, min(box.centre - (size - 1) // 2, right - size))
+        marks = dict.fromkeys(centres, "┬") | {centres[0]: "┌", centres[-1]: "┐"}
+        row.append(box.piece._replace(x=x, text=text))
+        for side in (range(centres[0], x), range(x + size, centres[-1] + 1)):
+            row += [Piece(side[0], "".join(marks.get(at, "─") for at in side))] if side else []
+        for child in box.below:
+            for height in range(child.height + 1, box.height):
+                rows[height].append(Piece(child.centre, "│"))
+    return Drawing([sorted(row, key=lambda piece: piece.x) for row in reversed(rows)])
+
+
+def tightened(tree: Tree, width: int, height: int) -> Drawing:
+    """The loosest drawing that fits, or else the tightest."""
+    for tightness in _TIGHTER:
+        drawing = top_down(tree, tightness)
+        if drawing.width <= width and (tightness.folds or len(drawing.rows) <= height):
+            break
+    return drawing
 
 
 def outline(tree: Tree) -> Drawing:
     """A row for each branch. A chain of only children shares one row."""
     rows = []
-    pending: list[tuple[Tree | str, str, str]] = [(tree, "", "")]
+    pending: list[tuple[Tree | str, Tree | None, str, str]] = [(tree, None, "", "")]
     while pending:
-        node, lead, indent = pending.pop()
+        node, parent, lead, indent = pending.pop()
         row, x = [Piece(0, lead)], len(lead)
         while True:
-            row.append(Piece(x, _label(node), node))
+            row.append(Piece(x, _label(node), node, (), parent if isinstance(node, str) else None))
             x += cell_len(_label(node))
             if isinstance(node, str) or len(node.children) > 1:
                 break
-            row.append(Piece(x, " › "))
-            node, x = _children(node)[0], x + 3
+            row.append(Piece(x, f" {_FOLDED} "))
+            parent, node, x = node, _children(node)[0], x + 3
         rows.append(row)
         if isinstance(node, Tree):
             *others, last = node.children
-            pending.append((last, indent + "└ ", indent + "  "))
-            pending += [(child, indent + "├ ", indent + "│ ") for child in reversed(others)]
+            pending.append((last, node, indent + "└ ", indent + "  "))
+            pending += [(child, node, indent + "├ ", indent + "│ ") for child in reversed(others)]
     return Drawing(rows)
 
 
 def fitted(tree: Tree, width: int) -> Drawing:
-    drawing = top_down(tree)
-    return drawing if drawing.width <= width else outline(tree)
+    """For print, where no label may be hidden or cut."""
+    for tightness in _TIGHTER[:2] if len(tree.words()) <= MOST_DRAWN_WORDS else ():
+        if (drawing := top_down(tree, tightness)).width <= width:
+            return drawing
+    return outline(tree)
 
 
 def side_by_side(pieces: Sequence[Tree | str], width: int) -> list[str]:

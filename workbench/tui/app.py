@@ -16,6 +16,7 @@ from workbench.team.folder import open_team
 from workbench.team.layout import NoGrammar
 from workbench.team.shipped import new_folder
 from workbench.tui.input_queue import InputQueue
+from workbench.tui.preferences import Preferences, read_preferences, store_theme, theme_name
 from workbench.tui.screens.too_small import TooSmall, is_too_small, until_large_enough
 from workbench.tui.state.session import Session
 from workbench.tui.widgets.styles import plain
@@ -36,10 +37,29 @@ class WorkbenchApp(App[None]):
         self.fault = ""
         """What to say after a crash."""
         self.input = InputQueue(self, self._deliver, self._must_wait)
+        names = [c.name(section) for _, section, own in Workspace.sections() for c in own if c.keys]
+        self._preferences, self._complaint = Preferences(True, {}), ""
         try:
-            self.workspace: Workspace | None = Workspace(Session(self, open_team(folder)))
+            self._preferences = read_preferences(names)
+        except InputError as error:
+            self._complaint = str(error)
+        self.theme = theme_name(self._preferences.dark)
+        try:
+            self.workspace: Workspace | None = self._open()
         except NoGrammar:
             self.workspace = None
+
+    def _open(self) -> Workspace:
+        session = Session(self, open_team(self._folder))
+        session.tell(self._complaint, "bad")
+        return Workspace(session, self._preferences.keys)
+
+    def action_switch_theme(self) -> None:
+        self.theme = theme_name(not self.current_theme.dark)
+        try:
+            store_theme(self.current_theme.dark)
+        except InputError as error:
+            self.notify(str(error), severity="warning", markup=False)
 
     def get_default_screen(self) -> Screen[Any]:
         return self.workspace or Screen()
@@ -47,6 +67,8 @@ class WorkbenchApp(App[None]):
     def on_mount(self) -> None:
         # A worker then hands Python's lock to the UI sooner than the default 5 ms.
         sys.setswitchinterval(0.0001)
+        if self._preferences.keys:
+            self.set_keymap(self._preferences.keys)
         self.run_worker(self.input.run())
         if not self.workspace:
             self.run_worker(self._start_a_folder())
@@ -63,7 +85,7 @@ class WorkbenchApp(App[None]):
             return
         try:
             new_folder(self._folder)
-            self.workspace = Workspace(Session(self, open_team(self._folder)))
+            self.workspace = self._open()
         except (InputError, OSError) as error:
             self.exit(return_code=2, message=plain(str(error)))
         else:

@@ -1,5 +1,6 @@
 """Each command is declared once, and the footer, the palette and the help all come from that."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -25,6 +26,13 @@ class Command(NamedTuple):
     label: str = ""
     """What the footer shows, if anything."""
     priority: bool = False
+    rare: bool = False
+    """It goes to the bottom of the palette."""
+
+    def name(self, section: str) -> str:
+        """What the keymap calls it: `save`, `pane-dev` or `samples-mark-true`."""
+        words = re.findall(r"-1|[a-z0-9]+", re.sub(r".*[:.]", "", self.action).lower())
+        return "-".join(filter(None, [section, *words])).replace("--1", "-back")
 
     @property
     def key_names(self) -> str:
@@ -37,16 +45,16 @@ def tool(name: str) -> str:
     return f"screen.tool('{name}')"
 
 
-def bindings(commands: Iterable[Command]) -> list[BindingType]:
+def bindings(commands: Iterable[Command], section: str = "") -> list[BindingType]:
     return [
-        Binding(each.keys, each.action, each.label, show=bool(each.label), priority=each.priority)
-        for each in commands
-        if each.keys
+        Binding(c.keys, c.action, c.label, bool(c.label), priority=c.priority, id=c.name(section))
+        for c in commands
+        if c.keys
     ]
 
 
 MARK_COMMANDS = (
     Command("y", "mark(True)", "Thumbs-up: this is good English", "👍 Good"),
     Command("n", "mark(False)", "Thumbs-down: this is not English", "👎 Bad"),
-    Command("x", "mark(None)", "Clear this sentence's mark", "Clear"),
+    Command("x", "mark(None)", "Clear this sentence's mark"),
 )

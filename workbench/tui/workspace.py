@@ -2,15 +2,19 @@
 
 import gc
 import time
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from textual import events
 from textual.app import ComposeResult
-from textual.containers import Grid
+from textual.containers import Container
+from textual.geometry import Size
 from textual.screen import Screen
 from textual.widgets import Footer
 
 from workbench.grammar.problem import Problem
 from workbench.grammar.wording import listed
+from workbench.tui.arrangement import is_wide, narrow_regions, wide_regions
 from workbench.tui.commands import Command, bindings, tool
 from workbench.tui.panes.dev import DevPane
 from workbench.tui.panes.editor import EditorPane
@@ -21,25 +25,33 @@ from workbench.tui.panes.status import StatusBar
 from workbench.tui.panes.tree import TreePane
 from workbench.tui.state.session import Session
 from workbench.tui.tools.context import TYPE_AHEAD_SECONDS, Cursor, Tools
+from workbench.tui.widgets.line_keys import LineKeys
 from workbench.tui.widgets.tab_row import TabRow
 
-_WIDE = (110, 32)
-_ROWS = {
-    "wide": "10fr 9fr 10fr 9fr",
-    "narrow": "12fr 1 8fr",
-    "reading": "7fr 1 13fr",
-    "zoomed": "1fr",
-}
+if TYPE_CHECKING:
+    from workbench.coach.advice import Advice
+
 _FIRST_FRAME_SECONDS = 0.04
 """Work that began any sooner would hold up the thread that writes to the terminal."""
 _POLL_SECONDS = 0.25
 _QUIET_SECONDS = 1.5
 """A question that came up sooner after a key could be answered by the next one."""
-_EVERYWHERE = "Everywhere"
+_EVERYWHERE, _TEXT = "Everywhere", "Editing text"
 _EXPORT_ADVICE = (
     "This folder uses arrow lines, which most course graders cannot read. "
-    "Hand it in through Export (Ctrl+P), or: cgw export"
+    "Hand it in through Finish or Export (Ctrl+P)."
 )
+
+
+class _Panes(Container):
+    """Tells the screen when the panes have more room, or less."""
+
+    def __init__(self, panes: tuple[Pane, ...], arrange: Callable[[], None]) -> None:
+        super().__init__(*panes, id="panes")
+        self._rearrange = arrange
+
+    def on_resize(self) -> None:
+        self._rearrange()
 
 
 class Workspace(Screen[None]):
@@ -50,50 +62,56 @@ class Workspace(Screen[None]):
         Command("ctrl+s", tool("saving:save"), "Save every changed file, and score it", "Save"),
         Command("ctrl+z", "undo", "Undo", priority=True),
         Command("ctrl+y", "undo(True)", "Redo", priority=True),
-        Command("f1,question_mark", tool("views:show_help"), "Help", "Help"),
+        Command("question_mark,f1", tool("views:show_help"), "Help", "Help"),
         Command(
             "ctrl+p,ctrl+o,colon",
             tool("views:palette"),
             "The palette, which lists every command",
             "Commands",
         ),
-        Command("f2", "pane('editor')", "Go to the editor"),
-        Command("f3", "pane('samples')", "Go to the samples"),
-        Command("f4", "pane('dev')", "Go to the dev sentences"),
-        Command("f5", "pane('tree')", "Go to the tree, or why S1 misses a sentence"),
-        Command("f6", "pane('problems')", "Go to the problems", priority=True),
+        Command("2,f2", "pane('editor')", "Go to the editor"),
+        Command("3,f3", "pane('samples')", "Go to the samples"),
+        Command("4,f4", "pane('dev')", "Go to the dev sentences"),
+        Command("5,f5", "pane('tree')", "Go to the tree, or why S1 misses a sentence"),
+        Command("6,f6", "pane('problems')", "Go to the problems"),
         Command("escape", "back", "Go back: between the editor and the last list", priority=True),
         Command("tab", "cycle(1)", "Go to the next pane (outside the editor)"),
         Command("shift+tab", "cycle(-1)", "Go to the previous pane"),
         Command(
-            "f7",
+            "7,f7",
             tool("vocabulary:words"),
             "Words: see their tags, and tag many at once",
-            priority=True,
         ),
         Command(
-            "f8", tool("views:marks"), "Marks: all your thumbs and pins, and the suspect rules"
+            "8,f8", tool("views:marks"), "Marks: all your thumbs and pins, and the suspect rules"
         ),
         Command(
-            "f9", tool("history:history"), "History: the scores and diff of every save, and restore"
+            "9,f9",
+            tool("history:history"),
+            "History: the scores and diff of every save, and restore",
         ),
-        Command("f10,z", "zoom", "Maximise this pane, or shrink it back"),
+        Command("z,f10", "zoom", "Maximise this pane, or shrink it back"),
         Command("ctrl+t", tool("sentences:try_sentence"), "Try a sentence or a phrase"),
-        Command("", tool("exporting:export"), "Export: write a folder to hand in"),
+        Command("", tool("learning:finish"), "Finish: train S2, tune, check and export"),
+        Command("", tool("views:forecast"), "Forecast: the three scores, and what they rest on"),
         Command("", tool("learning:train_backoff"), "Train S2: a backoff learned from sentences"),
+        Command("", tool("learning:tune_samples"), "Tune for good samples: make the bad ones rare"),
         Command("", tool("learning:tune"), "Tune all the weights (EM)"),
-        Command("", tool("learning:set_mix"), "Set the best mix of S1 and S2"),
-        Command("", tool("learning:learn_from_pins"), "Learn weights from the pinned parses"),
-        Command("", tool("learning:induce"), "Induce a new grammar from a treebank"),
-        Command("", "cancel", "Cancel the scoring and searching that is under way"),
-        Command("", "app.toggle_dark", "Switch between the light and the dark theme"),
+        Command("", tool("exporting:export"), "Export: write a folder to hand in"),
+        Command("", tool("learning:set_mix"), "Set the best mix of S1 and S2", rare=True),
+        Command(
+            "", tool("learning:learn_from_pins"), "Learn weights from the pinned parses", rare=True
+        ),
+        Command("", tool("learning:induce"), "Induce a new grammar from a treebank", rare=True),
+        Command("", "cancel", "Cancel the scoring and searching that is under way", rare=True),
+        Command("", "app.switch_theme", "Switch between the light and the dark theme"),
         Command("ctrl+q,q", "app.quit", "Quit"),
     )
     BINDINGS = bindings(COMMANDS_EVERYWHERE)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, keymap: Mapping[str, str]) -> None:
         super().__init__()
-        self.session = session
+        self.session, self._keymap = session, keymap
         self.editors, self.samples = EditorPane(session), SamplesPane(session)
         self.dev, self.tree_pane, self.problems = (
             DevPane(session),
@@ -108,18 +126,16 @@ class Workspace(Screen[None]):
             self.tree_pane,
             self.problems,
         )
-        self._tabs = TabRow(id="lower-tabs")
-        self._grid = Grid(*self.panes[:2], self._tabs, *self.panes[2:], id="panes")
+        self._tabs, self._area = TabRow(), _Panes(self.panes, self._arrange)
         self._footer = Footer(compact=True)
         self._current: Pane = self.editors
         self._last_list: Pane = self.dev
-        self._lower: Pane = self.dev
         self._zoomed = self._advised_export = self._has_begun = False
         self._clashes_asked_about: object = {}
 
     def compose(self) -> ComposeResult:
         self._arrange()  # Before mounting, when it costs no restyling.
-        yield from (self._grid, self.status, self._footer)
+        yield from (self._tabs, self._area, self.status, self._footer)
 
     def on_mount(self) -> None:
         self.session.results.team.subscribe(self._advise_export)
@@ -157,23 +173,50 @@ class Workspace(Screen[None]):
         recent = time.monotonic() - event.time < TYPE_AHEAD_SECONDS
         return acts and recent and self.is_active and self._current.is_loading
 
+    @classmethod
+    def sections(cls) -> list[tuple[str, str, Sequence[Command]]]:
+        """Each has a title, the first word of its commands' names, and the commands."""
+        panes = {
+            "editor": EditorPane,
+            "samples": SamplesPane,
+            "dev": DevPane,
+            "tree": TreePane,
+            "problems": ProblemsPane,
+        }
+        return [
+            (_EVERYWHERE, "", cls.COMMANDS_EVERYWHERE),
+            *((pane.TITLE, name, pane.COMMANDS) for name, pane in panes.items()),
+            (_TEXT, "text", LineKeys.COMMANDS),
+        ]
+
     def commands(self, *, usable: bool = False) -> dict[str, list[Command]]:
         """By section. `usable` leaves out those that make no sense at the moment."""
-        everywhere = [c for c in self.COMMANDS_EVERYWHERE if not (usable and "palette" in c.action)]
-        return {_EVERYWHERE: everywhere} | {
-            pane.TITLE: [
-                c
-                for c in pane.COMMANDS
-                if not usable or pane.check_action(c.action.partition("(")[0], ())
+        panes = {pane.TITLE: pane for pane in self.panes}
+
+        def is_usable(title: str, command: Command) -> bool:
+            if title in panes:
+                return bool(panes[title].check_action(command.action.partition("(")[0], ()))
+            return "palette" not in command.action
+
+        return {
+            title: [
+                each._replace(keys=self._keymap.get(each.name(section), each.keys))
+                for each in commands
+                if not usable or is_usable(title, each)
             ]
-            for pane in self.panes
+            for title, section, commands in self.sections()
         }
 
     async def run_command(self, section: str, command: Command) -> None:
         pane = next((pane for pane in self.panes if section == pane.TITLE), None)
-        if pane:
-            self.action_pane(str(pane.id))
-        await self.app.run_action(command.action, pane or self)
+        if pane or section == _TEXT:
+            self.action_pane(str((pane or self.editors).id))
+        target = self.editors.current if section == _TEXT else pane
+        await self.app.run_action(command.action, target or self)
+
+    @property
+    def advice(self) -> "Advice | None":
+        return self.tree_pane.advice
 
     @property
     def problem(self) -> Problem | None:
@@ -188,24 +231,21 @@ class Workspace(Screen[None]):
             editor.file, editor.line_number, editor.cursor_location[1], editor.symbol_at_cursor
         )
 
-    def on_resize(self) -> None:
-        self._arrange()
-
     def _arrange(self) -> None:
-        width, height = self.app.size
-        wide = width >= _WIDE[0] and height >= _WIDE[1]
+        window, focus = self.app.size, str(self._current.id)
+        wide = is_wide(window)
+        size = self._area.size or Size(window.width, window.height - (3 if wide else 5))
+        regions = (wide_regions if wide else narrow_regions)(size, focus, str(self._last_list.id))
         for pane in self.panes:
-            usual = wide or pane in (self.editors, self.samples, self._lower)
-            pane.display = pane is self._current if self._zoomed else usual
-            pane.heading.set_class(pane is self._current, "current")
-        self._tabs.set_class(self._current is self._lower, "current")
-        self._tabs.display = not (wide or self._zoomed)
-        layout = "zoomed" if self._zoomed else "wide" if wide else "narrow"
-        if not self._grid.has_class(layout):
-            self._grid.set_classes(layout)
-        reading = layout == "narrow" and self._current is self.tree_pane
-        self._grid.styles.grid_rows = _ROWS["reading" if reading else layout]
-        self.status.pane, self._footer.compact = str(self._current.id), not wide
+            region = ({focus: size.region} if self._zoomed else regions).get(str(pane.id))
+            pane.display = region is not None
+            if region is not None:
+                pane.styles.offset = region.offset
+                pane.styles.width, pane.styles.height = region.size
+            pane.set_class(pane is self._current, "current")
+        self._tabs.display = self._zoomed or not wide
+        self._area.set_class(wide, "wide")
+        self.status.pane, self._footer.compact = focus, not wide
         # The footer holds on to every key that it ever showed, until this is announced.
         self._footer.mutate_reactive(Footer.compact)
         self.status.update()
@@ -215,20 +255,22 @@ class Workspace(Screen[None]):
     def _label_tabs(self) -> None:
         checked = self.session.results.checked.value
         problems = sum(problem.severity != "info" for problem in checked.problems) if checked else 0
-        labels = [
-            "F4 Dev sentences",
-            "F5 Tree and why",
-            f"F6 Problems ({problems})" if problems else "F6 Problems",
-        ]
-        self._tabs.show(labels, self.panes.index(self._lower) - 2)
+        names = (
+            "Editor",
+            "Samples",
+            "Dev",
+            "Tree",
+            f"Problems ({problems})" if problems else "Problems",
+        )
+        labels = [f"{pane.number} {name}" for pane, name in zip(self.panes, names, strict=True)]
+        self._tabs.show(labels, self.panes.index(self._current))
 
     def _enter(self, pane: Pane) -> None:
         if pane in (self.samples, self.dev, self.problems):
             self._last_list = pane
-        if pane in self.panes[2:]:
-            self._lower = pane
         if pane is not self._current:
             self._current = pane
+            self.editors.light(None)
             self._arrange()
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
@@ -251,7 +293,7 @@ class Workspace(Screen[None]):
 
     def action_zoom(self) -> None:
         self._zoomed = not self._zoomed
-        self.session.tell("F10 brings the other panes back." if self._zoomed else "")
+        self.session.tell("z or F10 brings the other panes back." if self._zoomed else "")
         self._arrange()
 
     def action_undo(self, redo: bool = False) -> None:
@@ -275,8 +317,9 @@ class Workspace(Screen[None]):
 
     def jump(self, file: str, line: int, column: int = 0) -> None:
         if editor := self.editors.editors.get(file):
-            self.editors.open(file)
             self.action_pane("editor")
+            self.editors.open(file)
+            self.set_focus(editor)
             editor.go_to(line, column)
         else:
             self.session.tell(f"{file} has no tab here. Open it in another editor.", "warn")
@@ -287,8 +330,12 @@ class Workspace(Screen[None]):
     def on_pane_open_tree(self) -> None:
         self.action_pane("tree")
 
+    def on_tree_pane_on_rule(self, event: TreePane.OnRule) -> None:
+        if self._current is self.tree_pane:
+            self.editors.light(event.rule)
+
     def on_tab_row_chosen(self, event: TabRow.Chosen) -> None:
-        self.action_pane(str(self.panes[event.index + 2].id))
+        self.action_pane(str(self.panes[event.index].id))
 
     def on_editor_pane_on_problem(self, event: EditorPane.OnProblem) -> None:
         self.status.problem = event.problem
@@ -298,4 +345,5 @@ class Workspace(Screen[None]):
         team = self.session.results.team.value
         if not self._advised_export and team and team.reading.arrow_lines:
             self._advised_export = True
-            self.notify(_EXPORT_ADVICE, timeout=12, markup=False)
+            if not self.session.notices.value:
+                self.session.tell(_EXPORT_ADVICE)

@@ -1,4 +1,4 @@
-"""The development sentences, and sentences typed to try them."""
+"""The development sentences, those typed to try them, and practice sentences."""
 
 from functools import partial
 
@@ -9,12 +9,13 @@ from workbench.grammar.sentences import Sentence, Words
 from workbench.grammar.wording import bits
 from workbench.tui.commands import Command, bindings, tool
 from workbench.tui.panes.pane import Pane
+from workbench.tui.panes.practice import checklist_items, construction_items
 from workbench.tui.state.session import Session, Subject
-from workbench.tui.widgets.line import Line
 from workbench.tui.widgets.listing import Item, Listing
 from workbench.tui.widgets.styles import Role
 
 _ROLES: dict[str, Role] = {"S1": "good", "S2 only": "warn", "no parse": "bad"}
+_CHECKLIST = ""
 
 
 class DevPane(Pane):
@@ -23,39 +24,50 @@ class DevPane(Pane):
     TITLE = "Dev sentences"
     AWAITS = ("score",)
     COMMANDS = (
-        Command("enter", "choose", "Show this sentence's tree, or why S1 misses it", "Tree or why"),
+        Command("enter", "choose", "Show this sentence's tree, or why S1 misses it", "Open"),
+        Command("p", "practice", "Practice: a checklist of constructions, or back", "Practice"),
         Command("f", "filter", "Show only the sentences that S1 misses, or all", "Filter"),
         Command("t", tool("sentences:try_sentence"), "Try a sentence of your own", "Try"),
-        Command(
-            "a",
-            tool("sentences:add_to_dev"),
-            "Add the tried sentence to the dev file",
-            "Add to dev",
-        ),
+        Command("a", "add", "Add this tried or practice sentence to the dev file", "Add"),
+        Command("x", "remove", "Remove the tried sentence"),
     )
-    BINDINGS = bindings(COMMANDS)
-    heading: Line
+    BINDINGS = bindings(COMMANDS, "dev")
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "dev")
-        self.heading, self.listing = Line(" Dev sentences  F4", classes="heading"), Listing()
+        super().__init__(session, "dev", 4)
+        self.listing = Listing()
         self.only_misses = False
+        self.practising: str | None = None
+        """A construction, or `_CHECKLIST` for the list of them."""
         self._tried: SentenceScore | None = None
         self._placed = False
+        self._missed: set[Words] = set()
 
     def compose(self) -> ComposeResult:
-        yield from (self.heading, self.listing)
+        yield self.listing
 
     def on_mount(self) -> None:
-        sentences = self.session.buffers.team.sentences if self._has_own_file else ()
-        self.listing.show(Item(each.text, "dim", each.words, "…  ") for each in sentences[:50])
+        team = self.session.buffers.team
+        sentences = team.sentences[:50] if team.layout.sentence_file else ()
+        self.listing.show(Item(each.text, "dim", Subject(each.words), "…  ") for each in sentences)
         self.session.results.report.subscribe(self._rescore_the_tried)
         self.session.results.stale.subscribe(self._show)
+        self.session.coaching.study.subscribe(self._study_changed)
         self.session.tried.subscribe(self._new_tried)
 
     @property
-    def _has_own_file(self) -> bool:
-        return self.session.buffers.team.layout.sentence_file is not None
+    def is_loading(self) -> bool:
+        studying = not self.session.jobs.running.keys().isdisjoint(("forecast", "study"))
+        return super().is_loading or (self.practising is not None and studying)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        tried = bool(self.session.tried.value)
+        usable = {
+            "filter": self.practising is None,
+            "add": tried or bool(self.practising),
+            "remove": tried and self.practising is None,
+        }
+        return usable.get(action, True)
 
     def action_filter(self) -> None:
         self.only_misses = not self.only_misses
@@ -64,25 +76,56 @@ class DevPane(Pane):
         self._show()
         self._select()
 
-    def action_choose(self) -> None:
+    def action_practice(self) -> None:
+        self._practise(None if self.practising == _CHECKLIST else _CHECKLIST)
+
+    def _practise(self, construction: str | None) -> None:
+        self.practising = construction
+        self._show(0)
         self._select()
-        super().action_choose()
+        self.refresh_bindings()
+        self.session.notices.publish(None)
+
+    async def action_add(self) -> None:
+        self._select()
+        await self.run_action(tool("sentences:add_to_dev"))
+
+    def action_remove(self) -> None:
+        self.session.try_sentence(None)
+        self._select()
+
+    def action_choose(self) -> None:
+        if isinstance(construction := self.listing.value, str):
+            self._practise(construction)
+        else:
+            self._select()
+            super().action_choose()
 
     def on_listing_highlighted(self) -> None:
         self._placed = True
         self._select()
 
     def on_descendant_focus(self) -> None:
+        if not self._placed:
+            self._show()
         self._select()
 
     def _select(self) -> None:
-        if words := self.listing.value:
-            self.session.select(Subject(words))
+        if isinstance(subject := self.listing.value, Subject):
+            self.session.select(subject)
+
+    def _study_changed(self) -> None:
+        if self.practising is not None:
+            self._show()
+            if self.has_focus_within:
+                self._select()
 
     def _new_tried(self) -> None:
         self._tried = None
+        self.practising = None if self.session.tried.value else self.practising
         self._show(0 if self.session.tried.value else None)
         self._rescore_the_tried()
+        self.refresh_bindings()
 
     def _rescore_the_tried(self) -> None:
         words, report = self.session.tried.value, self.session.results.report.value
@@ -92,44 +135,72 @@ class DevPane(Pane):
             self._show()
 
         if words and report:
-            self.session.jobs.start(
-                "try", partial(score_team, report.team, [Sentence(words)]), scored
-            )
+            work = partial(score_team, report.team, [Sentence(words)])
+            self.session.jobs.start("try", work, scored)
         self._show()
 
     def _show(self, cursor: int | None = None) -> None:
-        results, tried = self.session.results, self.session.tried.value
+        results = self.session.results
         self.listing.set_class(bool(results.stale.value), "stale")
-        if not (report := results.report.value):
-            if results.stale.value:
-                self.listing.show([Item("Scores appear once the problem is mended.", "dim")])
-            return
-        shown = [each for each in report.scores.sentences if not (self.only_misses and each.s1)]
-        items = [_tried_item(tried, self._tried)] if tried else []
-        items += map(_item, shown)
-        current, words = self.listing.value, [item.value for item in items]
-        if not self._placed and not tried:  # Begin at the shortest sentence that needs work.
-            cursor = min(
-                range(len(shown)), key=lambda at: (shown[at].s1, len(words[at])), default=0
-            )
-        elif cursor is None and current in words and words[self.listing.cursor :][:1] != [current]:
-            cursor = words.index(current)
+        if self.practising is not None:
+            self._show_practice(cursor)
+        elif report := results.report.value:
+            self._show_scores(report.scores, cursor)
+        elif results.stale.value:
+            self.listing.show([Item("Scores appear once the problem is mended.", "dim")])
+
+    def _show_practice(self, cursor: int | None) -> None:
+        study, items = (
+            self.session.coaching.study.value,
+            [Item("Checking the constructions…", "dim")],
+        )
+        if study and not study.checklist:
+            from workbench.coach.forecast import why_no_forecast
+
+            reason = why_no_forecast(self.session.buffers.team)
+            items = [Item(f"Practice sentences come with the forecast. {reason}", "dim")]
+        elif study:
+            own = next((c for c in study.checklist if c.name == self.practising), None)
+            items = construction_items(own) if own else checklist_items(study.checklist)
+        self.listing.show(items, cursor)
+        self.set_title(f"Practice: {self.practising}" if self.practising else "Practice")
+        self.set_note("easiest first" if self.practising else "")
+
+    def _show_scores(self, scores: Scores, cursor: int | None) -> None:
+        tried, current = self.session.tried.value, self.listing.value
+        shown = [each for each in scores.sentences if not (self.only_misses and each.s1)]
+        items = [*([_tried_item(tried, self._tried)] if tried else []), *map(_item, shown)]
+        subjects = [item.value for item in items]
+        was_missed = isinstance(current, Subject) and current.words in self._missed
+        self._missed = {each.sentence.words for each in scores.sentences if not each.s1}
+        has_gained = was_missed and current.words not in self._missed
+        if (has_gained or not self._placed) and not tried:  # To the shortest that needs work.
+            order = [(each.s1, len(each.sentence.words)) for each in shown]
+            cursor = order.index(min(order)) if order else 0
+        elif (
+            cursor is None
+            and current in subjects
+            and subjects[self.listing.cursor :][:1] != [current]
+        ):
+            cursor = subjects.index(current)
         if not items:
-            empty = "S1 parses them all." if report.scores.sentences else "There are none yet."
+            empty = "S1 parses them all." if scores.sentences else "There are none yet."
             items = [Item(f"{empty} t tries a sentence of your own.", "good")]
         self.listing.show(items, cursor)
-        which = "that S1 misses " if self.only_misses else ""
-        self.heading.show((f" Dev sentences {which}with bits/word  F4", "plain"))
-        if not self._placed and (self.session.subject.value is None or self.has_focus_within):
+        self.set_title(f"Dev sentences {'that S1 misses ' if self.only_misses else ''}(bits/word)")
+        best = f"best parses alone: {bits(scores.best_parse_cross_entropy)} bits/word"
+        self.set_note(best if scores.sentences else "")
+        if (self.session.subject.value is None and not self._placed) or self.has_focus_within:
             self._select()
         self._placed = True
 
 
 def _item(score: SentenceScore) -> Item:
     lead = f"{score.status:8}{bits(score.bits_per_word, 1):>5}  "
-    return Item(score.sentence.text, "plain", score.sentence.words, lead, _ROLES[score.status])
+    subject = Subject(score.sentence.words)
+    return Item(score.sentence.text, "plain", subject, lead, _ROLES[score.status])
 
 
 def _tried_item(words: Words, score: SentenceScore | None) -> Item:
-    item = _item(score) if score else Item(" ".join(words), "dim", words, f"{'…':15}")
+    item = _item(score) if score else Item(" ".join(words), "dim", Subject(words), f"{'…':15}")
     return item._replace(text=f"{item.text}  (tried)")

@@ -1,13 +1,17 @@
 """The editor pane: a tab for each buffer."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from textual.app import ComposeResult
 from textual.message import Message
 from textual.widget import Widget
 
-from workbench.analysis.lines import describe_line
+from workbench.analysis.lines import describe_line, sentences_needing
+from workbench.grammar.model import Rule
 from workbench.grammar.problem import Problem
+from workbench.grammar.wording import counted
+from workbench.team.folder import Team
 from workbench.tui.commands import Command, bindings, tool
 from workbench.tui.panes.pane import Pane
 from workbench.tui.state.session import Session
@@ -38,13 +42,20 @@ class EditorPane(Pane):
         Command("", tool("editing:uses"), "Find the uses of this symbol"),
         Command("ctrl+f", tool("editing:find"), "Find text in all files"),
         Command("ctrl+l", tool("editing:go_to_line"), "Go to a line"),
-        Command("ctrl+underscore", "comment", "Turn lines into comments, or back"),
+        Command("", tool("narrowing:split"), "Split this symbol: only some of its words fit here"),
+        Command("", tool("narrowing:make_agree"), "Make agree: the phrases of this rule"),
         Command("", tool("editing:rename"), "Rename this symbol in all files"),
-        Command("", tool("editing:expansion"), "Show the rules that this line expands to"),
-        Command("", tool("external:open_in_editor"), "Open this file in your own editor ($EDITOR)"),
+        Command(
+            "", tool("editing:expansion"), "Show the rules that this line expands to", rare=True
+        ),
+        Command(
+            "",
+            tool("external:open_in_editor"),
+            "Open this file in your own editor ($EDITOR)",
+            rare=True,
+        ),
     )
-    BINDINGS = bindings(COMMANDS)
-    heading: TabRow
+    BINDINGS = bindings(COMMANDS, "editor")
 
     @dataclass
     class OnProblem(Message):
@@ -53,13 +64,17 @@ class EditorPane(Pane):
         problem: Problem | None
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "editor")
+        super().__init__(session, "editor", 2)
         self._buffers = session.buffers
         # The other tabs wait until after the first paint.
         self.editors = {name: self._editor(name) for name in self._buffers.names[:1]}
         self._active = next(iter(self.editors), "")
         self.heading, self._info = TabRow(), Line(id="rule-info")
+        self._lit: Rule | None = None
+        self._before_lighting = ""
         self._problem: Problem | None = None
+        self._needed: tuple[object, int | None] = (None, None)
+        """A line of one grammar, and the dev sentences that need it."""
 
     def compose(self) -> ComposeResult:
         yield from (self.heading, *self.editors.values(), self._info)
@@ -68,6 +83,7 @@ class EditorPane(Pane):
         self.session.texts.subscribe(self.show_buffers)
         self.session.results.team.subscribe(self._learn_the_symbols)
         self.session.results.checked.subscribe(self._underline)
+        self.session.coaching.study.subscribe(self._mark_the_blamed)
         self._label_tabs()
 
     @property
@@ -112,9 +128,21 @@ class EditorPane(Pane):
         if names := self._tabs:
             self.open(names[(names.index(self._active) + 1) % len(names)])
 
-    def action_comment(self) -> None:
-        if self.current:
-            self.current.toggle_comment()
+    def light(self, rule: Rule | None) -> None:
+        for editor in self.editors.values():
+            editor.light(None)
+        if rule and self.display and rule.file in self.editors:
+            self._before_lighting = self._before_lighting or self._active
+            self.open(rule.file)
+            self.call_after_refresh(self._light_if_wanted)
+        elif self._before_lighting:
+            self.open(self._before_lighting)
+            self._before_lighting = ""
+        self._lit = rule
+
+    def _light_if_wanted(self) -> None:
+        if self._lit and self._lit.file in self.editors:
+            self.editors[self._lit.file].light(self._lit.line)
 
     def on_tab_row_chosen(self, event: TabRow.Chosen) -> None:
         event.stop()
@@ -142,6 +170,12 @@ class EditorPane(Pane):
             editor.underline(checked.problems if checked else ())
         self._describe_line()
 
+    def _mark_the_blamed(self) -> None:
+        blame = study.blame if (study := self.session.coaching.study.value) else {}
+        for name, editor in self.editors.items():
+            editor.blame({text for file, text in blame if file == name})
+        self._describe_line()
+
     def _label_tabs(self) -> None:
         tabs, present, unsaved = self._tabs, self._buffers.names, self._buffers.unsaved
         labels = [n + (" ●" if n in unsaved else "" if n in present else " (gone)") for n in tabs]
@@ -157,6 +191,32 @@ class EditorPane(Pane):
             self.post_message(self.OnProblem(problem))
         lines = team.lines.get(editor.file, []) if team else []
         known = team and lines[number - 1 : number] == [editor.document[number - 1]]
+        description = describe_line(team, editor.file, number) if team and known else ""
+        if not (team and description):
+            self._info.show()
+            return
+        study = self.session.coaching.study.value
+        share = study.blame.get((editor.file, editor.document[number - 1])) if study else None
+        needed = self._sentences_needing(team, editor.file, number)
         self._info.show(
-            (f" {describe_line(team, editor.file, number)}" if team and known else "", "dim")
+            (f" ▲ Makes {share:.0%} of the bad samples." if share else "", "bad"),
+            ("" if needed is None else f" Needed by {counted(needed, 'dev sentence')}.", "plain"),
+            (f" {description}", "dim"),
         )
+
+    def _sentences_needing(self, team: Team, file: str, line: int) -> int | None:
+        """None until it is known."""
+
+        def known(count: int) -> None:
+            self._needed = key, count
+            self._describe_line()
+
+        key = team, file, line
+        if key != self._needed[0] and team is self.session.buffers.team:
+            self._needed = key, None
+            if (file, line) in team.s1.by_line:
+                work = partial(sentences_needing, team, file, line)
+                self.session.jobs.start("needs", work, known, lambda _: None)
+            else:
+                self.session.jobs.cancel("needs")
+        return self._needed[1] if key == self._needed[0] else None

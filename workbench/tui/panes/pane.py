@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from textual.containers import Vertical
+from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
 
+from workbench.grammar.wording import printable
 from workbench.tui.commands import Command
 from workbench.tui.state.session import Session
 from workbench.tui.widgets.listing import Listing
@@ -20,7 +22,6 @@ class Pane(Vertical):
     COMMANDS: ClassVar[Sequence[Command]] = ()
     AWAITS: ClassVar[Sequence[str]] = ()
     """The jobs whose results it shows."""
-    heading: Widget
 
     @dataclass
     class Jump(Message):
@@ -33,9 +34,19 @@ class Pane(Vertical):
     class OpenTree(Message):
         """Asks for the Tree pane."""
 
-    def __init__(self, session: Session, id: str) -> None:
+    def __init__(self, session: Session, id: str, number: int) -> None:
         super().__init__(id=id)
-        self.session = session
+        self.session, self.number = session, number
+        self.set_title(self.TITLE)
+
+    def set_title(self, title: str) -> None:
+        if (text := Content(printable(f"[{self.number}] {title}"))) != self._border_title:
+            self.border_title = text
+
+    def set_note(self, note: str) -> None:
+        """In the bottom border."""
+        if (text := Content(printable(note))) != self._border_subtitle:
+            self.border_subtitle = text
 
     @property
     def is_loading(self) -> bool:

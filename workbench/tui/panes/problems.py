@@ -5,7 +5,6 @@ from textual.app import ComposeResult
 from workbench.tui.commands import Command, bindings, tool
 from workbench.tui.panes.pane import Pane
 from workbench.tui.state.session import Session
-from workbench.tui.widgets.line import Line
 from workbench.tui.widgets.listing import Item, Listing
 from workbench.tui.widgets.styles import Role
 
@@ -31,18 +30,23 @@ class ProblemsPane(Pane):
             "Repair S2",
         ),
     )
-    BINDINGS = bindings(COMMANDS)
+    BINDINGS = bindings(COMMANDS, "problems")
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "problems")
-        self.heading, self.listing = Line(" Problems  F6", classes="heading"), Listing()
+        super().__init__(session, "problems", 6)
+        self.listing = Listing()
 
     def compose(self) -> ComposeResult:
-        yield from (self.heading, self.listing)
+        yield self.listing
 
     def on_mount(self) -> None:
         self.listing.show([Item("Checking…", "dim")])
         self.session.results.checked.subscribe(self._show)
+
+    def on_descendant_focus(self) -> None:
+        self._show()
+
+    on_descendant_blur = on_descendant_focus
 
     def action_choose(self) -> None:
         if problem := self.listing.value:
@@ -59,5 +63,5 @@ class ProblemsPane(Pane):
                 )
                 for p in checked.problems[:500]
             ]
-            notes = (Item(note, "dim") for note in checked.notes if note)
+            notes = (Item(note, "dim") for note in checked.notes if note and self.has_focus_within)
             self.listing.show([*(items or [Item("No problems.", "good")]), *notes])

@@ -7,11 +7,11 @@ from workbench.tui.commands import MARK_COMMANDS, Command, bindings
 from workbench.tui.panes.pane import Pane
 from workbench.tui.state.samples import BATCH, SampleList
 from workbench.tui.state.session import Session, Subject
-from workbench.tui.widgets.line import Line
 from workbench.tui.widgets.listing import Item, Listing
 from workbench.tui.widgets.styles import THUMBS
 
 _RUNAWAY = "(ran away: it never ended, and counts as bad)"
+_NONE = "There are none. Press a for all samples."
 
 
 class SamplesPane(Pane):
@@ -21,20 +21,22 @@ class SamplesPane(Pane):
     AWAITS = ("samples", "other samples")
     COMMANDS = (
         *MARK_COMMANDS,
-        Command("enter", "choose", "Show this sample's tree", "Tree"),
+        Command("enter", "choose", "Show its tree; or after n, its fault and fixes", "Tree or fix"),
+        Command("d", "doubted", "Show only the samples that the referee doubts", "Doubted"),
         Command("a", "all", "Go back to all of S1's samples", "All samples"),
     )
-    BINDINGS = bindings(COMMANDS)
-    heading: Line
+    BINDINGS = bindings(COMMANDS, "samples")
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "samples")
-        self.heading, self.listing = Line(" Samples from S1  F3", classes="heading"), Listing()
+        super().__init__(session, "samples", 3)
+        self.listing = Listing()
+        self._rejected: tuple[int, Sample] | None = None
+        """Where the cursor went after the last thumbs-down, and the sample that got it."""
         self._sampling, self._marks = session.sampling, session.judgments.marks
         self._shown: SampleList | None = None
 
     def compose(self) -> ComposeResult:
-        yield from (self.heading, self.listing)
+        yield self.listing
 
     def on_mount(self) -> None:
         self.listing.show([Item("Drawing samples…", "dim")])
@@ -44,7 +46,12 @@ class SamplesPane(Pane):
         self.watch(self.listing, "scroll_y", self._draw_more_if_needed, init=False)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "doubted":
+            return not self._sampling.shows_doubted
         return action != "all" or bool(self._shown and not self._shown.scored)
+
+    def action_doubted(self) -> None:
+        self._sampling.show_doubted(self.session.buffers.team)
 
     def action_all(self) -> None:
         self.session.tell("")
@@ -59,13 +66,13 @@ class SamplesPane(Pane):
                 "Only whole sentences can be marked. Press a for all samples.", "warn"
             )
         elif not sample.tree or self.session.judgments.mark(sample.text, good):
-            if good is False:
-                self.session.tell(
-                    "To see which rule is to blame: go back up to it and press Enter."
-                )
             self.listing.move_to(self.listing.cursor + 1)
+            self._rejected = (self.listing.cursor, sample) if good is False else None
+            if good is False and self.session.buffers.team.layout.help != "off":
+                self.session.tell("Enter shows what is wrong with that one, and how to fix it.")
 
     def action_choose(self) -> None:
+        self.session.tell("")
         self._select()
         super().action_choose()
 
@@ -74,10 +81,13 @@ class SamplesPane(Pane):
         self._draw_more_if_needed()
 
     def on_descendant_focus(self) -> None:
+        self._rejected = None
         self._select()
 
     def _select(self) -> None:
-        sample: Sample | None = self.listing.value
+        if self._rejected and self._rejected[0] != self.listing.cursor:
+            self._rejected = None
+        sample: Sample | None = self._rejected[1] if self._rejected else self.listing.value
         if sample and sample.tree:
             symbol = sample.tree.label if self._shown and self._shown.phrases else None
             self.session.select(Subject(sample.tree.words(), sample.tree, symbol))
@@ -100,11 +110,12 @@ class SamplesPane(Pane):
         same = old and old.title == new.title and all(a.text == b.text for a, b in pairs)
         first_unjudged = self._sampling.judged.value.now.judged if new.scored else 0
         self._shown = new
-        self.heading.show((f" {new.title}  F3", "plain"))
-        self.listing.show(map(self._item, new.drawn), None if same else first_unjudged)
+        self.set_title(new.title)
+        items = [*map(self._item, new.drawn)] or [Item(_NONE, "good")]
+        self.listing.show(items, None if same else first_unjudged)
         if self.has_focus_within:
             self._select()
-            if not old or old.scored != new.scored:
+            if not old or old.title != new.title:
                 self.refresh_bindings()
 
     def _show_staleness(self) -> None:

@@ -1,4 +1,4 @@
-"""The saved figures, and above them a line that says what happened or what to do next."""
+"""The figures, and above them a line that says what happened or what to do next."""
 
 import time
 
@@ -11,6 +11,7 @@ from workbench.analysis.samples import ENOUGH_JUDGED
 from workbench.engine.warmup import COMPILING
 from workbench.grammar.problem import Problem
 from workbench.grammar.wording import bits, counted
+from workbench.tui.panes.next_step import next_step
 from workbench.tui.state.session import Session
 from workbench.tui.widgets.line import Line
 from workbench.tui.widgets.listing import wrapped
@@ -18,13 +19,14 @@ from workbench.tui.widgets.styles import Role
 
 Parts = list[tuple[str, Role]]
 _BAR: tuple[str, Role] = (" │ ", "dim")
+_DOT: tuple[str, Role] = (" · ", "dim")
 _SLOW_SECONDS = 1.0
-_IN_PANE = {
-    "samples": "Is it good English? Press y or n. It need not make sense.",
-    "dev": "S2 only means that S1 misses it: Enter shows why. The number is its bits/word.",
-    "tree": "Arrows move, Enter chooses, Esc goes back to the list, F10 maximises.",
-    "problems": "Enter goes to the line. Problems follow the text as you type.",
-}
+_ONE_ROW = 130
+"""Any narrower, and the figures keep two rows, so that the panes do not jump."""
+
+
+def _width(parts: Parts) -> int:
+    return sum(cell_len(text) for text, _ in parts)
 
 
 class StatusBar(Vertical):
@@ -47,6 +49,8 @@ class StatusBar(Vertical):
             signal.subscribe(self.update)
         for other in (session.sampling.judged, session.notices, session.texts):
             other.subscribe(self.update)
+        session.coaching.outlook.subscribe(self.update)
+        session.coaching.study.subscribe(self.update)
         self.set_interval(0.3, self._update_notice)
         self.update()
 
@@ -54,22 +58,39 @@ class StatusBar(Vertical):
         self.update()
 
     def update(self) -> None:
+        """A group that does not fit goes to the next line, so that no figure is ever cut."""
         self._update_notice()
-        for room in (2, 1, 0):
-            parts = self._figures(room)
-            if sum(cell_len(text) for text, _ in parts) <= self.size.width - 2:
-                break
-        self.figures.show(*parts)
+        width, lines = self.app.size.width - 2, list[Parts]()
+        dev, forecast, thumbs, troubles = (
+            self._dev(),
+            self._forecast(),
+            self._thumbs(),
+            self._troubles(),
+        )
+        rows = [[dev, forecast, thumbs, *troubles]]
+        if width < _ONE_ROW or sum(_width([*group, _BAR]) for group in rows[0]) > width:
+            rows = [[dev, *troubles], [forecast, thumbs]]
+            if _width([*forecast, _BAR, *thumbs]) > width:
+                rows = [[dev, thumbs], [forecast, *troubles]]
+        for groups in rows:
+            lines.append([])
+            for group in filter(None, groups):
+                lines += [[]] if lines[-1] and _width([*lines[-1], _BAR, *group]) > width else []
+                lines[-1] += [_BAR, *group] if lines[-1] else group
+        self.figures.show(*[part for line in lines for part in [("\n", _BAR[1]), *line]][1:])
+        self.figures.styles.height = sum(
+            len(wrapped("".join(t for t, _ in x), width)) for x in lines
+        )
 
     def _update_notice(self) -> None:
-        jobs = self._session.jobs
+        session, jobs = self._session, self._session.jobs
         slow = [
             job
             for name, job in jobs.running.items()
             if name != "tool" and job.total and time.monotonic() - job.started > _SLOW_SECONDS
         ]
-        notice: tuple[str, Role] = self._session.notices.value or (self._next_step(), "plain")
-        if self.pane == "editor" and not self._session.notices.value and (problem := self.problem):
+        notice: tuple[str, Role] = session.notices.value or (next_step(session, self.pane), "next")
+        if self.pane == "editor" and not session.notices.value and (problem := self.problem):
             notice = problem.message, "bad" if problem.severity == "error" else "warn"
         if jobs.compiling:
             notice = f"{COMPILING}… You can edit meanwhile.", "warn"
@@ -77,97 +98,79 @@ class StatusBar(Vertical):
             notice = f"{slow[0].step}: {slow[0].done:,} of {slow[0].total:,}", "dim"
         self.notice.show(notice)
         # With an automatic height, every new message would lay the whole screen out again.
-        self.notice.styles.height = min(4, len(wrapped(notice[0], self.app.size.width - 3)))
+        self.notice.styles.height = min(4, len(wrapped(notice[0], self.app.size.width - 2)))
 
-    def _next_step(self) -> str:
+    def _dev(self) -> Parts:
         session, results = self._session, self._session.results
-        report, checked, review = (
-            results.report.value,
-            results.checked.value,
-            session.judgments.review.value,
-        )
-        errors = [p for p in checked.problems if p.severity == "error"] if checked else []
+        report, stale = results.report.value, results.stale.value
         if not report:
-            return (
-                "Press F6 to see what is broken." if results.stale.value else "Starting the parser…"
-            )
-        scores = report.scores
-        gained = report.before and report.before.covered != scores.covered
-        if session.buffers.unsaved and (self.pane == "editor" or gained):
-            return "Next: press Ctrl+S to save."
-        if self.pane in _IN_PANE:
-            return _IN_PANE[self.pane]
-        if errors:
-            return f"Next: press F6. Of the problems, {len(errors)} will cost you points."
-        misses = scores.covered < len(scores.sentences)
-        if not session.sampling.judged.value.now.settled and (report.before or not misses):
-            return "Next: press F3, and judge ten samples with y (good) or n (bad)."
-        if misses:
-            return "Next: press F4, pick a sentence that S1 misses, and press Enter to see why."
-        if review and review.failing:
-            return "Next: press F8 to see the marks that S1 gets wrong, and the rules to blame."
-        return "S1 parses every dev sentence. Try your own (Ctrl+T), or train S2 (Ctrl+P)."
-
-    def _figures(self, room: int) -> Parts:
-        """With less room, the least important words go first."""
-        session, results, parts = self._session, self._session.results, Parts()
-        report, stale, checked = results.report.value, results.stale.value, results.checked.value
+            return [(stale, "bad") if stale else ("Scoring…", "dim")]
+        now, parts = report.scores, Parts()
         if stale:
-            parts.append((f"{stale}, STALE: " if report else stale, "bad"))
+            parts.append((f"{stale}, STALE: ", "bad"))
         elif session.buffers.unsaved:
             parts.append(("Unsaved: ", "warn"))
-        if report:
-            now = report.scores
-            before = report.before if report.before and not stale else now
-            role: Role = "bold" if results.is_current else "dim"
-            parts += [
-                (f"S1 {now.covered}/{len(now.sentences)}", role),
-                (
-                    change(before.covered, now.covered),
-                    "good" if now.covered > before.covered else "bad",
-                ),
-                _BAR,
-            ]
-            entropy, earlier = now.cross_entropy_of_rest, before.cross_entropy_of_rest
-            if now.failures:
-                parts.append((f"∞ bits ({now.failures} unparsed, rest {bits(entropy)})", "bad"))
-            elif not now.sentences:
-                parts.append(("no dev sentences", "dim"))
-            else:
-                parts.append((f"{bits(entropy)} {'bits/word' if room else 'bits'}", role))
-            if now.failures == before.failures:
-                parts.append((change(earlier, entropy, 2), "good" if entropy < earlier else "bad"))
-            elif not now.failures:
-                parts.append((" (was ∞)", "good"))
-            if room > 1 and now.sentences:
-                parts.append((f" (best parse {bits(now.best_parse_cross_entropy)})", "dim"))
-            parts += [_BAR, *self._grammaticality(room)]
-        elif not stale:
-            parts.append(("Scoring…", "dim"))
-        if checked and not stale:
-            severities = [p.severity for p in checked.problems if p.severity != "info"]
-            role = "bad" if "error" in severities else "warn" if severities else "dim"
-            parts += (
-                [_BAR, (counted(len(severities), "problem"), role)] if room or severities else []
-            )
-        if (review := session.judgments.review.value) and (failing := review.failing):
-            parts += [
-                _BAR,
-                (f"{counted(failing, 'mark') if room else failing} to fix (F8)", "warn"),
-            ]
+        before = report.before if report.before and not stale else now
+        role: Role = "bold" if results.is_current else "dim"
+        parts += [
+            ("Dev ", "dim"),
+            (f"S1 {now.covered}/{len(now.sentences)}", role),
+            (
+                change(before.covered, now.covered),
+                "good" if now.covered > before.covered else "bad",
+            ),
+            _DOT,
+        ]
+        entropy, earlier = now.cross_entropy_of_rest, before.cross_entropy_of_rest
+        if now.failures:
+            parts.append((f"∞ bits ({now.failures} unparsed, rest {bits(entropy)})", "bad"))
+        elif not now.sentences:
+            parts.append(("no dev sentences", "dim"))
+        else:
+            parts.append((f"{bits(entropy)} bits/word", role))
+        if now.failures == before.failures:
+            parts.append((change(earlier, entropy, 2), "good" if entropy < earlier else "bad"))
+        elif not now.failures:
+            parts.append((" (was ∞)", "good"))
         return parts
 
-    def _grammaticality(self, room: int) -> Parts:
+    def _forecast(self) -> Parts:
+        session = self._session
+        if not (outlook := session.coaching.outlook.value) or session.results.stale.value:
+            return []
+        if outlook.now.caveat:
+            return [("No forecast (Ctrl+P, Forecast)", "dim")]
+        role: Role = "bold" if outlook.now.team is session.buffers.team else "dim"
+        parts: Parts = [("Forecast ≈ ", "dim")]
+        for row in outlook.now.rows(outlook.before):
+            parts += [(row.brief, role), (row.change, "good" if row.improved else "bad"), _DOT]
+        return parts[:-1]
+
+    def _thumbs(self) -> Parts:
+        if not self._session.results.report.value:
+            return []
         _, now, before = self._session.sampling.judged.value
         if not now.settled:
             progress = f"judged {now.judged} of {ENOUGH_JUDGED}"
-            return [
-                (f"👍 {before.share:.0%} stale, {progress}" if before.settled else progress, "dim")
-            ]
+            stale = f"Your 👍 {before.share:.0%} stale, {progress}"
+            return [(stale if before.settled else f"You {progress}", "dim")]
         low, high = now.interval
         moved = change(100 * before.share, 100 * now.share) if before.settled else ""
         return [
+            ("Your ", "dim"),
             (f"👍 {now.share:.0%} of {now.judged}", "bold"),
-            (f" ({100 * low:.0f}–{high:.0%})" if room else "", "dim"),
+            (f" ({100 * low:.0f}–{high:.0%})", "dim"),
             (moved, "good" if now.share > before.share else "bad"),
         ]
+
+    def _troubles(self) -> list[Parts]:
+        results, review, groups = self._session.results, self._session.judgments.review.value, []
+        checked = None if results.stale.value else results.checked.value
+        if severities := [
+            p.severity for p in (checked.problems if checked else ()) if p.severity != "info"
+        ]:
+            role: Role = "bad" if "error" in severities else "warn"
+            groups.append(Parts([(counted(len(severities), "problem"), role)]))
+        if review and review.failing:
+            groups.append(Parts([(f"{counted(review.failing, 'mark')} to fix (F8)", "warn")]))
+        return groups

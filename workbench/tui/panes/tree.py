@@ -1,18 +1,19 @@
-"""The selected sentence: its tree, or why S1 misses it and what to add."""
+"""The selected sentence: its tree, why S1 misses it, or what is wrong with it."""
 
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
+from textual.message import Message
 from textual.widget import Widget
 
 from workbench.grammar.model import Rule, show_production
-from workbench.grammar.problem import InputError
 from workbench.grammar.tree import Tree
-from workbench.grammar.wording import counted, shortened
+from workbench.grammar.wording import listed, shortened
 from workbench.team.folder import Team
 from workbench.tui.commands import Command, bindings, tool
+from workbench.tui.panes.advice import AdviceView, Offer
 from workbench.tui.panes.pane import Pane
-from workbench.tui.panes.why import WhyView
 from workbench.tui.state.session import Session, Subject
 from workbench.tui.widgets.line import Line
 from workbench.tui.widgets.styles import Role
@@ -20,6 +21,7 @@ from workbench.tui.widgets.tree_canvas import TreeCanvas
 
 if TYPE_CHECKING:
     from workbench.analysis.inspection import Inspection
+    from workbench.coach.advice import Advice
 
 
 class TreePane(Pane):
@@ -29,32 +31,41 @@ class TreePane(Pane):
     AWAITS = ("prepare", "tree", "why")
     COMMANDS = (
         Command("enter", "choose", "Go to the rule of this node", "Go to rule"),
-        Command("enter", "insert", "Add the suggested rule", "Add it"),
-        Command("right_square_bracket", "step(1)", "Show the next best parse", "Next parse"),
+        Command("enter", "hints", "Show hints: rules for this sentence", "Hint"),
+        Command("enter", "take", "Take this hint or fix", "Take it"),
+        Command("n", "point", "Thumbs-down, and point at this node as the fault", "Fault is here"),
+        Command("n", "reject", "Reject this hint: one of its examples is bad", "Bad example"),
+        Command("e", "correct", "Correct this bad sentence yourself", "Correct it"),
+        Command("w", "why", "Switch between the explanation and the tree", "Why/tree"),
+        Command("i", "identify", "Find the right parse by answering questions", "Pick parse"),
+        Command("right_square_bracket", "step(1)", "Show the next best parse"),
         Command("left_square_bracket", "step(-1)", "Show the previous parse"),
-        Command("p", "pin", "Pin this parse as the right one, or unpin it", "Pin"),
-        Command("o", "outline", "Switch between the drawn tree and an outline", "Outline"),
-        Command("w", "why", "Switch between why S1 misses it and S2's tree", "Why/S2"),
-        Command("c", tool("views:chart"), "Browse the chart: every phrase that S1 finds", "Chart"),
+        Command("p", "pin", "Pin this parse as the right one, or unpin it"),
+        Command("o", "outline", "Switch between the drawn tree and an outline"),
+        Command("c", tool("views:chart"), "Browse the chart: every phrase that S1 finds"),
     )
-    BINDINGS = bindings(COMMANDS)
-    heading: Line
+    BINDINGS = bindings(COMMANDS, "tree")
+
+    @dataclass
+    class OnRule(Message):
+        """The selected node comes from this rule."""
+
+        rule: Rule | None
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "tree")
-        self.heading = Line(" Tree  F5", classes="heading")
+        super().__init__(session, "tree", 5)
         self._caption, self._rule = Line(id="caption"), Line(id="node-rule")
-        self.canvas, self.why = TreeCanvas(), WhyView(session)
+        self.canvas, self.why = TreeCanvas(), AdviceView(session)
         self.shown: Inspection | None = None
         self._drawn_for: tuple[Team, Subject] | None = None
-        self._rank, self._wants_backoff_tree = 0, False
+        self._rank, self._wants_tree, self._wants_hints = 0, False, False
+        self._is_bad = False
 
     def compose(self) -> ComposeResult:
-        yield from (self.heading, self._caption, self.canvas, self._rule, self.why)
+        yield from (self._caption, self.canvas, self._rule, self.why)
 
     def on_mount(self) -> None:
-        self._switch(to_why=True)
-        self.why.say("Select a sample (F3) or a dev sentence (F4) to see its tree here.")
+        self._explain("Select a sample or a dev sentence to see its tree here.")
         self.session.subject.subscribe(self._new_subject)
         self.session.results.team.subscribe(self.update)
         self.session.results.stale.subscribe(self.update)
@@ -65,32 +76,51 @@ class TreePane(Pane):
     def focus_target(self) -> Widget:
         return self.why if self.why.display else self.canvas
 
+    @property
+    def advice(self) -> "Advice | None":
+        chosen = self.why.value if self.why.display else None
+        return None if isinstance(chosen, Offer) else chosen
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action == "why":
-            return bool(self.shown and self.shown.tree and not self.shown.in_s1)
-        if action in ("choose", "step", "pin", "outline"):
-            return self.canvas.display
-        return action != "insert" or self.why.display
+        shown, drawn, helps = self.shown, self.canvas.display, self._helps
+        in_s1 = bool(shown and shown.in_s1)
+        whole = not (self._drawn_for and self._drawn_for[1].symbol)
+        usable = {
+            "hints": self.why.display and isinstance(self.why.value, Offer),
+            "take": bool(self.advice),
+            "reject": bool(self.advice and self.advice.examples and not self._is_bad),
+            "point": drawn and in_s1 and whole and helps,
+            "correct": in_s1 and self._is_bad and helps,
+            "why": bool(shown and shown.tree and helps and in_s1 == self._is_bad),
+            "identify": drawn and in_s1 and whole and bool(shown and shown.has_others),
+        }
+        return drawn if action in ("choose", "step", "pin", "outline") else usable.get(action, True)
+
+    @property
+    def _helps(self) -> bool:
+        return self.session.buffers.team.layout.help != "off"
 
     def _marks_changed(self) -> None:
-        if self.canvas.display:
-            self.update(again=True)
+        self.update(again=True)
 
     def _new_subject(self) -> None:
-        self._rank, self._wants_backoff_tree = 0, False
+        subject = self.session.subject.value
+        self._rank, self._wants_tree, self._wants_hints = (
+            subject.rank if subject else 0,
+            False,
+            False,
+        )
         self.update()
 
     def update(self, *, again: bool = False) -> None:
         session, rank = self.session, self._rank
         team, subject = session.results.team.value, session.subject.value
-        marks, stale = session.judgments.marks.value, session.results.stale.value
-        if stale and not team:
+        if (stale := session.results.stale.value) and not team:
             self._drawn_for = None
             session.jobs.cancel("tree", "why")
             self._explain(f"{stale}, so there is no tree to show. Problems (F6) says more.")
-        if not (team and subject and self.display) or (
-            (team, subject) == self._drawn_for and not again
-        ):
+        self._drawn_for = None if again else self._drawn_for
+        if not (team and subject and self.display) or (team, subject) == self._drawn_for:
             return
         self._drawn_for = team, subject
         session.jobs.cancel("tree", "why")
@@ -101,55 +131,61 @@ class TreePane(Pane):
         def work() -> "Inspection":
             from workbench.analysis.inspection import inspect
 
-            return inspect(team, subject.words, rank, marks, subject.sampled, subject.symbol)
+            return inspect(team, subject.words, rank, subject.sampled, subject.symbol)
 
-        def failed(error: InputError) -> None:
-            self._explain(str(error))
+        session.jobs.start(
+            "tree",
+            work,
+            lambda found: self._show(team, subject, found),
+            lambda error: self._explain(str(error)),
+        )
 
-        session.jobs.start("tree", work, lambda found: self._show(team, subject, found), failed)
-
-    def _explain(self, message: str) -> None:
+    def _explain(self, message: str, role: Role = "dim") -> None:
         self.shown = None
-        self._switch(to_why=True)
-        self.why.say(message)
+        self._switch("Tree", to_why=True)
+        self.why.say(message, role)
 
     def _show(self, team: Team, subject: Subject, found: "Inspection") -> None:
         self.shown, self._rank, text = found, found.rank, " ".join(subject.words)
+        self._is_bad = not self.session.judgments.marks.value.get(text, not subject.is_bad)
+        explains = self._helps and not (self._wants_tree and found.tree)
         if not found.tree and subject.symbol:
             self._explain(f'"{text}" is not a {subject.symbol}. Press c to see what it is.')
-        elif not found.tree or not (found.in_s1 or self._wants_backoff_tree or subject.sampled):
-            self._switch(to_why=True)
-            self.why.explain(team, subject.words)
+        elif self._is_bad and not found.in_s1:
+            self._explain(f'S1 no longer says "{text}" Esc goes back to the list.', "good")
+        elif explains and self._is_bad:
+            self._switch("What is wrong with it", to_why=True)
+            self.why.explain_fault(team, subject)
+        elif explains and not found.in_s1 and not subject.sampled:
+            self._switch("Why S1 misses it", to_why=True)
+            self.why.explain_miss(team, subject, with_hints=self._wants_hints)
+        elif found.tree:
+            self._draw(team, found.tree, found)
         else:
-            self._switch(to_why=False)
-            (first, *others), root = found.tree.children or ("",), found.tree
-            hides_start = root.label == team.start and not others and isinstance(first, Tree)
-            self.canvas.show(
-                first if hides_start and isinstance(first, Tree) else root, found.suspect_nodes
-            )
-            pin = self.session.judgments.pins.value.get(text)
-            pinned = (
-                " · PINNED"
-                if pin and pin.flat() == root.flat()
-                else " · another is pinned"
-                if pin
-                else ""
-            )
-            parts: list[tuple[str, Role]] = [
-                (shortened(text, 120), "bold"),
-                (f"  {found.headline}{pinned}", "dim"),
-            ]
-            parts += [(f"\n{line}", "plain") for line in found.difference]
-            parts += [(f"\n{line}", "warn") for line in found.suspicions]
-            self._caption.show(*parts)
+            self._explain(f'Neither S1 nor S2 parses "{text}"')
 
-    def _switch(self, *, to_why: bool) -> None:
+    def _draw(self, team: Team, root: Tree, found: "Inspection") -> None:
+        text, culprit, suspects = " ".join(root.words()), self.why.culprit, []
+        if self._is_bad and culprit and found.rank <= 1 and culprit.tree.words() == root.words():
+            root, suspects = culprit.tree, [culprit.node]
+        first, *others = root.children or ("",)
+        self._switch("Tree", to_why=False)
+        hides_start = root.label == team.start and not others
+        self.canvas.show(first if hides_start and isinstance(first, Tree) else root, suspects)
+        pinned = ""
+        if pin := self.session.judgments.pins.value.get(text):
+            pinned = " · PINNED" if pin.flat() == root.flat() else " · another is pinned"
+        self._caption.show(
+            (shortened(text, 120), "bold"),
+            (f"  {found.headline}{pinned}", "dim"),
+            *((f"\n{line}", "plain") for line in found.difference),
+        )
+
+    def _switch(self, title: str, *, to_why: bool) -> None:
         had_focus = self.has_focus_within
         self.why.display = to_why
         self.canvas.display = self._caption.display = self._rule.display = not to_why
-        self.heading.show(
-            (" Why S1 misses it  F5" if to_why and self.shown else " Tree  F5", "plain")
-        )
+        self.set_title(title)
         if had_focus:
             self.screen.set_focus(self.focus_target)
             self.refresh_bindings()
@@ -157,38 +193,61 @@ class TreePane(Pane):
     def _rule_of(self, node: Tree) -> Rule | None:
         team = self.session.results.team.value
         grammars = (team.s1, team.whole) if team else ()
-        return next(
-            (rule for each in grammars for rule in each.sources.get(node.production, ())), None
-        )
+        rules = (rule for each in grammars for rule in each.sources.get(node.production, ()))
+        return next(rules, None)
+
+    def on_descendant_focus(self) -> None:
+        self.on_tree_canvas_moved()
 
     def on_tree_canvas_moved(self) -> None:
         if node := self.canvas.node:
             place = rule.place if (rule := self._rule_of(node)) else "no longer in the grammar"
-            self._rule.show((f" {show_production(node.production)}  {place}", "dim"))
+            self._rule.show(
+                (f" {show_production(node.production)}", "plain"), (f"  {place}", "dim")
+            )
+            self.post_message(self.OnRule(rule if self.canvas.has_focus else None))
 
     def on_tree_canvas_clicked(self) -> None:
         self.action_choose()
 
     def on_listing_double_clicked(self) -> None:
-        self.action_insert()
+        self.action_take() if self.advice else self.action_hints()
 
     def action_choose(self) -> None:
         node = self.canvas.node
         if node and self.canvas.display and (rule := self._rule_of(node)):
             self.post_message(self.Jump(rule.file, rule.line))
-            if self.shown and node in self.shown.suspect_nodes:
-                self.session.tell(
-                    "Mend it: remove it, or use narrower symbols, such as singular and plural ones."
-                )
 
-    def action_insert(self) -> None:
-        if self.why.display and (suggestion := self.why.value):
-            team = self.session.buffers.team
-            if self._drawn_for and self._drawn_for[0] is team:
-                self.why.say("Adding it…")
-                self.session.edit(suggestion.changes(team))
-                added = counted(len(suggestion.rules), "line")
-                self.session.tell(f"Added {added}. Ctrl+S saves; Ctrl+Z undoes it.", "good")
+    def action_hints(self) -> None:
+        if isinstance(offer := self.why.value, Offer):
+            self._wants_hints = True
+            self.why.find_hints(offer)
+
+    def action_take(self) -> None:
+        advice = self.advice
+        if advice and advice.trial.before.team is self.session.buffers.team:
+            self.why.say("Changing the grammar…")
+            self.session.edit(advice.changes)
+            more = "" if advice.completes or self._is_bad else " The sentence needs one more step."
+            changed = f"Changed {listed(advice.changes)}.{more}"
+            self.session.tell(f"{changed} Ctrl+S saves; Ctrl+Z undoes it.", "good")
+
+    async def action_reject(self) -> None:
+        await self.run_action(tool("judging:reject_example"))
+
+    async def action_correct(self) -> None:
+        await self.run_action(tool("judging:correct"))
+
+    async def action_identify(self) -> None:
+        await self.run_action(tool("judging:identify_parse"))
+
+    def action_point(self) -> None:
+        subject, root, node = self.session.subject.value, self.canvas.root, self.canvas.node
+        if subject and root and node and self.session.judgments.mark(" ".join(root.words()), False):
+            self._wants_tree = False
+            span = None if node is root else root.spans()[node]
+            self.session.select(replace(subject, span=span, correction=()))
+            self.update(again=True)
 
     def action_step(self, step: int) -> None:
         self._rank = max(0, self._rank + step)
@@ -198,7 +257,7 @@ class TreePane(Pane):
         self.canvas.toggle_form()
 
     def action_why(self) -> None:
-        self._wants_backoff_tree = not self._wants_backoff_tree
+        self._wants_tree = not self._wants_tree
         self.update(again=True)
 
     def action_pin(self) -> None:
@@ -207,10 +266,8 @@ class TreePane(Pane):
             self.session.tell("Only S1's parse of a whole sentence can be pinned.", "warn")
             return
         text = " ".join(tree.words())
-        pinned = (
-            text in self.session.judgments.pins.value
-            and self.session.judgments.pins.value[text].flat() == tree.flat()
-        )
+        pin = self.session.judgments.pins.value.get(text)
+        pinned = pin is not None and pin.flat() == tree.flat()
         self.session.judgments.pin(text, None if pinned else tree)
         advice = 'Pinned. To make it win, choose "Learn weights from the pinned parses" (Ctrl+P).'
         if self.shown.rank <= 1:

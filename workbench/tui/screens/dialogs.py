@@ -67,10 +67,12 @@ class Prompt(Dialog[str]):
         check: Callable[[str], str] = lambda _: "",
         *,
         optional: bool = False,
+        selected: bool = True,
     ) -> None:
         super().__init__()
         self._question, self._hint, self._check, self._optional = question, hint, check, optional
-        self._input, self._note = Input(printable(value), compact=True), Line(hint, classes="hint")
+        self._input = Input(printable(value), compact=True, select_on_focus=selected)
+        self._note = Line(hint, classes="hint")
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="box"):

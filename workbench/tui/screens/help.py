@@ -9,22 +9,27 @@ from workbench.tui.widgets.listing import Item
 _INTRODUCTION = {
     "What to do": [
         "You write S1, a grammar of English. S2 is a safety net that accepts any words, at a cost.",
-        "1. Press F4, pick a sentence marked S2 only, and press Enter to see why S1 misses it.",
-        "2. Press Enter on a suggestion, or write a rule yourself (F2). Ctrl+S saves and scores.",
-        "3. Press F3 and judge S1's random sentences. Enter on a bad one shows the rule to blame.",
-        "4. To hand in, press Ctrl+P and choose Export.",
+        "Digits choose a pane. From the editor, press Esc first, or use the F-key of that number.",
+        "More sentences: press 4, then Enter on one marked S2 only. It names what S1 lacks.",
+        "  Write the rules yourself (2), or press Enter for a hint. p has practice sentences.",
+        "Better samples: press 3, and judge with y and n. Enter after n shows the fault and fixes.",
+        "Ctrl+S saves. The Next line says what would gain most. Finish (Ctrl+P) hands in.",
     ],
-    "The three scores": [
-        "S1 2/27: how many dev sentences S1 parses. Higher is better.",
+    "The figures": [
+        "Dev S1 2/27: how many dev sentences S1 parses. Higher is better.",
         "bits/word (cross-entropy): how surprised your grammar is by them. Lower is better.",
-        "👍 86%: how many of S1's samples you judged good, with a 95% interval. Higher is better.",
-        "It shows once the first ten are judged. New samples after a save need new marks.",
+        "Forecast: estimates of the contest's three scores, by a referee grammar: the share of "
+        "good samples, of unseen sentences that S1 parses (recall), and bits/word on those.",
+        "Your 👍 86%: how many of S1's samples you judged good, with a 95% interval. It shows "
+        "once the first ten are judged. New samples after a save need new marks.",
+        "▲ in the editor's margin: this line makes many of the bad samples.",
     ],
     "Writing rules": [
         "20 NP Det Noun  means that an NP can be a Det and then a Noun, with weight 20.",
         "1 NP -> {Det | Poss} (Adj) Noun  has a {choice} and an (optional part).",
         "?n = sg | pl  declares a variable, for lines such as  1 S -> NP[?n] VP[?n]",
-        "# begins a comment. Tab completes a name. In a tree, the arrow keys move between nodes.",
+        "# begins a comment. Tab completes a name, and the arrows choose another from the menu.",
+        "In a tree, the arrows move between nodes. NP› stands for a chain of only children.",
     ],
 }
 

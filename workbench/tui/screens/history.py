@@ -1,10 +1,12 @@
 """The scores over all saves, the diff of each, and a way back to any."""
 
+from itertools import count
 from typing import ClassVar
 
+from rich.cells import cell_len
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal
+from textual.containers import Container
 from textual.widgets import Footer
 
 from workbench.analysis.plots import line_plot
@@ -17,30 +19,40 @@ from workbench.tui.screens.proposal import diff_entries
 from workbench.tui.widgets.line import Line
 from workbench.tui.widgets.listing import Item, Listing
 
-_TITLES = ("S1 coverage", "Bits/word", "% grammatical")
+_TITLES = (
+    *("Dev sentences in S1", "Dev bits/word", "Your 👍 %"),
+    *("Forecast % good", "Forecast % recall", "Forecast bits/word"),
+)
+_COLUMNS = (
+    ("S1", 4, 0),
+    ("bits", 6, 2),
+    ("👍%", 4, 0),
+    ("≈good", 6, 0),
+    ("≈recall", 8, 0),
+    ("≈bits", 6, 2),
+)
+"""The heading, the width and the decimals."""
 
 
-def _figures(version: Version) -> tuple[float | None, float | None, float | None]:
-    judged = version.figures.get("judged") or 0
-    share = 100 * (version.figures.get("good") or 0) / judged if judged >= ENOUGH_JUDGED else None
-    return version.figures.get("covered"), version.figures.get("cross_entropy"), share
+def _figures(version: Version) -> tuple[float | None, ...]:
+    own = version.figures.get
+    judged = own("judged") or 0
+    thumbs = (own("good") or 0) / judged if judged >= ENOUGH_JUDGED else None
+    shares = thumbs, own("forecast_grammaticality"), own("forecast_recall")
+    percents = (None if share is None else 100 * share for share in shares)
+    return own("covered"), own("cross_entropy"), *percents, own("forecast_cross_entropy")
 
 
-def _entry(number: int, version: Version) -> Item:
-    covered, entropy, share = _figures(version)
-    scores = (
-        ""
-        if covered is None
-        else f"S1 {covered:<3}{'∞' if entropy is None else f'{entropy:.2f}':>6}"
-    )
-    scores += "" if share is None else f"{share:4.0f}%"
+def _entry(number: int, version: Version, change: str) -> Item:
+    cells = [
+        "-" if value is None else f"{value:.{places}f}"
+        for value, (_, _, places) in zip(_figures(version), _COLUMNS, strict=True)
+    ]
+    cells[1] = "∞" if cells[0] != "-" and cells[1] == "-" else cells[1]
+    scores = "".join(cell.rjust(column[1]) for cell, column in zip(cells, _COLUMNS, strict=True))
+    text = ": ".join(filter(None, [version.note, change]))
     return Item(
-        version.note,
-        "plain",
-        number,
-        f"{number + 1:3} {version.time:%H:%M}  {scores:18}",
-        "dim",
-        wrap=False,
+        text, "plain", number, f"{number + 1:3} {version.time:%H:%M}{scores}  ", "dim", wrap=False
     )
 
 
@@ -52,9 +64,9 @@ class HistoryView(View[int]):
         Binding("tab", "app.focus_next", "List or diff"),
     ]
 
-    def __init__(self, history: History, versions: list[Version]) -> None:
+    def __init__(self, history: History, versions: list[Version], changes: list[str]) -> None:
         empty = [Item("Nothing yet. Every save (Ctrl+S) will be listed here.", "dim")]
-        entries = [_entry(number, version) for number, version in enumerate(versions)][::-1]
+        entries = [*map(_entry, count(), versions, changes)][::-1]
         super().__init__(
             "History: restoring a version keeps the present one here too", entries or empty
         )
@@ -62,8 +74,13 @@ class HistoryView(View[int]):
         self._plots, self.diff = [Line() for _ in _TITLES], Listing(id="diff")
 
     def compose(self) -> ComposeResult:
-        yield from (self.heading, Horizontal(*self._plots, id="plots"), self.listing, self.diff)
-        yield Footer(compact=True)
+        if not self._versions:
+            yield from super().compose()
+            return
+        names = "".join(" " * (width - cell_len(name)) + name for name, width, _ in _COLUMNS)
+        yield from (self.heading, Container(*self._plots, id="plots"))
+        yield Line(f"   #  time{names}  What changed (≈ is the forecast)", classes="question")
+        yield from (self.listing, self.diff, Footer(compact=True))
 
     def on_mount(self) -> None:
         self.on_listing_highlighted()
@@ -74,13 +91,17 @@ class HistoryView(View[int]):
             points = [
                 (number, value) for number, value in enumerate(values, 1) if value is not None
             ]
-            size = max(16, self.size.width // 3 - 1), 6
+            size = max(16, self.size.width // 3 - 1), 6 if self.size.height > 32 else 5
             drawn = (
                 line_plot(points, title, size, sorted({points[0][0], points[-1][0]}), points[-1])
                 if points
                 else f"{title}\nno figures yet"
             )
             plot.show((drawn, "plain"))
+        # A small window has room for one row of plots: the forecast's, if there is one.
+        has_forecast = any(_figures(version)[3] is not None for version in self._versions)
+        for at, plot in enumerate(self._plots):
+            plot.display = has_forecast if at >= 3 else self.size.height > 32 or not has_forecast
 
     def on_listing_highlighted(self) -> None:
         number = self.listing.value

@@ -1,18 +1,14 @@
 """All marks and pins, checked against the saved grammar, and the rules that they accuse."""
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar, NamedTuple
 
 from textual.binding import Binding, BindingType
 
-from workbench.grammar.model import Rule
 from workbench.tui.commands import MARK_COMMANDS, bindings
 from workbench.tui.screens.dialogs import View
 from workbench.tui.state.marks import Judgments
 from workbench.tui.widgets.listing import Item
 from workbench.tui.widgets.styles import THUMBS
-
-if TYPE_CHECKING:
-    from workbench.analysis.thumbs import Suspect
 
 _PIN_STATES = {
     "wins": "is the best parse",
@@ -22,7 +18,16 @@ _PIN_STATES = {
 }
 
 
-class MarksView(View[Rule | tuple[str, str]]):
+class Suspect(NamedTuple):
+    """A line, and the share of the bad sentences that it makes."""
+
+    file: str
+    line: int
+    text: str
+    share: float
+
+
+class MarksView(View[Suspect | tuple[str, str]]):
     """Gives a suspect rule to go to, or a sentence to show."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -30,7 +35,7 @@ class MarksView(View[Rule | tuple[str, str]]):
         Binding("enter", "choose", "Go to it"),
     ]
 
-    def __init__(self, judgments: Judgments, suspects: list["Suspect"]) -> None:
+    def __init__(self, judgments: Judgments, suspects: list[Suspect]) -> None:
         super().__init__("Marks: they are checked again at every save")
         self._judgments, self._suspects = judgments, suspects
         thumbs = review.thumbs if (review := judgments.review.value) else None
@@ -47,13 +52,6 @@ class MarksView(View[Rule | tuple[str, str]]):
     def _show(self) -> None:
         judgments, entries = self._judgments, list[Item]()
         marks, pins, review = judgments.marks.value, judgments.pins.value, judgments.review.value
-        if self._suspects:
-            entries.append(
-                Item("Suspects: rules in the bad trees far more than in the good", "bold")
-            )
-            for each in self._suspects:
-                rule = each.rules[-1]
-                entries.append(Item(f"{each}: {each.bad} bad, {each.good} good", "bad", rule))
         for title, texts in self._sections.items():
             entries += [Item(f"{title} ({len(texts)})", "bold")] if texts else []
             entries += [Item(t, "plain", ("mark", t), THUMBS[marks.get(t)] + " ") for t in texts]
@@ -63,7 +61,12 @@ class MarksView(View[Rule | tuple[str, str]]):
             state = statuses[text].state if text in statuses else None
             note = f"  (the pin {_PIN_STATES[state]})" if state else ""
             entries.append(Item(text + note, "plain" if state == "wins" else "warn", ("pin", text)))
-        empty = Item("No marks yet. Press Esc, then F3, and judge samples with y and n.", "dim")
+        if self._suspects:
+            entries.append(Item("The lines that make the most bad sentences", "bold"))
+        for each in self._suspects:
+            text = f"{each.text}  ({each.file}:{each.line})"
+            entries.append(Item(text, "plain", each, f"▲ {each.share:4.0%} ", "bad"))
+        empty = Item("No marks yet. Press Esc, then 3, and judge samples with y and n.", "dim")
         self.listing.show(entries or [empty])
 
     def action_mark(self, good: bool | None) -> None:

@@ -1,32 +1,65 @@
-"""Every word with its tags. Many can be given a tag in one step."""
+"""Every word, in columns by its group. Many can be given a tag in one step."""
 
+from dataclasses import dataclass, field
 from typing import ClassVar
 
+from rich.cells import cell_len
+from rich.text import Text
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.coordinate import Coordinate
+from textual.widgets import DataTable, Footer, Input
 
 from workbench.analysis.vocabulary import Vocabulary
 from workbench.grammar.model import Rule
 from workbench.grammar.sentences import Words
-from workbench.grammar.wording import counted, listed
+from workbench.grammar.wording import counted, listed, shortened
 from workbench.tui.screens.dialogs import Prompt, View
-from workbench.tui.widgets.listing import Item
+from workbench.tui.widgets.line import Line
+from workbench.tui.widgets.styles import styled
+
+_GROUP_WIDTH, _WORD_WIDTH = 18, 13
+_MOST_SHOWN = 1_500
+
+
+@dataclass
+class WordsPlace:
+    """Where the team was, so that the view comes back the same after tagging."""
+
+    search: str = ""
+    only_lacking: bool = False
+    cursor: Coordinate = field(default_factory=lambda: Coordinate(0, 0))
+    news: str = ""
 
 
 class WordsView(View[list[Rule]]):
     """Gives the rules to add."""
 
+    AUTO_FOCUS = "DataTable"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "tick", "Select"),
-        Binding("g", "tick_group", "Select group"),
-        Binding("enter", "choose", "Give a tag"),
-        Binding("f", "filter", "Only those S1 lacks"),
+        Binding("g", "tick_group", "Group"),
+        Binding("enter", "choose", "Tag", priority=True),
+        Binding("slash,ctrl+f", "search", "Search"),
+        Binding("f", "filter", "Only (!)"),
+        Binding("down", "leave_search", show=False),
     ]
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: Vocabulary, place: WordsPlace) -> None:
         super().__init__("Words")
-        self._vocabulary = vocabulary
+        self._vocabulary, self._place = vocabulary, place
         self._ticked: dict[Words, None] = {}
-        self._only_lacking = False
+        self._cells: dict[Coordinate, Words] = {}
+        self._search = Input(place.search, " / searches the words and their tags", compact=True)
+        self._grid = DataTable[Text](
+            id="word-grid", show_header=False, cell_padding=0, cursor_foreground_priority="css"
+        )
+        self._info = Line(id="word-info")
+
+    def compose(self) -> ComposeResult:
+        yield from (self.heading, self._search, self._grid, self._info, Footer(compact=True))
+
+    def on_resize(self) -> None:
         self._show()
 
     def _lacks(self, entry: Words) -> bool:
@@ -36,45 +69,106 @@ class WordsView(View[list[Rule]]):
         vocabulary = self._vocabulary
         return next(iter(vocabulary.headings.get(entry) or vocabulary.tags[entry]), "No tag")
 
-    def _show(self, cursor: int | None = None) -> None:
-        groups: dict[str, list[Item]] = {}
-        for entry, tags in self._vocabulary.tags.items():
-            lacking = self._lacks(entry)
-            if lacking or not self._only_lacking:
-                lead = f"[{'x' if entry in self._ticked else ' '}] {' '.join(entry):16} "
-                text = f"{', '.join(tags) or 'no tag':14}" + (" not in S1 yet" if lacking else "")
-                row = Item(text, "warn" if lacking else "symbol", entry, lead)
-                groups.setdefault(self._group(entry), []).append(row)
-        entries = [row for name, rows in groups.items() for row in (Item(name, "bold"), *rows)]
-        self.listing.show(entries or [Item("S1 can produce every word.", "good")], cursor)
-        missing = len(self._vocabulary.team.vocabulary - self._vocabulary.producible)
-        summary = f"S1 cannot yet produce {missing} of {len(self._vocabulary.team.vocabulary)}"
-        self.heading.show((f" Words: {summary}. Selected: {len(self._ticked)}", "plain"))
+    def _cell(self, entry: Words) -> Text:
+        sign = "✓" if entry in self._ticked else "!" if self._lacks(entry) else " "
+        text = sign + shortened(" ".join(entry), _WORD_WIDTH - 1)
+        return styled(
+            self.app, (text, "bold" if sign == "✓" else "warn" if sign == "!" else "word")
+        )
+
+    def _show(self) -> None:
+        place, groups = self._place, dict[str, list[Words]]()
+        found = [
+            entry
+            for entry, tags in self._vocabulary.tags.items()
+            if (self._lacks(entry) or not place.only_lacking)
+            and place.search.lower() in " ".join([*entry, *tags]).lower()
+        ]
+        for entry in found[:_MOST_SHOWN]:
+            groups.setdefault(self._group(entry), []).append(entry)
+        columns = max(1, (self.app.size.width - _GROUP_WIDTH - 3) // _WORD_WIDTH)
+        self._cells, grid, cursor = {}, self._grid.clear(columns=True), place.cursor
+        for _ in range(columns):
+            grid.add_column("", width=_WORD_WIDTH)
+        for name, entries in groups.items():
+            for first in range(0, len(entries), columns):
+                row = entries[first : first + columns]
+                self._cells |= {Coordinate(grid.row_count, x): each for x, each in enumerate(row)}
+                label = " " + ("" if first else shortened(name, _GROUP_WIDTH - 1))
+                label += " " * (_GROUP_WIDTH + 1 - cell_len(label))
+                cells = [*map(self._cell, row), *[Text()] * (columns - len(row))]
+                grid.add_row(*cells, label=styled(self.app, (label, "symbol")))
+        grid.move_cursor(row=cursor.row, column=cursor.column)
+        self._hidden = max(0, len(found) - _MOST_SHOWN)
+        self._describe()
+
+    @property
+    def _entry(self) -> Words | None:
+        return self._cells.get(self._grid.cursor_coordinate)
+
+    def _describe(self) -> None:
+        vocabulary, entry, words = self._vocabulary, self._entry, self._vocabulary.team.vocabulary
+        summary = f"S1 cannot yet produce {len(words - vocabulary.producible)} of {len(words)} (!)"
+        more = f" Search to see {self._hidden:,} more." if self._hidden else ""
+        self.heading.show((f" Words: {summary}. Selected: {len(self._ticked)}.{more}", "plain"))
+        about = "" if self._cells else "No word is left to show. Change the search, or press f."
+        if entry:
+            tags = ", ".join(vocabulary.tags[entry]) or "no tag"
+            lacking = " (not in S1 yet)" if self._lacks(entry) else ""
+            about = f"{' '.join(entry)}: {tags}{lacking}"
+            about += (
+                "" if self._group(entry) in vocabulary.tags[entry] else f". {self._group(entry)}"
+            )
+        self._info.show((about, "plain"), (f"\n{self._place.news}", "good"))
+
+    def on_data_table_cell_highlighted(self) -> None:
+        self._place.cursor = self._grid.cursor_coordinate
+        self._describe()
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if event.value != self._place.search:
+            self._place.search, self._place.cursor = event.value, Coordinate(0, 0)
+            self._show()
 
     def _toggle(self, entries: list[Words]) -> None:
         if entries[0] in self._ticked:
             self._ticked = {entry: None for entry in self._ticked if entry not in entries}
         else:
             self._ticked |= dict.fromkeys(entries)
+        for cell, entry in self._cells.items():
+            if entry in entries:
+                self._grid.update_cell_at(cell, self._cell(entry))
+        self._describe()
 
     def action_tick(self) -> None:
-        if self.listing.value:
-            self._toggle([self.listing.value])
-            self._show(self.listing.cursor + 1)
+        if entry := self._entry:
+            self._toggle([entry])
+            here = self._grid.cursor_coordinate
+            row, column = next((cell for cell in self._cells if cell > here), here)
+            self._grid.move_cursor(row=row, column=column)
 
     def action_tick_group(self) -> None:
-        if entry := self.listing.value:
-            shown = [each.value for each in self.listing.items if each.value]
-            self._toggle([each for each in shown if self._group(each) == self._group(entry)])
-            self._show()
+        if entry := self._entry:
+            group = self._group(entry)
+            self._toggle([each for each in self._cells.values() if self._group(each) == group])
 
     def action_filter(self) -> None:
-        self._only_lacking = not self._only_lacking
-        self._show(0)
+        self._place.only_lacking, self._place.cursor = (
+            not self._place.only_lacking,
+            Coordinate(0, 0),
+        )
+        self._show()
+
+    def action_search(self) -> None:
+        self.set_focus(self._search)
+
+    def action_leave_search(self) -> None:
+        self.set_focus(self._grid)
 
     def action_choose(self) -> None:
-        entries: list[Words] = list(self._ticked) or list(filter(None, [self.listing.value]))
-        if not entries:
+        entries: list[Words] = list(self._ticked) or list(filter(None, [self._entry]))
+        if self._search.has_focus or not entries:
+            self.action_leave_search()
             return
 
         def rules(tag: str) -> list[Rule]:

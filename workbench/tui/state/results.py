@@ -12,13 +12,14 @@ from workbench.grammar.problem import BrokenFiles, InputError, Problem
 from workbench.team.buffers import Buffers
 from workbench.team.folder import Team
 from workbench.tui.state.baseline import Baseline
+from workbench.tui.state.coaching import JOBS, Coaching
 from workbench.tui.state.jobs import Jobs
 from workbench.tui.state.marks import Judgments, Review, setbacks
 from workbench.tui.state.notices import Notices
 from workbench.tui.state.samples import Sampling
 from workbench.tui.state.signals import Signal
 
-_JOBS = ("score", "prepare", "samples", "problems", "review")
+_JOBS = ("score", "prepare", "samples", "problems", "review", *JOBS)
 
 
 class Report(NamedTuple):
@@ -44,6 +45,7 @@ class Results:
         self._app, self._buffers, self._jobs, self._notices = app, buffers, jobs, notices
         self.judgments = Judgments(lambda: buffers.root, jobs, notices)
         self.sampling = Sampling(jobs, notices, self.judgments.marks)
+        self.coaching = Coaching(buffers, jobs, notices, self.judgments.marks)
         self.team: Signal[Team | None] = Signal(None)
         """The grammar that trees and hints are made from. None while a line is broken."""
         self.report: Signal[Report | None] = Signal(None)
@@ -114,6 +116,7 @@ class Results:
         if team.errors:
             self.team.update(None)
         else:
+            self.coaching.refresh(team)
             self.sampling.draw(team)
             self._thumbs_changed()
             self._jobs.start("prepare", partial(_prepared, team), self.team.update)
@@ -129,7 +132,7 @@ class Results:
                 f"LOST from S1: {quoted(lost)}.{also} Ctrl+Z undoes an edit."
             )
         elif gained:
-            news = f"Now in S1: {quoted(gained)}  Are the samples (F3) still English?"
+            news = f"Now in S1: {quoted(gained, 1)}"
             self._notices.tell(news, "good")
 
     def _thumbs_changed(self) -> None:

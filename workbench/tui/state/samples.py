@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import islice, tee
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from workbench.tui.state.notices import Notices
 from workbench.tui.state.signals import Signal
 
 BATCH = 40
+_DOUBTED = "Not scored: samples that the referee doubts"
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,10 @@ class Sampling:
         self._scored: SampleList | None = None
         marks.subscribe(self._count)
 
+    @property
+    def shows_doubted(self) -> bool:
+        return self.shown.value is not None and self.shown.value.title == _DOUBTED
+
     def draw(self, team: Team) -> None:
         """Begin S1's sequence again, for another grammar."""
         marks = self._marks.value
@@ -64,7 +70,10 @@ class Sampling:
             _, now, before = self.judged.value
             figure = grammaticality(iter(drawn), self._marks.value)
             self.judged.publish(Judged(team, figure, now if now.settled else before))
-            self.shown.publish(self._scored)
+            if self.shows_doubted and team.layout.help != "off":
+                self.show_doubted(team, quietly=True)
+            else:
+                self.shown.publish(self._scored)
 
         if team is not self.judged.value.team:
             self._jobs.cancel("more samples", "other samples")
@@ -90,12 +99,24 @@ class Sampling:
 
         self._jobs.start("more samples", work, ready, needs_parser=False)
 
-    def show_other(self, wanted: SampleList) -> None:
+    def show_doubted(self, team: Team, *, quietly: bool = False) -> None:
+        marks = self._marks.value
+
+        @cache
+        def doubted() -> list[Sample]:
+            from workbench.coach.doubts import doubted_samples
+
+            return doubted_samples(team, marks)
+
+        self.show_other(SampleList(_DOUBTED, lambda first: iter(doubted()[first:])), quietly)
+
+    def show_other(self, wanted: SampleList, quietly: bool = False) -> None:
         """Samples that are no part of the sequence that is scored."""
 
         def ready(drawn: tuple[Sample, ...]) -> None:
             self.shown.publish(replace(wanted, drawn=drawn))
-            self._notices.tell("These do not count toward the score. Press a for all samples.")
+            if not quietly:
+                self._notices.tell("These do not count toward the score. Press a for all samples.")
 
         self._jobs.cancel("more samples")
         self._jobs.start("other samples", lambda: tuple(islice(wanted.source(0), BATCH)), ready)

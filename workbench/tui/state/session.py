@@ -34,6 +34,13 @@ class Subject:
     sampled: Tree | None = None
     symbol: str | None = None
     message: str = ""
+    rank: int = 0
+    """The parse to begin with."""
+    is_bad: bool = False
+    """Known to be no English, unless the team's mark says otherwise."""
+    correction: Words = ()
+    span: tuple[int, int] | None = None
+    """The words that the team has pointed at."""
 
 
 class TextChange(NamedTuple):
@@ -55,6 +62,7 @@ class Session:
         self.jobs = Jobs(app, complain)
         self.results = Results(app, self.buffers, self.jobs, self.notices)
         self.judgments, self.sampling = self.results.judgments, self.results.sampling
+        self.coaching = self.results.coaching
         self.texts = Signal(TextChange())
         self.clashes: Signal[dict[str, list[Clash]]] = Signal({})
         self.subject: Signal[Subject | None] = Signal(None)

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable, Mapping
 from pkgutil import resolve_name
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from textual import events
 from textual.app import App
@@ -15,6 +15,9 @@ from workbench.team.folder import Team
 from workbench.tui.commands import Command
 from workbench.tui.screens.too_small import until_large_enough
 from workbench.tui.state.session import Session
+
+if TYPE_CHECKING:
+    from workbench.coach.advice import Advice
 
 Result = TypeVar("Result")
 
@@ -41,6 +44,9 @@ class MainScreen(Protocol):
 
     @property
     def problem(self) -> Problem | None: ...
+
+    @property
+    def advice(self) -> "Advice | None": ...
 
     def commands(self, *, usable: bool = False) -> dict[str, list[Command]]: ...
 

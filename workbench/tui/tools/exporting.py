@@ -38,6 +38,6 @@ async def write_export(context: Context, grader: str) -> list[str]:
     return [f"Hand in the folder {out}", *report]
 
 
-async def export(context: Context) -> None:
-    first, *report = await write_export(context, await ask_for_grader(context))
+async def export(context: Context, grader: str | None = None) -> None:
+    first, *report = await write_export(context, grader or await ask_for_grader(context))
     await context.ask(View[None]("Exported", [Item(first, "good"), Item(""), *map(Item, report)]))

@@ -1,8 +1,13 @@
 """Browsing the history, and going back to a version."""
 
+from collections import Counter
+from dataclasses import replace
+from functools import partial
+
+from workbench.grammar.problem import InputError
 from workbench.grammar.wording import counted, listed
 from workbench.team.files import diff_texts
-from workbench.team.history import Version
+from workbench.team.history import History, Version
 from workbench.team.restoring import restoration
 from workbench.tui.screens.history import HistoryView
 from workbench.tui.screens.proposal import ProposalView
@@ -10,16 +15,40 @@ from workbench.tui.tools.context import Context
 from workbench.tui.tools.saving import save_changes, settle_clashes
 
 
+def _change(history: History, before: Version | None, after: Version) -> str:
+    """As in: S1.gr +2 -1, VP Verb PP"""
+    if not before:
+        return ""
+    names = [
+        n for n in {**after.files, **before.files} if after.files.get(n) != before.files.get(n)
+    ]
+    try:
+        old, new = (
+            history.texts(replace(v, files={n: v.files[n] for n in names if n in v.files}))
+            for v in (before, after)
+        )
+    except InputError:
+        return listed(names)
+    counts, examples = list[str](), list[str]()
+    for name in names:
+        was, now = (Counter(texts.get(name, "").split("\n")) for texts in (old, new))
+        added, removed = now - was, was - now
+        counts.append(f"{name} +{added.total()} -{removed.total()}")
+        examples += filter(None, (" ".join(line.split()).lstrip("# ") for line in added or removed))
+    return ", ".join([*counts, *examples[:1]])
+
+
 async def history(context: Context) -> None:
     buffers = context.session.buffers
     recorder = buffers.recorder
 
-    def read() -> list[Version]:
+    def read() -> tuple[list[Version], list[str]]:
         recorder.flush()
-        return recorder.history.versions()
+        versions = recorder.history.versions()
+        return versions, [*map(partial(_change, recorder.history), [None, *versions], versions)]
 
-    versions = await context.work("Reading the history", read)
-    number = await context.ask(HistoryView(recorder.history, versions))
+    versions, summaries = await context.work("Reading the history", read)
+    number = await context.ask(HistoryView(recorder.history, versions, summaries))
     await settle_clashes(context)
     team, title = context.team, f"version {number + 1}"
     plan = restoration(buffers, recorder.history.texts(versions[number]))

@@ -1,6 +1,7 @@
 """The learning tools: each shows its proposal, and writes only what is accepted."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from workbench.grammar.sentences import Sentence
@@ -9,6 +10,7 @@ from workbench.team.folder import Team
 from workbench.tui.screens.dialogs import Prompt
 from workbench.tui.screens.proposal import ProposalView
 from workbench.tui.tools.context import Context
+from workbench.tui.tools.exporting import export
 from workbench.tui.tools.paths import ask_for_new_folder, existing, typed_path
 from workbench.tui.tools.saving import save_changes
 
@@ -36,6 +38,31 @@ async def tune(context: Context) -> None:
         return propose_tuning(team, extra)
 
     await offer(context, propose)
+
+
+async def tune_samples(context: Context) -> None:
+    marks = context.session.judgments.marks.value
+
+    def propose(team: Team) -> "Proposal":
+        from workbench.learn.sample_weights import propose_sample_weights
+
+        return propose_sample_weights(team, marks)
+
+    await offer(context, propose)
+
+
+async def finish(context: Context) -> None:
+    marks = context.session.judgments.marks.value
+
+    def propose(team: Team) -> "Proposal":
+        from workbench.learn.finishing import propose_finish
+
+        proposal = propose_finish(team, marks)
+        then = "Accepting saves your files, and then exports a folder to hand in."
+        return replace(proposal, notes=[*proposal.notes, then])
+
+    await offer(context, propose, goes_on=True)
+    await export(context, context.team.layout.grader)
 
 
 async def set_mix(context: Context) -> None:
@@ -83,7 +110,9 @@ async def _more_sentences(context: Context, verb: str) -> Sequence[Sentence]:
     return read_sentence_file(typed_path(typed)) if typed else ()
 
 
-async def offer(context: Context, propose: Callable[[Team], "Proposal"]) -> None:
+async def offer(
+    context: Context, propose: Callable[[Team], "Proposal"], *, goes_on: bool = False
+) -> None:
     team = context.team
 
     def work() -> tuple["Proposal", str]:
@@ -91,7 +120,7 @@ async def offer(context: Context, propose: Callable[[Team], "Proposal"]) -> None
         return proposal, diff_texts(team.texts, proposal.changes)
 
     proposal, diff = await context.work("Learning", work)
-    await context.ask(ProposalView(proposal.title, proposal.report(), diff))
+    await context.ask(ProposalView(proposal.title, proposal.report(), diff, goes_on=goes_on))
     context.edit(team, proposal.changes)
     await save_changes(context, proposal.title)
     context.tell("Saved. Ctrl+Z takes it back.", "good")

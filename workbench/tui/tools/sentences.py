@@ -32,7 +32,7 @@ async def try_sentence(context: Context) -> None:
     subject = read(await context.ask(Prompt("Try a sentence", hint, check=reading)))
     if not subject.symbol:
         session.try_sentence(subject.words)
-        context.tell("Enter shows its tree, or why S1 misses it. a adds it to the dev file.")
+        context.tell("Enter opens it, a adds it to the dev file, and x removes it.")
     context.screen.action_pane("tree" if subject.symbol else "dev")
     session.select(subject)
 
@@ -42,6 +42,9 @@ async def add_to_dev(context: Context) -> None:
     session, subject = context.session, context.session.subject.value
     if not subject or not subject.words or subject.symbol:
         context.tell("First try a sentence (Ctrl+T).", "warn")
+        return
+    if subject.is_bad:
+        context.tell("That sentence is not English, so it does not belong in the dev file.", "warn")
         return
     name = session.buffers.sentence_file
     if name not in session.buffers.files:

@@ -2,10 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from workbench.grammar.model import Rule
+from workbench.grammar.problem import InputError
+from workbench.grammar.tables import table_lines
 from workbench.tui.screens.chart import ChartView
+from workbench.tui.screens.dialogs import View
 from workbench.tui.screens.help import HelpView
-from workbench.tui.screens.marks import MarksView
+from workbench.tui.screens.marks import MarksView, Suspect
 from workbench.tui.screens.palette import Palette
 from workbench.tui.state.session import Subject
 from workbench.tui.tools.context import Context
@@ -13,6 +15,8 @@ from workbench.tui.widgets.listing import Item
 
 if TYPE_CHECKING:
     from workbench.analysis.parses import ChartEntry
+
+_THUMBS = "The 👍 figure is your own: it counts only the samples that you have judged."
 
 
 async def show_help(context: Context) -> None:
@@ -22,7 +26,8 @@ async def show_help(context: Context) -> None:
 async def palette(context: Context) -> None:
     usable = context.screen.commands(usable=True)
     commands = [(section, command) for section, own in usable.items() for command in own]
-    commands.sort(key=lambda pair: bool(pair[1].keys))  # This is the only way to what has no key.
+    # This is the only way to what has no key.
+    commands.sort(key=lambda pair: (pair[1].rare, bool(pair[1].keys)))
     items = [
         Item(
             c.title,
@@ -37,14 +42,35 @@ async def palette(context: Context) -> None:
     await context.screen.run_command(*await context.ask(Palette(items)))
 
 
+async def forecast(context: Context) -> None:
+    team, coaching = context.team, context.session.coaching
+    marks, before = context.session.judgments.marks.value, coaching.outlook.value
+
+    def work() -> list[str]:
+        from workbench.coach import forecast as forecasting
+
+        if not (found := forecasting.forecast(team, marks)):
+            raise InputError(forecasting.why_no_forecast(team))
+        rows = (row[:3] for row in found.rows(before.before if before else None))
+        table = table_lines(["", ">Estimate", "Since the last save"], rows)
+        return [*table, "", *forecasting.explanation(found), "", _THUMBS]
+
+    lines = await context.work("Forecasting", work)
+    await context.ask(View[None]("Forecast of the contest's three scores", [*map(Item, lines)]))
+
+
 async def marks(context: Context) -> None:
-    judgments = context.session.judgments
-    review = judgments.review.value
-    suspects = await context.work(
-        "Checking the marks", lambda: review.thumbs.suspects[:5] if review else []
-    )
+    judgments, study = context.session.judgments, context.session.coaching.study.value
+    lines = context.team.lines
+    suspects = [
+        Suspect(
+            file, lines[file].index(text) + 1, " ".join(text.partition("#")[0].split()[1:]), share
+        )
+        for (file, text), share in (study.blame if study else {}).items()
+        if text in lines.get(file, ())
+    ]
     chosen = await context.ask(MarksView(judgments, suspects))
-    if isinstance(chosen, Rule):
+    if isinstance(chosen, Suspect):
         context.screen.jump(chosen.file, chosen.line)
     else:
         context.session.select(Subject(tuple(chosen[1].split())))

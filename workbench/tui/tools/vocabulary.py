@@ -1,30 +1,37 @@
 """Tagging words."""
 
+from functools import partial
+
 from workbench.analysis.edits import with_rules
 from workbench.analysis.vocabulary import Vocabulary
+from workbench.grammar.model import Rule
 from workbench.grammar.wording import counted
-from workbench.tui.screens.words import WordsView
+from workbench.team.folder import Team
+from workbench.tui.screens.words import WordsPlace, WordsView
 from workbench.tui.tools.context import Context
 
 
+def _survey(team: Team) -> Vocabulary:
+    team.require_readable()
+    vocabulary = Vocabulary(team)
+    _ = vocabulary.tags, vocabulary.producible, vocabulary.suggested_tags  # Cached for the UI.
+    return vocabulary
+
+
+def _tagged(team: Team, rules: list[Rule]) -> dict[str, str]:
+    from workbench.learn.repair import repair_changes
+
+    changes = with_rules(team, rules)
+    return changes | repair_changes(team.edited(changes))
+
+
 async def words(context: Context) -> None:
-    team = context.team
-
-    def survey() -> Vocabulary:
-        team.require_readable()
-        vocabulary = Vocabulary(team)
-        _ = vocabulary.tags, vocabulary.producible, vocabulary.suggested_tags  # Cached for the UI.
-        return vocabulary
-
-    rules = await context.ask(WordsView(await context.work("Reading the vocabulary", survey)))
-
-    def tag() -> dict[str, str]:
-        from workbench.learn.repair import repair_changes
-
-        changes = with_rules(team, rules)
-        return changes | repair_changes(team.edited(changes))
-
-    if rules:
-        context.edit(team, await context.work("Tagging", tag))
-        added = f"Gave {counted(len(rules), 'word')} the tag {rules[0].lhs}."
-        context.tell(f"{added} Use it in a rule of S1.gr, then Ctrl+S.", "good")
+    """Until Esc."""
+    place = WordsPlace()
+    while True:
+        team = context.team
+        vocabulary = await context.work("Reading the vocabulary", partial(_survey, team))
+        if rules := await context.ask(WordsView(vocabulary, place)):
+            context.edit(team, await context.work("Tagging", partial(_tagged, team, rules)))
+            place.news = f"Gave {counted(len(rules), 'word')} the tag {rules[0].lhs}."
+            context.tell(f"{place.news} Use it in a rule of S1.gr, then Ctrl+S.", "good")

@@ -1,18 +1,17 @@
 """The text of one file, with highlighting, underlined problems and completion."""
 
-import re
-from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import takewhile
 from operator import eq
 
+from rich.cells import cell_len
+from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.cache import LRUCache
 from textual.strip import Strip
 from textual.theme import Theme
-from textual.widgets import TextArea
 from textual.widgets.text_area import (
     DocumentNavigator,
     Edit,
@@ -27,15 +26,22 @@ from workbench.grammar.parameters import VARIABLE
 from workbench.grammar.problem import Problem
 from workbench.grammar.wording import printable
 from workbench.team.files import normalised
+from workbench.tui.widgets.completion import Completion, complete
 from workbench.tui.widgets.document import TAB_WIDTH, MeasuredDocument, for_display, from_display
+from workbench.tui.widgets.line_keys import LineKeys
 from workbench.tui.widgets.styles import style_of
 
-_UNDERLINE = Style(underline=True)
-_TYPED = re.compile(r"[^\s(){}|]+$")
+_UNDERLINE, _REVERSE = Style(underline=True), Style(reverse=True)
+_BLAMED = "▲"
 
 
 def _in_common(one: Sequence[str], other: Sequence[str]) -> int:
     return sum(takewhile(bool, map(eq, one, other)))
+
+
+def _overlaid(strip: Strip, x: int, segment: Segment) -> Strip:
+    parts = strip.crop(0, x), Strip([segment]), strip.crop(x + segment.cell_length)
+    return Strip.join(parts).crop(0, strip.cell_length)
 
 
 def _moved_row(old: list[str], new: list[str], row: int) -> int:
@@ -46,7 +52,7 @@ def _moved_row(old: list[str], new: list[str], row: int) -> int:
     return first + (row - begin if kind == "equal" else 0)
 
 
-class Editor(TextArea):
+class Editor(LineKeys):
     """A view of one buffer. It keeps no history of its own."""
 
     def __init__(
@@ -60,6 +66,9 @@ class Editor(TextArea):
         self._symbols: Collection[str] = ()
         self._completions: Sequence[str] = ()
         self._suggested_at = (0, 0)
+        self._completion: Completion | None = None
+        self._blamed: Collection[str] = ()
+        self._lit: int | None = None
         super().__init__(
             soft_wrap=False,
             tab_behavior="indent",
@@ -81,7 +90,7 @@ class Editor(TextArea):
         self._follow_theme(self.app.current_theme)
 
     def _follow_theme(self, theme: Theme) -> None:
-        self.theme = "dark" if theme.dark else "light"
+        self.theme = "css" if theme.ansi else "dark" if theme.dark else "light"
         self._redraw()
 
     @property
@@ -145,15 +154,26 @@ class Editor(TextArea):
     def _centre_the_line(self) -> None:
         self.scroll_to(y=self.line_number - 1 - self.size.height // 2, animate=False)
 
-    def toggle_comment(self) -> None:
-        (first, _), (last, column) = sorted(self.selection)
-        last -= last > first and column == 0
-        lines = [self.document[row] for row in range(first, last + 1)]
-        if all(line.lstrip().startswith("#") for line in lines if line.strip()):
-            toggled = [re.sub(r"# ?", "", line, count=1) for line in lines]
-        else:
-            toggled = [f"# {line}" if line.strip() else line for line in lines]
-        self.replace("\n".join(toggled), (first, 0), (last, len(lines[-1])))
+    def blame(self, lines: Collection[str]) -> None:
+        """By their text. The margin marks them."""
+        if lines != self._blamed:
+            self._blamed = lines
+            self.refresh()
+
+    def light(self, line: int | None) -> None:
+        """Show a line, and leave the cursor where it is."""
+        self._lit = line
+        if line:
+            self.scroll_to(y=line - 1 - self.size.height // 2, animate=False)
+        self.refresh()
+
+    def on_focus(self) -> None:
+        self.highlight_cursor_line = True
+        self.call_after_refresh(self.scroll_cursor_visible)
+
+    def on_blur(self) -> None:
+        self.highlight_cursor_line = False
+        self._set_completion(None)
 
     def edit(self, edit: Edit) -> EditResult:
         edit.text = for_display(normalised(edit.text).replace("\0", ""))
@@ -169,39 +189,63 @@ class Editor(TextArea):
 
     def update_suggestion(self) -> None:
         row, column = self.cursor_location
-        line = self.document[row]
-        typed = _TYPED.search(line[max(0, column - 80) : column])
-        self.suggestion = ""
-        in_rule = not self.is_grammar or len(line[:column].split()) > 1
-        if typed and in_rule and "#" not in line[:column] and not line[column : column + 1].strip():
-            at = bisect_left(self._completions, typed[0])
-            nearby = self._completions[at : at + 50]
-            matches = takewhile(lambda name: name.startswith(typed[0]), nearby)
-            self.suggestion = printable(min(matches, key=len, default=typed[0])[len(typed[0]) :])
+        before, after = self.document[row][:column], self.document[row][column : column + 1]
+        in_rule = not self.is_grammar or len(before.split()) > 1
+        wanted = in_rule and "#" not in before and not after.strip() and self.has_focus
+        self._set_completion(complete(before, self._completions) if wanted else None)
         self._suggested_at = self.cursor_location
+
+    def _set_completion(self, completion: Completion | None) -> None:
+        if any(each and each.is_open for each in (self._completion, completion)):
+            self.refresh()
+        self._completion, self.suggestion = completion, completion.rest if completion else ""
 
     def on_text_area_selection_changed(self) -> None:
         if self.cursor_location != self._suggested_at:
-            self.suggestion = ""
+            self._set_completion(None)
 
     def action_cursor_right(self, select: bool = False) -> None:
-        self.suggestion = ""  # Only Tab completes: an arrow key should never change the text.
+        self._set_completion(None)  # Only Tab completes: an arrow should never change the text.
         super().action_cursor_right(select)
 
     def on_key(self, event: events.Key) -> None:
-        if event.key == "tab" and self.suggestion and self.cursor_location == self._suggested_at:
-            event.stop()
-            event.prevent_default()
-            self.insert(self.suggestion)
+        menu = self._completion if self.cursor_location == self._suggested_at else None
+        if menu and event.key == "tab" and menu.rest:
+            self.insert(menu.rest)
+        elif menu and menu.is_open and event.key in ("up", "down"):
+            menu.chosen = (menu.chosen + (1 if event.key == "down" else -1)) % len(menu.names)
+            self._set_completion(menu)
+        else:
+            return
+        event.stop()
+        event.prevent_default()
 
     def render_line(self, y: int) -> Strip:
+        row, strip = y + self.scroll_offset.y, self._text_row(y)
+        if row < self.document.line_count and self.document[row] in self._blamed:
+            style = self.rich_style + style_of(self.app, "bad")
+            strip = _overlaid(strip, self.gutter_width - 2, Segment(_BLAMED, style))
+        if row + 1 == self._lit:
+            strip = Strip(
+                [Segment(strip.text, self.rich_style + style_of(self.app, "warn") + _REVERSE)]
+            )
+        if (menu := self._completion) and menu.is_open:
+            cursor_y = self.cursor_location[0] - self.scroll_offset.y
+            has_room = cursor_y + len(menu.names) < self.size.height
+            at = y - cursor_y + (-1 if has_room or cursor_y < len(menu.names) else len(menu.names))
+            if 0 <= at < len(menu.names):
+                x = self.cursor_screen_offset.x - self.content_region.x - cell_len(menu.typed) - 1
+                style = self.rich_style + style_of(
+                    self.app, "symbol" if at == menu.chosen else "dim"
+                )
+                strip = _overlaid(strip, max(0, x), Segment(menu.rows()[at], style + _REVERSE))
+        return strip
+
+    def _text_row(self, y: int) -> Strip:
         """Textual draws every row again at each key. Only the selected rows need that."""
         row, (first, last) = y + self.scroll_offset.y, sorted(self.selection)
-        if (
-            first[0] <= row <= last[0]
-            or row >= self.document.line_count
-            or row + 1 in self.problems
-        ):
+        is_selected = first[0] <= row <= last[0]
+        if is_selected or row >= self.document.line_count or row + 1 in self.problems:
             return super().render_line(y)
         key = (row, self.document[row], self.scroll_offset.x, self.size, self.gutter_width)
         if key not in self._rows:

@@ -30,7 +30,7 @@ class Item(NamedTuple):
     """The cursor passes over an item without a value."""
     lead: str = ""
     lead_role: Role = "plain"
-    details: tuple[str, ...] = ()
+    details: tuple[tuple[str, Role], ...] = ()
     """Shown under the item while the cursor is on it."""
     wrap: bool = True
 
@@ -39,7 +39,7 @@ class _Row(NamedTuple):
     item: int
     text: str
     first: bool
-    detail: bool = False
+    detail: Role | None = None
 
 
 def wrapped(text: str, width: int) -> list[str]:
@@ -132,6 +132,10 @@ class Listing(ScrollView, can_focus=True):
             if event.chain == 2:
                 self.post_message(self.DoubleClicked(self))
 
+    def watch_has_focus(self, has_focus: bool) -> None:
+        super().watch_has_focus(has_focus)
+        self.refresh()
+
     def on_resize(self) -> None:
         self._lay_out()
         if self.cursor:
@@ -150,10 +154,8 @@ class Listing(ScrollView, can_focus=True):
             wraps = item.wrap and index < _MOST_WRAPPED
             lines = wrapped(item.text, width) if wraps else [item.text]
             self._rows += [_Row(index, line, at == 0) for at, line in enumerate(lines)]
-            for detail in item.details if index == current else ():
-                self._rows += [
-                    _Row(index, f" {line}", False, True) for line in wrapped(detail, width - 1)
-                ]
+            for detail, role in item.details if index == current else ():
+                self._rows += [_Row(index, line, False, role) for line in wrapped(detail, width)]
         self._starts.append(len(self._rows))
         self.virtual_size = Size(0, len(self._rows))
         self.refresh()
@@ -179,6 +181,7 @@ class Listing(ScrollView, can_focus=True):
         row = self._rows[y]
         item = self.items[row.item]
         current = bool(self._choices) and row.item == self._choices[self.cursor]
+        current &= self.has_focus or not self.can_focus
         if current and not row.detail:
             base += self.get_component_rich_style("listing--cursor")
         lead = printable(item.lead) if row.first else " " * cell_len(item.lead)
@@ -186,6 +189,8 @@ class Listing(ScrollView, can_focus=True):
         segments = [
             Segment("▸" if current and row.first else " ", base),
             Segment(lead, base + style_of(self.app, item.lead_role)),
-            Segment(text, base + style_of(self.app, "dim" if row.detail else item.role)),
+            Segment(text, base + style_of(self.app, row.detail or item.role)),
         ]
+        if base.reverse:  # Colours would turn into a patchwork of backgrounds.
+            segments = [Segment(segment.text, base) for segment in segments]
         return Strip(segments).adjust_cell_length(width, base)

@@ -14,7 +14,7 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from workbench.grammar.drawing import Drawing, Piece, outline, top_down
+from workbench.grammar.drawing import MOST_DRAWN_WORDS, Drawing, Piece, outline, tightened
 from workbench.grammar.tree import Tree
 from workbench.tui.widgets.styles import Role, style_of
 
@@ -44,9 +44,9 @@ class TreeCanvas(ScrollView, can_focus=True):
         super().__init__()
         self.root: Tree | None = None
         self.node: Tree | None = None
-        self._as_outline: bool | None = None
-        """None chooses by the width."""
-        self._showing_outline = False
+        self._as_outline = self._showing_outline = False
+        self._lit: set[Tree] = set()
+        """The selected node, and all under it."""
         self._drawing = Drawing([])
         self._places: dict[Tree, tuple[int, Piece]] = {}
         self._suspects: Collection[Tree] = ()
@@ -63,11 +63,11 @@ class TreeCanvas(ScrollView, can_focus=True):
         self.select(self.node)
 
     def select(self, node: Tree | None) -> None:
-        self.node = node
+        self.node, self._lit = node, set(node.nodes() if node else ())
         if node and self.size:
             row, piece = self._places[node]
             region = Region(piece.x, row, cell_len(piece.text) + 1, 1)
-            self.scroll_to_region(region, spacing=Spacing(0, 2, 1, 2), animate=False, force=True)
+            self.scroll_to_region(region, spacing=Spacing(0, 2, 2, 2), animate=False, force=True)
         self.refresh()
         self.post_message(self.Moved())
 
@@ -90,9 +90,13 @@ class TreeCanvas(ScrollView, can_focus=True):
             self.select(next(beside, self.node))
 
     def on_click(self, event: events.Click) -> None:
-        x, y = event.x + self.scroll_offset.x - 1, event.y + self.scroll_offset.y
+        x = event.x + self.scroll_offset.x - self._margin
         for node, (row, piece) in self._places.items():
-            if row == y and piece.x <= x < piece.x + cell_len(piece.text):
+            if (
+                row == self._row_at(event.y)
+                and piece.node is node
+                and piece.x <= x < piece.x + cell_len(piece.text)
+            ):
                 self.select(node)
                 self.post_message(self.Clicked(node))
 
@@ -101,29 +105,52 @@ class TreeCanvas(ScrollView, can_focus=True):
         self.select(self.node)
 
     def _draw(self) -> None:
-        drawing = top_down(self.root) if self.root and not self._as_outline else Drawing([])
-        too_wide = drawing.width > (self.size.width or 80) - 2
-        self._showing_outline = too_wide if self._as_outline is None else self._as_outline
-        self._drawing = outline(self.root) if self.root and self._showing_outline else drawing
+        root, width, height = self.root, self.size.width or 78, self.size.height or 20
+        self._showing_outline = self._as_outline or bool(root and root.words()[MOST_DRAWN_WORDS:])
+        if not root:
+            self._drawing = Drawing([])
+        else:
+            self._drawing = (
+                outline(root) if self._showing_outline else tightened(root, width - 3, height)
+            )
         self._places = {
-            piece.node: (row, piece)
+            node: (row, piece)
             for row, pieces in enumerate(self._drawing.rows)
             for piece in pieces
-            if isinstance(piece.node, Tree)
+            for node in (piece.node, *piece.folded)
+            if isinstance(node, Tree)
         }
         self.virtual_size = Size(self._drawing.width + 1, len(self._drawing.rows))
 
+    @property
+    def _margin(self) -> int:
+        return 1 if self._showing_outline else max(1, (self.size.width - self._drawing.width) // 2)
+
+    def _row_at(self, y: int) -> int:
+        """The words stay on the bottom line while a tall tree scrolls behind them."""
+        last, bottom = len(self._drawing.rows) - 1, self.scrollable_content_region.height - 1
+        pinned = y == bottom <= last and not self._showing_outline
+        return last if pinned else y + self.scroll_offset.y
+
+    def watch_has_focus(self, has_focus: bool) -> None:
+        super().watch_has_focus(has_focus)
+        self.refresh()
+
+    def _style_of(self, piece: Piece) -> Style:
+        if isinstance(piece.node, str):
+            lit = self.has_focus and piece.parent in self._lit and self.node is not self.root
+            return style_of(self.app, "warn" if lit else "word") + Style(bold=True, underline=lit)
+        own = (piece.node, *piece.folded)
+        suspect = any(node in self._suspects for node in own)
+        role: Role = "bad" if suspect else "symbol" if piece.node else "dim"
+        chosen = self.has_focus and self.node is not None and self.node in own
+        return style_of(self.app, role) + Style(reverse=chosen, underline=suspect)
+
     def render_line(self, y: int) -> Strip:
-        base, (left, top) = self.rich_style, self.scroll_offset
-        segments, x = [Segment(" ", base)], 0
-        for piece in self._drawing.rows[top + y] if top + y < len(self._drawing.rows) else ():
-            suspect = isinstance(piece.node, Tree) and piece.node in self._suspects
-            role: Role = (
-                "word" if isinstance(piece.node, str) else "symbol" if piece.node else "dim"
-            )
-            chosen = piece.node is self.node and (self.has_focus or suspect)
-            style = base + style_of(self.app, "bad" if suspect else role)
-            style += Style(reverse=chosen, underline=suspect)
+        base, left, row = self.rich_style, self.scroll_offset.x, self._row_at(y)
+        segments, x = [Segment(" " * self._margin, base)], 0
+        for piece in self._drawing.rows[row] if row < len(self._drawing.rows) else ():
+            style = base + self._style_of(piece)
             segments += Segment(" " * (piece.x - x), base), Segment(piece.text, style)
             x = piece.x + cell_len(piece.text)
         return Strip(segments).crop_extend(left, left + self.size.width, base)

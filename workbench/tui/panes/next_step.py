@@ -1,0 +1,67 @@
+"""The "Next" line: of all that the team could do now, what would gain the most."""
+
+from typing import NamedTuple
+
+from workbench.tui.state.session import Session
+
+_NUMBERS = {"samples": 3, "dev": 4, "problems": 6, "marks": 8}
+_TOO_MANY_BAD, _FEW_BAD = 0.7, 0.9
+_WORTH_PRACTISING = 0.02
+_WORTH_TRAINING = 1 / 3
+"""Of the dev sentences. Until S1 has these, its rules gain more than a better S2."""
+
+
+class Step(NamedTuple):
+    """Something to do, and the pane to do it in."""
+
+    pane: str
+    text: str
+
+
+def next_step(session: Session, pane: str) -> str:
+    results = session.results
+    if not results.report.value and not results.stale.value:
+        return "Starting the parser…"
+    where, text = _best_step(session, pane)
+    if where in ("", pane):
+        return f"Next: {text}"
+    if pane == "tree":
+        return "Next: the arrows move, Enter chooses, and Esc goes back to the list."
+    return f"Next: press {'Esc ' if pane == 'editor' else ''}{_NUMBERS[where]}, then {text}"
+
+
+def _best_step(session: Session, pane: str) -> Step:
+    results, coaching = session.results, session.coaching
+    report, checked, review = results.report.value, results.checked.value, session.judgments.review
+    errors = sum(p.severity == "error" for p in checked.problems) if checked else 0
+    if not report or results.stale.value:
+        return Step("problems", "see what is broken. Enter goes to its line.")
+    scores = report.scores
+    if session.buffers.unsaved:
+        return Step("", "press Ctrl+S to save.")
+    if errors:
+        return Step("problems", f"mend what will cost you points ({errors}). Enter goes there.")
+    outlook, study = coaching.outlook.value, coaching.study.value
+    forecast = outlook.now if outlook and not outlook.now.caveat else None
+    good = forecast.grammaticality if forecast else None
+    misses, judged = len(scores.sentences) - scores.covered, session.sampling.judged.value
+    doubts = Step("samples", "d for doubted samples. On a bad one, n and Enter fix it.")
+    if good is not None and good < _TOO_MANY_BAD:
+        return doubts
+    if pane == "samples" and not judged.now.settled:
+        return Step("samples", "is it good English? Press y or n. It need not make sense.")
+    is_time = scores.covered >= _WORTH_TRAINING * len(scores.sentences) > 0
+    if study and not study.backoff_is_trained and is_time:
+        return Step("", 'press Ctrl+P and choose "Train S2". It can save a bit a word.')
+    if misses and (forecast or judged.now.settled or not report.before):
+        return Step("dev", 'Enter on an "S2 only" sentence shows what S1 lacks.')
+    if review.value and review.value.failing:
+        return Step("marks", "open a marked sentence that S1 gets wrong.")
+    if not (judged.now.settled or (forecast and judged.before.settled)):
+        return Step("samples", "judge ten samples with y (good) or n (bad).")
+    if good is not None and good < _FEW_BAD:
+        return doubts
+    if forecast and study and study.checklist and study.checklist[0].gain >= _WORTH_PRACTISING:
+        best = study.checklist[0]
+        return Step("dev", f"practise (p): {best.name} would add {best.gain:.0%} recall.")
+    return Step("", 'press Ctrl+P and choose "Finish", to tune, check and export.')

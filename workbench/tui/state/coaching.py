@@ -1,0 +1,104 @@
+"""The forecast for the text in the editor, and what the coach makes of that grammar."""
+
+from collections import Counter
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from workbench.team.buffers import Buffers
+from workbench.team.folder import Team
+from workbench.team.marks import Marks
+from workbench.tui.state.baseline import Baseline
+from workbench.tui.state.jobs import Jobs
+from workbench.tui.state.notices import Notices
+from workbench.tui.state.signals import Signal
+
+if TYPE_CHECKING:
+    from workbench.coach.forecast import Forecast
+    from workbench.coach.practice import Progress
+
+JOBS = ("forecast", "study")
+_MOST_STUDIED_RULES = 20_000
+"""In a larger grammar, blaming lines after every edit would slow the typing."""
+
+
+class Outlook(NamedTuple):
+    """A forecast, and the one that its changes are counted from."""
+
+    now: "Forecast"
+    before: "Forecast | None"
+
+
+class Study(NamedTuple):
+    """What there is to practise and to mend."""
+
+    checklist: list["Progress"]
+    blame: dict[tuple[str, str], float]
+    """The share of the bad sentences that a line makes. By file and text, since lines move."""
+    backoff_is_trained: bool
+
+
+class Coaching:
+    """The part of the Session that asks the referee."""
+
+    def __init__(
+        self, buffers: Buffers, jobs: Jobs, notices: Notices, marks: Signal[Marks]
+    ) -> None:
+        self._buffers, self._jobs, self._notices, self._marks = buffers, jobs, notices, marks
+        self.outlook: Signal[Outlook | None] = Signal(None)
+        self.study: Signal[Study | None] = Signal(None)
+        self._forecasts: Baseline[Forecast] = Baseline()
+        self._known: tuple[Team, Marks, Forecast | None] | None = None
+        marks.subscribe(self._marks_changed)
+
+    def refresh(self, team: Team) -> None:
+        marks = self._marks.value
+        self._jobs.cancel(*JOBS)
+        if self._known and self._known[:2] == (team, marks):
+            self._show(*self._known)
+        else:
+            work, done = partial(_forecast, team, marks), partial(self._show, team, marks)
+            self._jobs.start("forecast", work, done, partial(self._failed, team))
+
+    def _marks_changed(self) -> None:
+        if self._known and self._known[0] is self._buffers.team:
+            self.refresh(self._buffers.team)
+
+    def _failed(self, team: Team, error: Exception) -> None:
+        self.outlook.update(None)
+        if team is self._buffers.on_disk and not self._notices.value:
+            self._notices.tell(f"There is no forecast. {error}", "warn")
+
+    def _show(self, team: Team, marks: Marks, found: "Forecast | None") -> None:
+        self._known, is_new_save = (team, marks, found), False
+        if found and team is self._buffers.on_disk:
+            is_new_save = self._forecasts.saved(team, found)
+            if is_new_save and not found.caveat:
+                figures = {f"forecast_{name}": value for name, value in found.figures().items()}
+                self._buffers.recorder.figures(team.texts, figures)
+        before = self._forecasts.before(team)
+        self.outlook.publish(Outlook(found, before) if found else None)
+        if is_new_save and found and before and (drop := found.cause_of_drop(before)):
+            self._notices.add_bad_news(drop)
+        self._jobs.start("study", partial(_study, team, marks), self.study.publish, lambda _: None)
+
+
+def _forecast(team: Team, marks: Marks) -> "Forecast | None":
+    from workbench.coach.forecast import forecast
+
+    return forecast(team, marks)
+
+
+def _study(team: Team, marks: Marks) -> Study:
+    from workbench.coach.advice import Situation
+    from workbench.coach.fixes.evidence import Evidence
+    from workbench.coach.practice import checklist
+    from workbench.learn.s2_text import is_trained
+
+    blame = Counter[tuple[str, str]]()
+    if team.layout.help != "off" and len(team.s1.rules) <= _MOST_STUDIED_RULES:
+        evidence = Evidence(Situation(team, marks), with_examples=False)
+        for shape, blamed, bad in evidence.suspects():
+            file, line = evidence.shapes.places[shape][0]
+            blame[file, team.lines[file][line - 1]] += round(100 * blamed / bad)
+    shares = {line: points / 100 for line, points in blame.items()}
+    return Study(checklist(team), shares, is_trained(team))
