@@ -20,7 +20,7 @@ def why(
     """Explain why S1 misses a sentence, and suggest what to add."""
     from workbench.analysis.why.diagnosis import diagnose
     from workbench.coach.advice import Situation
-    from workbench.coach.hints.hints import NO_GOOD_RULE, NOT_ENGLISH, Hinter
+    from workbench.coach.hints.hints import NO_GOOD_RULE, Hinter
 
     team = load_helped(folder)
     words = typed_sentence(team, sentence).words
@@ -33,7 +33,7 @@ def why(
         hints = [] if doubted else hinter.hints(pick if write and not as_json else max(pick, 3))
         lessons = [] if diagnosis.parses else hinter.lessons()
     nothing = (
-        f"{NOT_ENGLISH} If it is, put it in {team.layout.sentence_file or 'dev.sen'} first."
+        f"{hinter.doubt} If it is, put it in {team.layout.sentence_file or 'dev.sen'} first."
         if doubted
         else hinter.obstacle or NO_GOOD_RULE
     )

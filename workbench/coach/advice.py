@@ -32,7 +32,7 @@ _SHORT = 7.5
 SHOWN, _MOST_NAMED = 3, 8
 Kind = Literal["note", "figures", "added", "removed", "sentence"]
 _KINDS: dict[str, Kind] = {"+": "added", "-": "removed"}
-_GUESS = "A guess from the shape of your grammar. If an example is not English, mark it with n."
+_GUESS = "A guess from the shape of your grammar. A thumbs-down on a bad example rejects it."
 
 
 def parsed(team: Team, sentences: Sequence[Words]) -> Flags:

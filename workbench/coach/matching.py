@@ -1,7 +1,7 @@
 """The substitution test: which of a team's symbols mean what the textbook's do, by any name."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -11,6 +11,7 @@ import numpy as np
 from workbench.analysis.vocabulary import Vocabulary
 from workbench.coach.referee import restricted
 from workbench.coach.textbook import Textbook, sentence_symbol
+from workbench.engine.derivations import Derivations
 from workbench.engine.parser import Parser, parser_of
 from workbench.engine.pcfg import Floats
 from workbench.engine.sampler import Sampler, sampler_of
@@ -19,6 +20,7 @@ from workbench.grammar.sentences import Words
 from workbench.team.folder import Team
 
 _DRAWN, _MOST_WORDS, _LONGEST = 24, 40, 7
+_SENTENCES, _LONGEST_SENTENCE = 80, 10
 _MOST_SYMBOLS = 400
 _FITS_PHRASE, _FITS_TAG = 0.75, 0.6
 _FITS_VALUE = 0.85
@@ -70,6 +72,31 @@ def _book_phrases(book: Textbook, words: frozenset[str]) -> list[list[Words]]:
     return [found.get(symbol, []) for symbol in book.grammar.nonterminals]
 
 
+def _roles(team: Team, book: Textbook) -> dict[str, set[str]]:
+    """For each of the team's symbols, what the textbook calls its phrases in S1's own samples."""
+    own = sampler_of(team.s1).draw(range(_SENTENCES), most_words=_LONGEST_SENTENCE)
+    theirs: dict[tuple[int, int, int], set[str]] = defaultdict(set)
+    for place, symbol in _labelled_spans(book.parser.best_parses(own.sentences)):
+        theirs[place].add(symbol)
+    roles: dict[str, set[str]] = defaultdict(set)
+    for place, symbol in _labelled_spans(own):
+        roles[symbol] |= theirs[place]
+    return roles
+
+
+def _labelled_spans(trees: Derivations) -> Iterator[tuple[tuple[int, int, int], str]]:
+    first_word = trees.begin[trees.offsets[trees.tree_of]]
+    columns = trees.tree_of, trees.begin - first_word, trees.end - first_word
+    places = zip(*(column.tolist() for column in columns), strict=True)
+    labels = (trees.pcfg.productions[number][0] for number in trees.production.tolist())
+    return zip(places, labels, strict=True)
+
+
+def _values_in_name(symbol: str, family: str) -> Values:
+    """As in NP_sg, which is how hints name the symbols that they add to plain lines."""
+    return tuple(symbol.split("_")[1:]) if symbol.startswith(f"{family}_") else ()
+
+
 def find_matches(team: Team, book: Textbook, words: frozenset[str]) -> list[Match]:
     """Best first. `words` are those that the textbook may use."""
     s1, vocabulary, parser = team.s1, Vocabulary(team), parser_of(team.s1)
@@ -93,7 +120,7 @@ def find_matches(team: Team, book: Textbook, words: frozenset[str]) -> list[Matc
     members = np.zeros((len(covers), len(families)), np.float32)
     for column, numbers in enumerate(families.values()):
         members[list(numbers.values()), column] = 1
-    listed, matches = list(families.items()), []
+    listed, matches, roles = list(families.items()), [], _roles(team, book)
     for symbol, labels in zip(symbols, label_each(book.parser, phrases), strict=True):
         is_tag, sound = symbol in s1.tags, labels[labels.any(axis=1)]
         fits = (sound @ members > 0).mean(axis=0) if len(sound) else np.zeros(len(listed))
@@ -105,11 +132,16 @@ def find_matches(team: Team, book: Textbook, words: frozenset[str]) -> list[Matc
             own = tuple(v for v, share in zip(numbers, shares, strict=True) if share >= _FITS_VALUE)
             cover = max(covers[numbers[values], ids[symbol]] for values in own or numbers)
             name, written = split_symbol(symbol)
+            played = [v for role, v in map(split_symbol, roles[symbol]) if role == family]
+            if len(own) < len(numbers):  # "ride" is both pl and base, but here it may be only one.
+                own = tuple(values for values in own if values in played) or own
+            if (suffix := _values_in_name(symbol, family)) in own and suffix:
+                name, own = family, tuple(v for v in own if v == suffix or v in played)
             score = fits[column] + cover + 0.2 * (symbol in vocabulary.in_use)
             score += 1.0 if name == family else 0.2 * name.lower().startswith(family.lower())
             own = (written,) if written in numbers and written and team.reading.variables else own
             soundness = fits[column] * len(sound) / len(labels)
-            if cover or name == family:
+            if cover or name == family or played:
                 matches.append(
                     Match(symbol, family, own, float(score + 0.2 * soundness), float(soundness))
                 )

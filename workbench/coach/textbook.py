@@ -33,6 +33,11 @@ class Lesson:
         return f"{self.title}: {self.explanation}."
 
     @property
+    def label(self) -> str:
+        """For a comment beside its rule."""
+        return self.title[0].lower() + self.title[1:]
+
+    @property
     def reason(self) -> str:
         """The explanation as a sentence of its own, to stand under the title."""
         return re.sub(r"\w", lambda first: first[0].upper(), self.explanation, count=1) + "."
@@ -77,6 +82,7 @@ class Textbook:
     @cached_property
     def lines(self) -> list[BookLine]:
         grammar, lines, live = self.grammar, [], self.grammar.reachable(self.root)
+        symbols = set(map(base_name, grammar.nonterminals))
         for file in self.source.layout.grammar_files:
             lesson = None
             for number, text in enumerate(self.source.lines[file], 1):
@@ -88,7 +94,7 @@ class Textbook:
                     right = code[fields(text)[1].end :].strip()
                     right = right.split(maxsplit=1)[-1] if parsed.arrow else right
                     lexical = all(rule.lhs in grammar.tags for rule in rules)
-                    own = lesson or _unnamed_lesson(parsed, comment.strip(), lexical)
+                    own = lesson or _unnamed_lesson(parsed, comment.strip(), lexical, symbols)
                     support = bool(lesson) and text.startswith(" ")
                     lines.append(
                         BookLine(own, parsed, right, comment.strip(), (*rules,), lexical, support)
@@ -128,10 +134,11 @@ def sentence_symbol(grammar: Grammar) -> str:
     return grammar.start
 
 
-def _unnamed_lesson(line: RuleLine, comment: str, lexical: bool) -> Lesson:
+def _unnamed_lesson(line: RuleLine, comment: str, lexical: bool, symbols: set[str]) -> Lesson:
     name = base_name(line.lhs)
     longest = max(line.expansions, key=len)
-    parts = " then ".join(map(base_name, longest)) or "nothing"
+    named = (base_name(token) if base_name(token) in symbols else f'"{token}"' for token in longest)
+    parts = ", then ".join(named) or "nothing"
     made_of = "a class of words" if lexical else f"it can be {parts}"
     title = f"Words for {name}" if lexical else f"A way to build {name}"
     return Lesson(name, title, f"{made_of} ({comment})" if comment else made_of)

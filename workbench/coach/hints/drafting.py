@@ -220,9 +220,7 @@ class Drafter:
                     or (spelling.uses_variables and not lexical)
                 )
                 comment = variant.line.comment or (
-                    variant.line.lesson.title.lower()
-                    if siblings and variant.line.is_construction
-                    else ""
+                    variant.line.lesson.label if siblings and variant.line.is_construction else ""
                 )
                 kept = patch.text(like).partition("#")[2].strip() if old else ""
                 comment = kept if old else "" if lines else comment

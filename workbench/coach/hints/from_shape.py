@@ -19,6 +19,7 @@ from workbench.grammar.wording import listed
 
 _MOST_TRIED = 40
 _CHECKED = "One rule in your own symbols. The referee accepts most of what it adds."
+_TAGS = "A guess from the headings in your vocabulary. A rule can use these words by their tags."
 _NO_WORSE = (
     "One rule in your own symbols. Its sentences are no worse than S1's others, but most of those "
     "are bad too: fix some bad samples soon."
@@ -107,7 +108,9 @@ class ShapeHints:
         trial = Trial(
             self._situation, with_rules(self._situation.team, vocabulary.tag_rules(groups))
         )
-        return self._advice(f"Tag {listed(named, 9)}", trial) if trial.is_safe else None
+        if not trial.is_safe:
+            return None
+        return replace(self._advice(f"Tag {listed(named, 9)}", trial), kind="guess", reason=_TAGS)
 
     def _advice(self, title: str, trial: Trial) -> Advice:
         completes = bool(parsed(trial.team, [self._words])[0])

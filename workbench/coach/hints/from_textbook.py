@@ -27,8 +27,8 @@ class TextbookHints:
         self._words = usable_words(situation.team).union(tree.words())
         self._matches = find_matches(situation.team, book, usable_words(situation.team))
 
-    def _translator(self, matches: Sequence[Match], *, share: bool) -> Translator:
-        spelling = Spelling(self._situation.team, self._book, matches, share=share)
+    def _translator(self, trusted: Sequence[Match], *, share: bool) -> Translator:
+        spelling = Spelling(self._situation.team, self._book, self._matches, trusted, share=share)
         spelling.keep_names(node.label for node in self._tree.nodes())
         return Translator(spelling)
 

@@ -1,6 +1,7 @@
 """Explains what a sentence needs, and chooses the hints to offer for it."""
 
 import math
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
@@ -22,7 +23,7 @@ NO_GOOD_RULE = (
     "of the sentence first."
 )
 NOT_ENGLISH = "The referee rejects this sentence, so it may not be English."
-_RULES_TRIED = 7
+_RULES_TRIED, _GUESSES_TRIED = 7, 15
 _MOSTLY_GOOD, _GOOD = 0.5, 0.8
 _LIKENESS, _PRECISION, _MARGIN = 0.03, 1.5, 2.0
 """Against the logarithm of the number of the referee's examples that a hint gains."""
@@ -59,6 +60,13 @@ class Hinter:
         situation, referee = self._situation, self._situation.referee
         vouched = situation.marks.get(" ".join(self.words)) or self.words in situation.dev
         return bool(referee and not vouched and referee.judge([self.words]) == [False])
+
+    @property
+    def doubt(self) -> str:
+        """What to say of a sentence that is doubted."""
+        referee = self._situation.referee
+        is_english = not referee or referee.name == "english"
+        return NOT_ENGLISH if is_english else NOT_ENGLISH.replace("English", "grammatical")
 
     @cached_property
     def obstacle(self) -> str:
@@ -130,14 +138,16 @@ class Hinter:
             rules = [*steps, *rules] if first else [*rules[:1], *steps, *rules[1:]]
         if not rules and self._situation.referee.judge([self.words]) != [True]:
             return self._guesses(shape, most)
-        return _different(rules)[:most]
+        return list(islice(_different(rules), most))
 
     def _textbook_steps(self, book: TextbookHints, most: int) -> list[Advice]:
         passable: list[Advice] = []
         for translator in book.translators():
             steps = list(islice(book.hints(translator), most))
             if steps and _is_good(steps[0], _GOOD):
-                return [step for step in steps if _is_good(step, _MOSTLY_GOOD)]
+                edits = [step.changes for step in steps]
+                distinct = (s for at, s in enumerate(steps) if s.changes not in edits[:at])
+                return [step for step in distinct if _is_good(step, _MOSTLY_GOOD)]
             passable += [step for step in steps[:1] if _is_good(step, _MOSTLY_GOOD)]
             if passable and not book.follows_the_book:
                 break
@@ -146,9 +156,10 @@ class Hinter:
     def _guesses(self, shape: ShapeHints, most: int) -> list[Advice]:
         tagging = shape.tagging()
         for rules in (shape.completing(), () if tagging else shape.first_steps()):
-            tried = (shape.tried(each.production) for each in rules)
-            if found := list(islice(filter(None, chain([tagging], tried)), most)):
-                return [each.as_guess() for each in found]
+            tried = (shape.tried(each.production) for each in islice(rules, _GUESSES_TRIED))
+            guesses = (each.as_guess() for each in _different(filter(None, tried)))
+            if found := list(islice(chain([tagging] if tagging else [], guesses), most)):
+                return found
         return []
 
     def _gain(self, advice: Advice) -> int:
@@ -171,11 +182,11 @@ def _is_good(advice: Advice, share: float) -> bool:
     return found is None or found >= share
 
 
-def _different(hints: list[Advice]) -> list[Advice]:
+def _different(hints: Iterable[Advice]) -> Iterator[Advice]:
     """Of those that add the same sentences, only the first."""
     kept: list[Advice] = []
     for hint in hints:
         said = hint.trial.new_sentences.shortest(hint.trial.new_sentences.counted)[:20]
         if not any(len(other.trial.gained(said)) > 0.8 * len(said) for other in kept):
             kept.append(hint)
-    return kept
+            yield hint

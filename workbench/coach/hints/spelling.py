@@ -38,15 +38,24 @@ class Spelling:
     """One choice of which of the team's symbols to use."""
 
     def __init__(
-        self, team: Team, book: Textbook, matches: Sequence[Match], *, share: bool
+        self,
+        team: Team,
+        book: Textbook,
+        matches: Sequence[Match],
+        trusted: Sequence[Match],
+        *,
+        share: bool,
     ) -> None:
-        """With `share`, one symbol may do for several, as NP does for subject and object."""
+        """All the `matches` show the team's habits, and only the `trusted` ones are used.
+
+        With `share`, one symbol may do for several, as NP does for subject and object.
+        """
         self.team, self.book = team, book
         self._values: dict[str, list[Values]] = defaultdict(list)
         for symbol in book.grammar.nonterminals:
             self._values[split_symbol(symbol)[0]].append(split_symbol(symbol)[1])
-        chosen = self._assign(matches, share)
-        by_value = {f: own for f, own in chosen.items() if self._is_by_value(own)}
+        chosen, habits = self._assign(trusted, share), self._assign(matches, share)
+        by_value = {f: own for f, own in habits.items() if self._is_by_value(own)}
         phrasal = [s for own in by_value.values() for s in own.values() if s not in team.s1.tags]
         self.uses_variables = bool(team.reading.variables) or not phrasal
         self.uses_arrows = self.uses_variables or bool(team.reading.arrow_lines)
