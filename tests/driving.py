@@ -7,7 +7,13 @@ from textual import events
 
 from workbench.tui.app import WorkbenchApp
 
-CHARACTERS = {"space": " ", "minus": "-", "left_square_bracket": "[", "right_square_bracket": "]"}
+CHARACTERS = {
+    "slash": "/",
+    "space": " ",
+    "minus": "-",
+    "left_square_bracket": "[",
+    "right_square_bracket": "]",
+}
 
 
 class Driver:

@@ -28,12 +28,12 @@ async def test_a_whole_sitting(tmp_path):
         await app.press("enter")
         assert "S1 2/27" in app.figures
         await app.append("1 S1 do NP VP ?\n1 NP coconuts\n1 VP speak\n")
-        assert ("S1.gr ●" in app.screen, "Unsaved: S1 3" in app.screen) == (True, True)
+        assert ("S1.gr ●" in app.screen, "Unsaved: Dev S1 3" in app.screen) == (True, True)
         await app.press("ctrl+s")
-        assert app.figures.startswith("S1 3/27 ▲1")
-        assert 'Now in S1: "do coconuts speak ?"' in app.screen
+        assert app.figures.startswith("Dev S1 3/27 ▲1")
+        assert 'Now in S1: "do coconuts speak ?"' in app.status.notice.text
         await app.press("f4", "enter")
-        assert ("┴" in app.screen, "S1 → do NP VP ?  S1.gr:30" in app.screen) == (True, True)
+        assert ("─S1─" in app.screen, "S1 → do NP VP ?  S1.gr:30" in app.screen) == (True, True)
         await app.press("f3", "y", "y", "n", "y", "n", "ctrl+q")
     assert list(read_marks(folder).values()) == [True, True, False, True, False]
     async with opened(folder) as app:
@@ -60,7 +60,7 @@ async def test_a_broken_line_leaves_the_figures_stale(starter):
     async with opened(starter) as app:
         await app.append("NP Det")
         await app.press("ctrl+s")
-        assert app.figures.startswith("S1.gr:30 is broken, STALE: S1 2/27")
+        assert app.figures.startswith("S1.gr:30 is broken, STALE: Dev S1 2/27")
         app.editors.current.go_to(1)
         await app.press("f6", "enter")
         assert app.editors.current.line_number == 30
@@ -200,7 +200,7 @@ async def test_restoring_keeps_newer_files_and_sentences_unless_told(starter):
 async def test_every_pane_follows_the_text_in_the_editor(starter):
     async with opened(starter) as app:
         await app.append("1 S1 do coconuts speak ?\n")
-        assert app.figures.startswith("Unsaved: S1 3/27 ▲1")
+        assert app.figures.startswith("Unsaved: Dev S1 3/27 ▲1")
         assert re.search(r"S1 +[\d.]+ +do coconuts speak", app.screen)
         assert "The only parse" in app.screen
         await app.type("broken")
@@ -214,9 +214,9 @@ async def test_saving_scores_again_after_a_cancel(starter):
         app.session.save()
         app.action_cancel()
         await app.settle()
-        assert "cancelled, STALE: S1 2/27" in app.figures
+        assert "cancelled, STALE: Dev S1 2/27" in app.figures
         await app.press("ctrl+s")
-        assert app.figures.startswith("S1 1/27")
+        assert app.figures.startswith("Dev S1 1/27")
 
 
 async def test_a_save_records_its_own_grammaticality_only(starter):
@@ -306,19 +306,6 @@ async def test_samples_are_endless_and_narrow_ones_are_not_scored(starter):
         assert "90% stale" in app.figures
 
 
-async def test_a_suspect_leads_to_its_line(starter):
-    add_rules(starter, "300 NP Det Proper")
-    async with opened(starter) as app:
-        await app.press("f3", "n", "n", "n", "home", "enter")
-        assert "Suspect: NP → Det Proper (S1.gr:30)" in app.screen
-        await app.press("enter")
-        assert (app.editors.current.has_focus, app.editors.current.line_number) == (True, 30)
-        await app.press("f8")
-        assert "S1 still generates them (3)" in app.screen
-        await app.press("end", "x")
-    assert len(read_marks(starter)) == 2
-
-
 async def test_trying_a_sentence_and_adding_it(starter):
     async with opened(starter) as app:
         await app.press("ctrl+t")
@@ -382,7 +369,11 @@ async def test_one_key_repairs_s2_and_one_undoes_it(copy_of):
 
 async def test_tagging_a_group_of_words(starter):
     async with opened(starter) as app:
-        await app.press("f7", "f", "g", "enter", "enter", "ctrl+s")
+        await app.press("f7", "f", "g", "enter", "enter")
+        assert "Gave 10 words the tag Nouns." in app.screen
+        await app.press("slash", *"coco", "enter")
+        assert ("coconuts: Misc, Nouns" in app.screen, "weary" in app.screen) == (True, False)
+        await app.press("escape", "ctrl+s")
     assert len(load_team(starter).s1.by_lhs["Nouns"]) == 10
 
 
@@ -391,7 +382,7 @@ async def test_a_learning_tool_writes_only_when_accepted(starter):
     async with opened(starter) as app:
         await app.command("best mix")
         await app.press("enter")
-        assert "Cross-validated bits/word" in app.screen
+        assert "Forecast: bits/word" in app.screen
         await app.press("escape")
         assert (starter / "S1.gr").read_text() == original
         await app.command("best mix")
@@ -425,17 +416,23 @@ async def test_a_treebank_becomes_a_folder(starter, tmp_path):
 async def test_the_advice_to_export_comes_once(starter):
     add_rules(starter, "1 NP -> {he | she}")
     async with opened(starter) as app:
+        assert "This folder uses arrow lines" in app.screen
         await app.append("1 NP -> it\n")
-        assert app.screen.count("This folder uses arrow lines") == 1
+        assert "This folder uses arrow lines" not in app.screen
 
 
 async def test_the_mouse(starter):
     async with opened(starter, (80, 24)) as app:
         await app.pilot.click("#editor TabRow", offset=(10, 0))
+        await app.pilot.click("Workspace > TabRow", offset=(25, 0))
+        await app.press("home")
         await app.pilot.double_click("#dev Listing", offset=(20, 0))
         await app.settle()
         assert app.editors.current.file == "S2.gr"
-        await app.pilot.click(app.tree_pane.canvas, offset=(4, 2))
+        rows = app.screen.split("\n")
+        await app.pilot.click(
+            offset=next((r.index("NP"), y) for y, r in enumerate(rows) if " NP " in r)
+        )
         await app.settle()
         assert (app.editors.current.file, app.editors.current.line_number) == ("S1.gr", 16)
 

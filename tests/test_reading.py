@@ -4,7 +4,7 @@ from pytest import approx
 
 from tests.support import said, team_of
 from workbench.analysis.problems.check import find_problems
-from workbench.grammar.drawing import outline, top_down
+from workbench.grammar.drawing import fitted, outline, top_down
 from workbench.grammar.penn import read_trees
 from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import tokenize_typed
@@ -170,12 +170,10 @@ def test_new_text_keeps_its_neighbours_columns():
 def test_drawings():
     (tree,) = read_trees("t", "(S (NP (Det the) (N king)) (V rides))")
     assert top_down(tree).lines() == [
-        "        S",
-        "    ┌───┴────┐",
-        "   NP        V",
-        " ┌──┴──┐   rides",
-        "Det    N",
-        "the  king",
+        "   ┌────S────┐",
+        " ┌─NP─┐      │",
+        "Det   N      V",
+        "the  king  rides",
     ]
     assert outline(tree).lines() == ["S", "├ NP", "│ ├ Det › the", "│ └ N › king", "└ V › rides"]
 
@@ -185,4 +183,4 @@ def test_a_very_deep_tree_needs_no_recursion():
     for _ in range(2000):
         tree = Tree("S", ("(", tree))
     assert tree.penn() == "(S -LRB- " * 2000 + "(S)" + ")" * 2000
-    assert len(top_down(tree).rows) > 4000
+    assert len(fitted(tree, 80).rows) > 2000

@@ -12,7 +12,6 @@ from workbench.team.folder import Team
 
 _HEADING = "# cgw: "
 _NEW_SHARE = 0.1
-_FEW_WEIGHTS = 5
 
 
 def _generated(rule: Rule) -> bool:
@@ -68,9 +67,3 @@ def trained_on(team: Team) -> int:
     text = team.texts.get(_backoff_file(team), "")
     found = re.search(rf"^{_HEADING}.* trained on (\d{{1,9}}) sentences", text, re.MULTILINE)
     return int(found[1]) if found else 0
-
-
-def is_trained(team: Team) -> bool:
-    """Whether S2 knows which word follows which: trained by cgw, or weighted by the team."""
-    rules = (r for r in team.whole.rules if r.lhs in team.backoff_symbols and len(r.rhs) == 2)
-    return len({rule.weight for rule in rules}) > _FEW_WEIGHTS

@@ -41,7 +41,8 @@ class DevPane(Pane):
         """A construction, or `_CHECKLIST` for the list of them."""
         self._tried: SentenceScore | None = None
         self._placed = False
-        self._missed: set[Words] = set()
+        self._opened: Subject | None = None
+        """A missed sentence that the team has gone to work on."""
 
     def compose(self) -> ComposeResult:
         yield self.listing
@@ -98,6 +99,9 @@ class DevPane(Pane):
         if isinstance(construction := self.listing.value, str):
             self._practise(construction)
         else:
+            report, self._opened = self.session.results.report.value, self.listing.value
+            covered = [s.sentence.words for s in report.scores.sentences if s.s1] if report else []
+            self._opened = None if self._opened and self._opened.words in covered else self._opened
             self._select()
             super().action_choose()
 
@@ -106,8 +110,15 @@ class DevPane(Pane):
         self._select()
 
     def on_descendant_focus(self) -> None:
-        if not self._placed:
-            self._show()
+        report, current = self.session.results.report.value, self.listing.value
+        if report and current is not None and current == self._opened:
+            scores = report.scores
+            is_gained = any(
+                each.s1 for each in scores.sentences if each.sentence.words == current.words
+            )
+            if is_gained and scores.covered < len(scores.sentences):
+                self._placed, self._opened = False, None
+                self._show()
         self._select()
 
     def _select(self) -> None:
@@ -171,10 +182,7 @@ class DevPane(Pane):
         shown = [each for each in scores.sentences if not (self.only_misses and each.s1)]
         items = [*([_tried_item(tried, self._tried)] if tried else []), *map(_item, shown)]
         subjects = [item.value for item in items]
-        was_missed = isinstance(current, Subject) and current.words in self._missed
-        self._missed = {each.sentence.words for each in scores.sentences if not each.s1}
-        has_gained = was_missed and current.words not in self._missed
-        if (has_gained or not self._placed) and not tried:  # To the shortest that needs work.
+        if not self._placed and not tried:  # Go to the shortest sentence that needs work.
             order = [(each.s1, len(each.sentence.words)) for each in shown]
             cursor = order.index(min(order)) if order else 0
         elif (

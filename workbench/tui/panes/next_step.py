@@ -6,6 +6,7 @@ from workbench.tui.state.session import Session
 
 _NUMBERS = {"samples": 3, "dev": 4, "problems": 6, "marks": 8}
 _TOO_MANY_BAD, _FEW_BAD = 0.7, 0.9
+_MANY_FIXES = 20
 _WORTH_PRACTISING = 0.02
 _WORTH_TRAINING = 1 / 3
 """Of the dev sentences. Until S1 has these, its rules gain more than a better S2."""
@@ -45,16 +46,18 @@ def _best_step(session: Session, pane: str) -> Step:
     forecast = outlook.now if outlook and not outlook.now.caveat else None
     good = forecast.grammaticality if forecast else None
     misses, judged = len(scores.sentences) - scores.covered, session.sampling.judged.value
-    doubts = Step("samples", "d for doubted samples. On a bad one, n and Enter fix it.")
+    doubts = Step("samples", "list the doubted samples (d), and fix one (n, Enter).")
+    if sum(not mark for mark in session.judgments.marks.value.values()) >= _MANY_FIXES:
+        doubts = Step("", 'fix more samples (3, d), or choose "Tune for good samples" (Ctrl+P).')
     if good is not None and good < _TOO_MANY_BAD:
         return doubts
     if pane == "samples" and not judged.now.settled:
         return Step("samples", "is it good English? Press y or n. It need not make sense.")
     is_time = scores.covered >= _WORTH_TRAINING * len(scores.sentences) > 0
-    if study and not study.backoff_is_trained and is_time:
+    if study and not study.backoff_is_trained and is_time and not coaching.has_tried_training:
         return Step("", 'press Ctrl+P and choose "Train S2". It can save a bit a word.')
     if misses and (forecast or judged.now.settled or not report.before):
-        return Step("dev", 'Enter on an "S2 only" sentence shows what S1 lacks.')
+        return Step("dev", 'open an "S2 only" sentence (Enter) to see what S1 lacks.')
     if review.value and review.value.failing:
         return Step("marks", "open a marked sentence that S1 gets wrong.")
     if not (judged.now.settled or (forecast and judged.before.settled)):

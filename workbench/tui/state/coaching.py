@@ -46,6 +46,8 @@ class Coaching:
         self._buffers, self._jobs, self._notices, self._marks = buffers, jobs, notices, marks
         self.outlook: Signal[Outlook | None] = Signal(None)
         self.study: Signal[Study | None] = Signal(None)
+        self.has_tried_training = False
+        """The Next line asks for it only once, since it may have nothing to offer."""
         self._forecasts: Baseline[Forecast] = Baseline()
         self._known: tuple[Team, Marks, Forecast | None] | None = None
         marks.subscribe(self._marks_changed)
@@ -92,7 +94,7 @@ def _study(team: Team, marks: Marks) -> Study:
     from workbench.coach.advice import Situation
     from workbench.coach.fixes.evidence import Evidence
     from workbench.coach.practice import checklist
-    from workbench.learn.s2_text import is_trained
+    from workbench.learn.s2_text import trained_on
 
     blame = Counter[tuple[str, str]]()
     if team.layout.help != "off" and len(team.s1.rules) <= _MOST_STUDIED_RULES:
@@ -101,4 +103,4 @@ def _study(team: Team, marks: Marks) -> Study:
             file, line = evidence.shapes.places[shape][0]
             blame[file, team.lines[file][line - 1]] += round(100 * blamed / bad)
     shares = {line: points / 100 for line, points in blame.items()}
-    return Study(checklist(team), shares, is_trained(team))
+    return Study(checklist(team), shares, trained_on(team) > 0)

@@ -25,7 +25,7 @@ class Notices(Signal[Notice | None]):
         self.update(Notice(text, role) if text else None)
 
     def add_bad_news(self, text: str) -> None:
-        earlier = self.value.text if self.value and self.value.role == "bad" else ""
+        earlier = self.value.text if self.value and self.value.role in ("bad", "good") else ""
         self.tell(earlier if text in earlier else f"{earlier} {text}".strip(), "bad")
 
     def key_pressed(self) -> None:

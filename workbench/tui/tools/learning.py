@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 async def train_backoff(context: Context) -> None:
     extra = await _more_sentences(context, "Train S2")
+    context.session.coaching.has_tried_training = True
 
     def propose(team: Team) -> "Proposal":
         from workbench.learn.backoff import propose_backoff
