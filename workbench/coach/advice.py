@@ -86,6 +86,12 @@ class Situation:
         short = tuple(words for words in self.dev if len(words) <= _LONGEST_NEW)[:_MOST_VARIED]
         return self._split([*writer.examples, *writer.variations(short)] if writer else [])
 
+    @cached_property
+    def unrelated_misses(self) -> list[Words]:
+        """The examples that S1 misses, less the variations on dev sentences."""
+        written = set(writer_of(self.team, self.referee).examples) if self.referee else set()
+        return [words for words in self.examples[1] if words in written]
+
 
 @dataclass(frozen=True, eq=False)
 class Trial:

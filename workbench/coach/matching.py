@@ -15,6 +15,7 @@ from workbench.engine.derivations import Derivations
 from workbench.engine.parser import Parser, parser_of
 from workbench.engine.pcfg import Floats
 from workbench.engine.sampler import Sampler, sampler_of
+from workbench.grammar.model import Grammar
 from workbench.grammar.parameters import split_symbol
 from workbench.grammar.sentences import Words
 from workbench.team.folder import Team
@@ -92,6 +93,16 @@ def _labelled_spans(trees: Derivations) -> Iterator[tuple[tuple[int, int, int], 
     return zip(places, labels, strict=True)
 
 
+def _lists_words(s1: Grammar, symbol: str) -> bool:
+    """Whether it is a tag, even in normal form, where `Sir Lancelot` is `_Sir _Lancelot`."""
+    rules = s1.by_lhs[symbol]
+    parts = {part for rule in rules for part in rule.rhs if part in s1.by_lhs}
+    return symbol in s1.tags or (
+        any(parts.isdisjoint(rule.rhs) for rule in rules)
+        and all(part in s1.tags and len(s1.by_lhs[part]) == 1 for part in parts)
+    )
+
+
 def _values_in_name(symbol: str, family: str) -> Values:
     """As in NP_sg, which is how hints name the symbols that they add to plain lines."""
     return tuple(symbol.split("_")[1:]) if symbol.startswith(f"{family}_") else ()
@@ -122,7 +133,7 @@ def find_matches(team: Team, book: Textbook, words: frozenset[str]) -> list[Matc
         members[list(numbers.values()), column] = 1
     listed, matches, roles = list(families.items()), [], _roles(team, book)
     for symbol, labels in zip(symbols, label_each(book.parser, phrases), strict=True):
-        is_tag, sound = symbol in s1.tags, labels[labels.any(axis=1)]
+        is_tag, sound = _lists_words(s1, symbol), labels[labels.any(axis=1)]
         fits = (sound @ members > 0).mean(axis=0) if len(sound) else np.zeros(len(listed))
         for column in np.flatnonzero(fits >= (_FITS_TAG if is_tag else _FITS_PHRASE)).tolist():
             (family, lexical), numbers = listed[column]

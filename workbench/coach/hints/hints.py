@@ -117,7 +117,7 @@ class Hinter:
         return [Phrase(*each, symbols > 0) for each, symbols in zip(found, built, strict=True)]
 
     def hints(self, most: int = MOST_HINTS) -> list[Advice]:
-        """Best first. None of them says mostly bad sentences."""
+        """Best first. None says mostly bad sentences, unless S1 does already."""
         if self.obstacle or parser_of(self._situation.team.s1).score(self.words).parses:
             return []
         book = self._from_textbook
@@ -129,7 +129,9 @@ class Hinter:
         found_by_shape = islice(shape.completing(), _RULES_TRIED)
         tried = ((shape.tried(production), likeness) for production, likeness in found_by_shape)
         ranked = [
-            (self._merit(a) + _LIKENESS * x, a) for a, x in tried if a and not a.trial.adds_faults
+            (self._merit(advice) + _LIKENESS * likeness, advice)
+            for advice, likeness in tried
+            if advice and not self._is_junk(advice, likeness)
         ]
         rules = [advice for _, advice in sorted(ranked, key=lambda pair: -pair[0])]
         if book and not (rules and _is_good(rules[0], _GOOD) and self._gain(rules[0]) >= _GENERAL):
@@ -151,7 +153,9 @@ class Hinter:
             passable += [step for step in steps[:1] if _is_good(step, _MOSTLY_GOOD)]
             if passable and not book.follows_the_book:
                 break
-        return passable[:1]
+        # One step alone may look bad only because the team's own rules carry it.
+        whole = filter(None, map(book.all_at_once, () if passable else book.translators()))
+        return passable[:1] or list(islice((x for x in whole if _is_good(x, _MOSTLY_GOOD)), 1))
 
     def _guesses(self, shape: ShapeHints, most: int) -> list[Advice]:
         tagging = shape.tagging()
@@ -161,6 +165,17 @@ class Hinter:
             if found := list(islice(chain([tagging] if tagging else [], guesses), most)):
                 return found
         return []
+
+    def _is_junk(self, rule: Advice, likeness: float) -> bool:
+        """In a grammar of mostly bad samples, the best rule says mostly bad sentences too.
+
+        There it must at least look like the team's own, or serve sentences unlike this one.
+        """
+        if rule.trial.adds_faults:
+            return True
+        if (rule.trial.new_sentences.share or 0) >= _MOSTLY_GOOD or likeness > 0:
+            return False
+        return len(rule.trial.gained(self._situation.unrelated_misses)) < 2
 
     def _gain(self, advice: Advice) -> int:
         return len(advice.trial.gained(self._situation.examples[1]))

@@ -89,6 +89,16 @@ class Spelling:
         for name, family in single.items():
             if frozenset(self._values[name]) not in outgrown:
                 family.style = "one value"
+        # A symbol that gains a parameter can no longer do for a second one, as NP did for Object.
+        renamed = {old for family in single.values() for old in family.renames}
+        self.families = {
+            name: family
+            for name, family in self.families.items()
+            if all(
+                split_symbol(self.meaning[own])[0] == name
+                for own in renamed.intersection(family.members.values())
+            )
+        }
 
     def can_spell(self, token: str) -> bool:
         name, values = split_symbol(token)
