@@ -30,6 +30,7 @@ from workbench.analysis.scores import score_team
 from workbench.cli.main import set_up_process
 from workbench.coach.advice import Situation
 from workbench.coach.fixes.evidence import Evidence
+from workbench.coach.forecast import forecast
 from workbench.engine.parser import parser_of
 from workbench.engine.pcfg import pcfg_of
 from workbench.team.folder import Team, load_team
@@ -118,15 +119,21 @@ def against_nltk(teams: Path, scratch: Path) -> None:
 
 
 def in_a_terminal(source: Path, scratch: Path) -> None:
+    team = load_team(source)
+    edited = team.edited({"S1.gr": "9 S1 Zoot\n" + team.texts["S1.gr"]})
+    shares = [forecast(each, {}).rows()[0].brief for each in (edited, team)]
     with running("-c", CGW, str(copied(source, scratch))) as app:
         app.seconds_until("S1 27/27")
         idle = app.keystroke(0.7)
-        saves = []
+        saves, forecasts = [], []
         for number in range(14):  # A new rule, and its removal: each moves the cross-entropy.
             app.rest(0.1, "\x1f" if number else "9 S1 Zoot")
             # The old bar shows the opposite arrow, so only the new figures can match.
             saves.append(app.seconds_until("▲▼"[number % 2], "\x13"))
+            forecasts.append(saves[-1] + app.seconds_until(shares[number % 2]))
             app.rest(1.5)
+    shown = statistics.median(forecasts)
+    row("Save key to the new forecast, against a keystroke", shown, idle, shown / idle, "≤ 10")
     save = statistics.median(saves)
     row("Save key to redrawn status bar, against a keystroke", save, idle, save / idle, "≤ 4")
     for load in LOADS:
@@ -142,7 +149,7 @@ def in_a_terminal(source: Path, scratch: Path) -> None:
     new_folder(folder := scratch / "starter")
     pairs = [
         (
-            first_paint("Samples from S1", "-c", CGW, str(folder)),
+            first_paint("Drawing samples", "-c", CGW, str(folder)),
             first_paint("ainted", "-c", BARE_APP),
         )
         for _ in range(25)
@@ -157,7 +164,7 @@ def typing_in_a_large_file(teams: Path, scratch: Path) -> None:
         times = []
         for folder in (teams / "edinburgh-big", starter):
             with running("-c", CGW, str(copied(folder, scratch))) as app:
-                app.seconds_until("problem")
+                app.seconds_until("Next:")
                 times.append(app.keystroke(pause))
         row(
             f"Keystroke in edinburgh-big against the starter, {pace}",

@@ -17,6 +17,7 @@ SEQUENCES = {
     "backspace": "\x7f",
     "delete": "\x1b[3~",
     "escape": "\x1b[27u",  # A lone ESC byte would join the key after it.
+    "ctrl+end": "\x1b[1;5F",
     "ctrl+/": "\x1f",
     **{
         name: f"\x1b[{c}"

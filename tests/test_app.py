@@ -424,7 +424,7 @@ async def test_the_advice_to_export_comes_once(starter):
 async def test_the_mouse(starter):
     async with opened(starter, (80, 24)) as app:
         await app.pilot.click("#editor TabRow", offset=(10, 0))
-        await app.pilot.click("Workspace > TabRow", offset=(25, 0))
+        await app.pilot.click("Workspace > TabRow", offset=(27, 0))
         await app.press("home")
         await app.pilot.double_click("#dev Listing", offset=(20, 0))
         await app.settle()

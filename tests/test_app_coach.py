@@ -142,7 +142,7 @@ async def test_practice_sentences_open_and_join_the_dev_file(starter):
         await app.press("enter")
         words = app.dev.listing.value.words
         assert (says(app, " ".join(words)), "Why S1 misses it" in app.screen) == ([False], True)
-        await app.press("a", "p", "p")
+        await app.press("a", "escape", "escape")
         assert ("S1 2/28" in app.figures, "Dev sentences" in app.screen) == (True, True)
     assert load_team(starter).sentences[-1].words == words
 

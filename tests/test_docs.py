@@ -13,6 +13,7 @@ from workbench.engine.parser import parser_of
 def test_the_tutorial_in_a_real_terminal(tmp_path):
     rows = re.findall(r"\| (press .*) \| `(.*)` \|", (DOCS / "tutorial.md").read_text("utf-8"))
     assert len(rows) > 10
+    shares = []
     with in_terminal(tmp_path / "my-team") as app:
         app.until("Start from the starter")
         for actions, expected in rows:
@@ -20,6 +21,8 @@ def test_the_tutorial_in_a_real_terminal(tmp_path):
                 for name in re.findall("`([^`]+)`", arguments):
                     app.press(name if verb == "type" else name.lower())
             app.until(expected)
+            shares += map(int, re.findall(r"Forecast ≈ (\d+)% good", app.screen))
+    assert (len(shares) > 10, min(shares) >= 90) == (True, True)
     assert (tmp_path / "my-team-export/S1.gr").exists()
 
 

@@ -36,7 +36,7 @@ def test_bursts_of_keys_give_the_text_of_a_simple_model(starter, extra_lines):
     file, dice = starter / "S1.gr", random.Random(extra_lines)
     model = Model(file.read_text())
     with in_terminal(starter) as app:
-        app.until("Samples from S1")  # Nothing else has loaded yet.
+        app.until("S1.gr")  # Nothing else has loaded yet.
         for _ in range(12):
             burst = []
             for key in dice.choices(KEYS, k=dice.randint(5, 40)):
@@ -75,7 +75,7 @@ def test_a_window_that_is_too_small_takes_no_text_and_no_mark(starter):
             app.press(*"yyn", "enter", "\x1b[<0;70;20M\x1b[<0;70;20m")
             app.rest(1)
             app.resize(80, 24)
-            app.until("S1.gr" if first != "ctrl+p" else "Type to search")
+            app.until(" Editor │" if first != "ctrl+p" else "Type to search")
         app.press("escape", "ctrl+s", "ctrl+q")
         app.until(app.has_ended)
     assert ((starter / "S1.gr").read_text(), read_marks(starter), app.exit_code) == (

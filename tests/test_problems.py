@@ -177,3 +177,9 @@ def test_a_repair_puts_s2_beside_a_start_symbol_called_s1():
     repaired = team.edited(repair_changes(team))
     assert (repaired.start, repaired.whole.by_lhs["S1"]) == ("START", team.whole.by_lhs["S1"])
     assert parser_of(repaired.whole).score(("b", "a")).parses
+
+
+def test_a_symbol_without_its_value_is_told_which_there_are():
+    team = team_of("?n = sg | pl; 1 START VP PP; 1 START VP[?n]; 1 VP[?n] -> a; 1 PP a", "a", "a")
+    (message,) = (p.message for p in find_problems(team) if p.code == "unknown-word")
+    assert message == "VP has no rules without a value. Write one of: VP[sg] VP[pl]"

@@ -9,12 +9,12 @@ from tests.driving import opened
 
 SCREENS = {
     "first": ((80, 24), []),
-    "why": ((80, 24), ["f4", "enter", "enter"]),
+    "why": ((80, 24), ["f4", "enter"]),
     "tree": ((80, 24), ["f3", "enter"]),
     "help": ((80, 24), ["f1"]),
     "words": ((80, 24), ["f7", "f", "space"]),
     "chart": ((80, 24), ["f3", "f5", "c"]),
-    "wide": ((140, 40), ["f3", "y", "n", "up"]),
+    "wide": ((140, 40), ["f3", "y", "y"]),
 }
 
 

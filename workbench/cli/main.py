@@ -29,6 +29,8 @@ COMMANDS = (
 def set_up_process() -> None:
     # The matrices here are small, and idle BLAS threads would compete with the parser's.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Textual waits this many ms for a key to join an Esc. "Esc, then 4" can be typed in its 100.
+    os.environ.setdefault("ESCDELAY", "25")
     # A grammar is many small objects and no cycles, and the default would sweep them constantly.
     gc.set_threshold(100_000, 20, 100)
     for stream in (sys.stdout, sys.stderr):

@@ -28,7 +28,6 @@ def wide_regions(size: Size, focus: str, last_list: str) -> dict[str, Region]:
     editor = {"editor": 0.66, "tree": 0.3, "problems": 0.66}.get(focus, 0.36)
     if focus in LISTS:
         lists = {name: 0 if name == focus else _FOLDED for name in LISTS}
-        lists |= {} if focus == "problems" else {"problems": _FOLDED - 1}
     else:
         lists = {"samples": size.height // 3, "dev": size.height // 3, "problems": _FOLDED + 2}
         lists[last_list if last_list != "problems" else "dev"] = 0

@@ -242,6 +242,7 @@ class Workspace(Screen[None]):
             if region is not None:
                 pane.styles.offset = region.offset
                 pane.styles.width, pane.styles.height = region.size
+            pane.show_key(typing=self._current is self.editors)
             pane.set_class(pane is self._current, "current")
         self._tabs.display = self._zoomed or not wide
         self._area.set_class(wide, "wide")
@@ -262,7 +263,7 @@ class Workspace(Screen[None]):
             "Tree",
             f"Problems ({problems})" if problems else "Problems",
         )
-        labels = [f"{pane.number} {name}" for pane, name in zip(self.panes, names, strict=True)]
+        labels = [f"{pane.key} {name}" for pane, name in zip(self.panes, names, strict=True)]
         self._tabs.show(labels, self.panes.index(self._current))
 
     def _enter(self, pane: Pane) -> None:
@@ -288,6 +289,8 @@ class Workspace(Screen[None]):
         )
 
     def action_back(self) -> None:
+        if self._current.goes_up():
+            return
         to_list = self._current in (self.editors, self.tree_pane)
         self.action_pane(str((self._last_list if to_list else self.editors).id))
 
@@ -325,6 +328,7 @@ class Workspace(Screen[None]):
             self.session.tell(f"{file} has no tab here. Open it in another editor.", "warn")
 
     def on_pane_jump(self, event: Pane.Jump) -> None:
+        self.session.tell("You are in the editor now, where keys type. Esc goes back to the list.")
         self.jump(event.file, event.line, event.column)
 
     def on_pane_open_tree(self) -> None:

@@ -18,6 +18,7 @@ from workbench.team.backoff import BACKOFF_SYMBOL, MAIN_SYMBOL
 from workbench.team.folder import Team
 from workbench.team.shipped import exercise_words
 
+_MOST_FORMS = 6
 _MOST_STRAY_WORDS = 5
 """Past this many, words outside the list are one cause: the vocabulary is for another list."""
 
@@ -79,6 +80,8 @@ def unknown_words(team: Team) -> list[tuple[Problem, str | None]]:
         guess = closest(symbol, candidates) if len(found) < MOST_LISTED else None
         if guess and not certain and _reads_as_a_word(team, symbol, [rule, *others], guess):
             guess = None
+        forms = [each for each in team.s1.by_lhs if each.startswith(f"{symbol}[")][:_MOST_FORMS]
+        guess = None if forms else guess
         mend = respelling(team, [rule, *others], symbol, guess) if guess else None
         if symbol in team.whole.nonterminals:
             elsewhere, certain, mend = team.whole.by_lhs[symbol][0].file, True, None
@@ -96,6 +99,8 @@ def unknown_words(team: Team) -> list[tuple[Problem, str | None]]:
             if rule.place in arrowless:
                 continue
             arrowless.add(rule.place)
+        elif forms and not tagged:
+            message = f"{symbol} has no rules without a value. Write one of: {' '.join(forms)}"
         elif invisible := [c for c in symbol if not c.isprintable()]:
             message = (
                 f"{symbol} holds the invisible character U+{ord(invisible[0]):04X}. Retype it."

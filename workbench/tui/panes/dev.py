@@ -80,6 +80,11 @@ class DevPane(Pane):
     def action_practice(self) -> None:
         self._practise(None if self.practising == _CHECKLIST else _CHECKLIST)
 
+    def goes_up(self) -> bool:
+        if is_practising := self.practising is not None:
+            self.action_practice()
+        return is_practising
+
     def _practise(self, construction: str | None) -> None:
         self.practising = construction
         self._show(0)
@@ -175,7 +180,7 @@ class DevPane(Pane):
             items = construction_items(own) if own else checklist_items(study.checklist)
         self.listing.show(items, cursor)
         self.set_title(f"Practice: {self.practising}" if self.practising else "Practice")
-        self.set_note("easiest first" if self.practising else "")
+        self.set_note("easiest first" if self.practising else "Bad in: non-English that S1 lets in")
 
     def _show_scores(self, scores: Scores, cursor: int | None) -> None:
         tried, current = self.session.tried.value, self.listing.value

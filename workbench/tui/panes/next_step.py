@@ -5,7 +5,8 @@ from typing import NamedTuple
 from workbench.tui.state.session import Session
 
 _NUMBERS = {"samples": 3, "dev": 4, "problems": 6, "marks": 8}
-_TOO_MANY_BAD, _FEW_BAD = 0.7, 0.9
+_TOO_MANY_BAD, _FEW_BAD = 0.8, 0.9
+_WELCOME = "Next: press Esc for the sentences that your grammar, S1, misses. F1 is help."
 _MANY_FIXES = 20
 _WORTH_PRACTISING = 0.02
 _WORTH_TRAINING = 1 / 3
@@ -24,9 +25,11 @@ def next_step(session: Session, pane: str) -> str:
     if not results.report.value and not results.stale.value:
         return "Starting the parser…"
     where, text = _best_step(session, pane)
+    if not session.last_key and where == "dev":
+        return _WELCOME
     if where in ("", pane):
         return f"Next: {text}"
-    if pane == "tree":
+    if pane == "tree" and not results.stale.value:
         return "Next: the arrows move, Enter chooses, and Esc goes back to the list."
     return f"Next: press {'Esc ' if pane == 'editor' else ''}{_NUMBERS[where]}, then {text}"
 

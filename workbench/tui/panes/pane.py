@@ -36,12 +36,18 @@ class Pane(Vertical):
 
     def __init__(self, session: Session, id: str, number: int) -> None:
         super().__init__(id=id)
-        self.session, self.number = session, number
+        self.session, self.number, self.key = session, number, str(number)
         self.set_title(self.TITLE)
 
     def set_title(self, title: str) -> None:
-        if (text := Content(printable(f"[{self.number}] {title}"))) != self._border_title:
+        self._title = title
+        if (text := Content(printable(f"[{self.key}] {title}"))) != self._border_title:
             self.border_title = text
+
+    def show_key(self, *, typing: bool) -> None:
+        """In the editor, a digit is text."""
+        self.key = f"F{self.number}" if typing else str(self.number)
+        self.set_title(self._title)
 
     def set_note(self, note: str) -> None:
         """In the bottom border."""
@@ -58,6 +64,10 @@ class Pane(Vertical):
     @property
     def focus_target(self) -> Widget:
         return self.query_one(Listing)
+
+    def goes_up(self) -> bool:
+        """Esc leaves an inner list before it leaves the pane. True if it did."""
+        return False
 
     def action_choose(self) -> None:
         self.post_message(self.OpenTree())

@@ -50,6 +50,11 @@ class SamplesPane(Pane):
             return not self._sampling.shows_doubted
         return action != "all" or bool(self._shown and not self._shown.scored)
 
+    def goes_up(self) -> bool:
+        if is_narrowed := self.check_action("all", ()):
+            self.action_all()
+        return is_narrowed
+
     def action_doubted(self) -> None:
         self._sampling.show_doubted(self.session.buffers.team)
 
@@ -67,9 +72,15 @@ class SamplesPane(Pane):
             )
         elif not sample.tree or self.session.judgments.mark(sample.text, good):
             self.listing.move_to(self.listing.cursor + 1)
+            skipped = self._sampling.judged.value.now.judged
             self._rejected = (self.listing.cursor, sample) if good is False else None
             if good is False and self.session.buffers.team.layout.help != "off":
                 self.session.tell("Enter shows what is wrong with that one, and how to fix it.")
+            elif self._shown.scored and good and skipped < self.listing.cursor:
+                self.session.tell(
+                    f"Sample {skipped + 1} has no mark, and your 👍 figure counts only up to it.",
+                    "warn",
+                )
 
     def action_choose(self) -> None:
         self.session.tell("")

@@ -30,14 +30,15 @@ class TreePane(Pane):
     TITLE = "Tree and why"
     AWAITS = ("prepare", "tree", "why")
     COMMANDS = (
-        Command("enter", "choose", "Go to the rule of this node", "Go to rule"),
+        Command("enter", "choose", "Go to the rule of this node", "Its rule"),
         Command("enter", "hints", "Show hints: rules for this sentence", "Hint"),
         Command("enter", "take", "Take this hint or fix", "Take it"),
-        Command("n", "point", "Thumbs-down, and point at this node as the fault", "Fault is here"),
-        Command("n", "reject", "Reject this hint: one of its examples is bad", "Bad example"),
-        Command("e", "correct", "Correct this bad sentence yourself", "Correct it"),
+        Command("n", "point", "Thumbs-down, and point at this node as the fault", "Bad here"),
+        Command("n", "reject", "Reject this hint: one of its examples is bad", "Reject"),
+        Command("d", "diff", "Show every line that this hint or fix changes", "Diff"),
+        Command("e", "correct", "Correct this bad sentence yourself", "Correct"),
         Command("w", "why", "Switch between the explanation and the tree", "Why/tree"),
-        Command("i", "identify", "Find the right parse by answering questions", "Pick parse"),
+        Command("i", "identify", "Find the right parse by answering questions", "Which?"),
         Command("right_square_bracket", "step(1)", "Show the next best parse"),
         Command("left_square_bracket", "step(-1)", "Show the previous parse"),
         Command("p", "pin", "Pin this parse as the right one, or unpin it"),
@@ -88,9 +89,10 @@ class TreePane(Pane):
         usable = {
             "hints": self.why.display and isinstance(self.why.value, Offer),
             "take": bool(self.advice),
+            "diff": bool(self.advice),
             "reject": bool(self.advice and self.advice.examples and not self._is_bad),
             "point": drawn and in_s1 and whole and helps,
-            "correct": in_s1 and self._is_bad and helps,
+            "correct": not drawn and in_s1 and self._is_bad and helps,
             "why": bool(shown and shown.tree and helps and in_s1 == self._is_bad),
             "identify": drawn and in_s1 and whole and bool(shown and shown.has_others),
         }
@@ -228,9 +230,18 @@ class TreePane(Pane):
         if advice and advice.trial.before.team is self.session.buffers.team:
             self.why.say("Changing the grammar…")
             self.session.edit(advice.changes)
-            more = "" if advice.completes or self._is_bad else " The sentence needs one more step."
+            more = (
+                ""
+                if advice.completes or self._is_bad
+                else " The sentence needs more: here is the next hint."
+            )
             changed = f"Changed {listed(advice.changes)}.{more}"
-            self.session.tell(f"{changed} Ctrl+S saves; Ctrl+Z undoes it.", "good")
+            self.session.tell(
+                changed if more else f"{changed} Ctrl+S saves; Ctrl+Z undoes it.", "good"
+            )
+
+    async def action_diff(self) -> None:
+        await self.run_action(tool("views:advice_diff"))
 
     async def action_reject(self) -> None:
         await self.run_action(tool("judging:reject_example"))

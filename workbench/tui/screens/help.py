@@ -43,7 +43,7 @@ class HelpView(View[None]):
             entries += [Item(title, "bold"), *map(Item, lines), Item("")]
         for title, own in commands.items():
             rows = [
-                Item(c.title, lead=f"{c.key_names or 'palette':20}", lead_role="symbol")
+                Item(c.title, lead=f"{c.key_names or 'palette':22} ", lead_role="symbol")
                 for c in own
             ]
             entries += [Item(f"Keys: {title}", "bold"), *rows, Item("")]

@@ -50,7 +50,9 @@ def _entry(number: int, version: Version, change: str) -> Item:
     ]
     cells[1] = "∞" if cells[0] != "-" and cells[1] == "-" else cells[1]
     scores = "".join(cell.rjust(column[1]) for cell, column in zip(cells, _COLUMNS, strict=True))
-    text = ": ".join(filter(None, [version.note, change]))
+    text = ": ".join(
+        filter(None, ["" if change and version.note.startswith("saved") else version.note, change])
+    )
     return Item(
         text, "plain", number, f"{number + 1:3} {version.time:%H:%M}{scores}  ", "dim", wrap=False
     )
@@ -89,7 +91,9 @@ class HistoryView(View[int]):
         series = zip(*map(_figures, self._versions), strict=True)
         for plot, title, values in zip(self._plots, _TITLES, series, strict=False):
             points = [
-                (number, value) for number, value in enumerate(values, 1) if value is not None
+                (number, round(value, 2 if "bits" in title.lower() else 0))
+                for number, value in enumerate(values, 1)
+                if value is not None
             ]
             size = max(16, self.size.width // 3 - 1), 6 if self.size.height > 32 else 5
             drawn = (

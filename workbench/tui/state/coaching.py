@@ -48,6 +48,7 @@ class Coaching:
         self.study: Signal[Study | None] = Signal(None)
         self.has_tried_training = False
         """The Next line asks for it only once, since it may have nothing to offer."""
+        self._drop: tuple[Team, str] | None = None
         self._forecasts: Baseline[Forecast] = Baseline()
         self._known: tuple[Team, Marks, Forecast | None] | None = None
         marks.subscribe(self._marks_changed)
@@ -79,7 +80,11 @@ class Coaching:
                 self._buffers.recorder.figures(team.texts, figures)
         before = self._forecasts.before(team)
         self.outlook.publish(Outlook(found, before) if found else None)
+        notice = self._notices.value
+        if notice and self._drop and self._drop[0] is not team and self._drop[1] in notice.text:
+            self._notices.tell("")
         if is_new_save and found and before and (drop := found.cause_of_drop(before)):
+            self._drop = team, drop
             self._notices.add_bad_news(drop)
         self._jobs.start("study", partial(_study, team, marks), self.study.publish, lambda _: None)
 

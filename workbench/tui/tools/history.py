@@ -31,10 +31,13 @@ def _change(history: History, before: Version | None, after: Version) -> str:
         return listed(names)
     counts, examples = list[str](), list[str]()
     for name in names:
-        was, now = (Counter(texts.get(name, "").split("\n")) for texts in (old, new))
+        was, now = (
+            Counter(" ".join(line.split()) for line in texts.get(name, "").split("\n"))
+            for texts in (old, new)
+        )
         added, removed = now - was, was - now
         counts.append(f"{name} +{added.total()} -{removed.total()}")
-        examples += filter(None, (" ".join(line.split()).lstrip("# ") for line in added or removed))
+        examples += filter(None, (line.lstrip("# ") for line in added or removed))
     return ", ".join([*counts, *examples[:1]])
 
 

@@ -63,6 +63,7 @@ async def finish(context: Context) -> None:
         return replace(proposal, notes=[*proposal.notes, then])
 
     await offer(context, propose, goes_on=True)
+    context.tell("")
     await export(context, context.team.layout.grader)
 
 

@@ -25,7 +25,11 @@ async def try_sentence(context: Context) -> None:
         if problem := too_long(Sentence(words)):
             raise InputError(problem.message)
         strangers = [word for word in words if word not in vocabulary]
-        warning = f"\nNot in the vocabulary: {spaced(strangers)}" if strangers else ""
+        warning = (
+            f"\nNot in the vocabulary: {spaced(strangers)}. F7 lists the words."
+            if strangers
+            else ""
+        )
         return f"Read as: {' '.join(words)}{warning}"
 
     hint = "For a phrase, put its symbol first. NP: the king"

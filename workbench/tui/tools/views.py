@@ -9,6 +9,7 @@ from workbench.tui.screens.dialogs import View
 from workbench.tui.screens.help import HelpView
 from workbench.tui.screens.marks import MarksView, Suspect
 from workbench.tui.screens.palette import Palette
+from workbench.tui.screens.proposal import diff_entries
 from workbench.tui.state.session import Subject
 from workbench.tui.tools.context import Context
 from workbench.tui.widgets.listing import Item
@@ -75,6 +76,13 @@ async def marks(context: Context) -> None:
     else:
         context.session.select(Subject(tuple(chosen[1].split())))
         context.screen.action_pane("tree")
+
+
+async def advice_diff(context: Context) -> None:
+    if advice := context.screen.advice:
+        await context.ask(
+            View[None](f"All that changes: {advice.title}", diff_entries(advice.diff()))
+        )
 
 
 async def chart(context: Context) -> None:

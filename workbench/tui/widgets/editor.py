@@ -169,7 +169,10 @@ class Editor(LineKeys):
 
     def on_focus(self) -> None:
         self.highlight_cursor_line = True
-        self.call_after_refresh(self.scroll_cursor_visible)
+
+    def on_resize(self) -> None:
+        if self.has_focus:
+            self.call_after_refresh(self.scroll_cursor_visible)
 
     def on_blur(self) -> None:
         self.highlight_cursor_line = False
