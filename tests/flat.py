@@ -1,5 +1,7 @@
 """Grammars that know nothing of number, case or objects, and a judge that owes nothing to cgw."""
 
+from itertools import pairwise
+
 SINGULAR = {"king", "horse", "castle", "swallow", "Arthur", "Zoot", "he", "she", "him", "her"}
 PLURAL = {"ants", "coconuts", "strangers", "they", "them"}
 SINGULAR_VERBS = {"drinks", "rides", "carries", "migrates", "goes"}
@@ -73,7 +75,40 @@ SHORTHAND = """\
 1  V      -> {drinks | drink | rides | ride | rode | migrates | migrate}
 """
 
-FLAT = {"one tag each": ONE_TAG_EACH, "tags by number": TAGS_BY_NUMBER, "shorthand": SHORTHAND}
+ONE_PLURAL = f"""\
+1  START    S1
+1  S1       NP VP .
+6  NP       Det Noun
+2  NP       Arthur
+{_words("NP", "he him they them")}1  NP       NP PP
+1  PP       near NP
+4  VP       Verb NP
+1  VP       Verb NP PP
+3  VP       Verb
+{_words("Det", "the a every")}{_words("Noun", "king horse castle swallow ants")}\
+{_words("Verb", "drinks drink rides carries migrates goes")}"""
+
+RULES_BY_NUMBER = f"""\
+1  START    S1
+1  S1       NP VP .
+3  NP       the NounS
+2  NP       the NounP
+1  NP       Arthur
+2  NP       Pronoun
+2  VP       VerbS NP
+2  VP       VerbP NP
+1  VP       VerbS
+1  VP       VerbP
+{_words("NounS", "king horse")}{_words("NounP", "ants")}{_words("Pronoun", "he they him them")}\
+{_words("VerbS", "drinks rides migrates")}{_words("VerbP", "drink ride migrate")}"""
+
+FLAT = {
+    "one tag each": ONE_TAG_EACH,
+    "tags by number": TAGS_BY_NUMBER,
+    "rules by number": RULES_BY_NUMBER,
+    "one plural": ONE_PLURAL,
+    "shorthand": SHORTHAND,
+}
 
 
 def _verb_at(words):
@@ -105,8 +140,14 @@ def is_english(words):
         word in {"a", "every"} and words[at:][_head_at(words[at:])] in PLURAL
         for at, word in enumerate(words)
     )
+    after_a_pronoun = any(
+        word in SUBJECT_PRONOUNS | OBJECT_PRONOUNS and following == "near"
+        for word, following in pairwise(words)
+    )
     errors = (disagrees, has_wrong_case, has_a_stray_object)
-    return not (lacks_object or one_of_many or any(error(words) for error in errors))
+    return not (
+        lacks_object or one_of_many or after_a_pronoun or any(error(words) for error in errors)
+    )
 
 
 FAULTS = {

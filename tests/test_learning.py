@@ -66,7 +66,7 @@ def test_thumbs_up_samples_do_not_inflate_s1s_share(starter):
 def test_commands_write_only_when_told_to(cgw, starter):
     before = (starter / "S1.gr").read_text()
     out = cgw("tune", starter, "--only", "mix")[1]
-    assert ("-99  START S1" in out, "Cross-validated" in out) == (True, True)
+    assert ("-99  START S1" in out, "Forecast: bits/word" in out) == (True, True)
     assert (starter / "S1.gr").read_text() == before
     cgw("tune", starter, "--only", "mix", "--write")
     assert (starter / "S1.gr").read_text().splitlines()[:-2] == before.splitlines()[:-2]
@@ -112,10 +112,12 @@ def test_tuning_changes_only_weights_and_ends_a_runaway(starter):
     tuned = accepted(team, propose_tuning(team))
     assert termination_of(team.s1).runs_away
     assert not termination_of(tuned.s1).runs_away
+
+    def without_weights(text):
+        return [line.split() for line in re.sub(r"(?m)^[\d.e-]+\s", "", text).split("\n")]
+
     for name, text in team.texts.items():
-        assert re.sub(r"(?m)^[\d.e-]+ +", "", tuned.texts[name]) == re.sub(
-            r"(?m)^[\d.e-]+ +", "", text
-        )
+        assert without_weights(tuned.texts[name]) == without_weights(text)
     assert score_team(tuned).cross_entropy < score_team(team).cross_entropy
 
 

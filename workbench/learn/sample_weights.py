@@ -21,12 +21,21 @@ from workbench.team.folder import Team
 
 _TITLE = "Tune the weights for good samples"
 _ROUNDS, _SAMPLES, _ENOUGH = 14, 2_500, 0.945
-_STRIDE = 2.0
+_STRIDE = 3.0
 """Plain re-estimation from the good samples creeps, so each step is this many of its steps."""
-_FLOOR_IN_GOOD_TEXT, _FLOOR = 0.1, 0.002
+_FLOOR_IN_GOOD_TEXT, _FLOOR = 0.03, 0.002
 """A rule keeps this much of its share in known good sentences, and of its old weight."""
-_TOKENS, _LENGTH_KEPT = 7.8, 0.88
+_PULL, _OLD_USES = 0.1, 10.0
+"""Harmless rules drift toward their share in good text, which wins back some of the bits."""
+_TOKENS, _LENGTH_KEPT, _SHORT_BY_NATURE = 7.8, 0.88, 6.0
 _FEWEST_MARKS = 10
+
+
+def _length_to_aim_at(present: float) -> float:
+    """Fixes may have left the samples a little short. A grammar of short sentences stays one."""
+    if present < _SHORT_BY_NATURE:
+        return present
+    return max(_TOKENS, _LENGTH_KEPT * min(present, 2 * _TOKENS))
 
 
 class SampleTuner:
@@ -44,6 +53,8 @@ class SampleTuner:
         counts = self._counts(known, np.ones(len(known)))
         in_good_text = counts / (np.bincount(self._lhs, counts)[self._lhs] + 2)
         self._floor = np.maximum(_FLOOR_IN_GOOD_TEXT * in_good_text, _FLOOR * self._old)
+        uses = np.bincount(self._lhs, counts)[self._lhs]
+        self._natural = (counts + _OLD_USES * self._old) / (uses + _OLD_USES)
 
     def _counts(self, trees: Derivations, weights: Floats) -> Floats:
         uses = np.bincount(trees.production, weights[trees.tree_of], len(trees.pcfg.productions))
@@ -68,7 +79,7 @@ class SampleTuner:
             judged = self._judged(factors, done + 10)
             lengths = np.array([*map(len, judged.trees.sentences)], np.float64)
             mean = float(lengths[judged.trees.exists].mean())
-            wanted = wanted or max(min(mean, _TOKENS), _LENGTH_KEPT * min(mean, 2 * _TOKENS))
+            wanted = wanted or _length_to_aim_at(mean)
             if (judged.share or 0) >= _ENOUGH and mean >= 0.97 * wanted:
                 break
             factors = self._step(
@@ -96,7 +107,8 @@ class SampleTuner:
         doubt = 2 * counted.sum() / max(1, judged.good.sum())
         usual = (np.bincount(self._lhs, wanted) + doubt) / (np.bincount(self._lhs, drawn) + doubt)
         ratio = (wanted / usual[self._lhs] + doubt) / (drawn + doubt)
-        target = self.tied.probabilities(factors) * ratio**_STRIDE
+        present = self.tied.probabilities(factors)
+        target = present ** (1 - _PULL) * self._natural**_PULL * ratio**_STRIDE
         target /= np.maximum(np.bincount(self._lhs, target), 1e-300)[self._lhs]
         demand = np.bincount(self._lhs, drawn)[self._lhs] + 1
         return self.tied.maximise(factors, np.maximum(target, self._floor) * demand)

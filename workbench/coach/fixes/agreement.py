@@ -2,111 +2,31 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from itertools import combinations, product
 
 import numpy as np
 
+from workbench.coach.advice import Trial
 from workbench.coach.fixes.carrying import Carrying, Feature, RulePlan, Values
 from workbench.coach.fixes.evidence import Evidence
+from workbench.coach.fixes.labeller import Labeller
 from workbench.coach.fixes.narrowing import Candidate
 from workbench.coach.fixes.shapes import Shape
-from workbench.coach.referee import Referee
-from workbench.coach.textbook import textbook_of
 from workbench.engine.derivations import Derivations
-from workbench.engine.parser import Parser
-from workbench.engine.pcfg import Flags
 from workbench.engine.sampler import Sampler
 from workbench.grammar.parameters import split_symbol
 from workbench.grammar.sentences import Words
 from workbench.grammar.wording import listed
 
 _DRAWN, _LONGEST_PHRASE, _MOST_OBSERVED = 14, 7, 40
-_FITS, _CARRIES = 0.3, 0.9
+_CARRIES = 0.9
 _MIXED, _VARIED = 0.87, 3
-_TELLING, _TEXTBOOK = 0.25, 0.12
-_MOST_FAMILIES, _MOST_FEATURES = 40, 2
+_DAMPINGS = (1.0, 0.5, 0.2)
+_MOST_FAMILIES = 40
 
 Phrase = tuple[Words, dict[int, Words]]
 """Its words, and those of each child that is a symbol."""
-
-
-def features_of(referee: Referee) -> list[Feature]:
-    """Its declared variables, with those whose values overlap taken as one: ?n goes with ?f."""
-    groups: list[dict[str, tuple[str, ...]]] = []
-    for variable, values in referee.source.reading.variables.items():
-        if group := next(
-            (g for g in groups if any(set(values) & set(own) for own in g.values())), None
-        ):
-            group |= {variable: values} if len(group) < 2 else {}
-        else:
-            groups.append({variable: values})
-    names = (
-        listed(referee.glossary.get(v, v).partition(":")[0] for v in group) for group in groups
-    )
-    return [Feature(name, group) for name, group in zip(names, groups, strict=True)][
-        :_MOST_FEATURES
-    ]
-
-
-def _opposites(values_of_phrases: Flags) -> int:
-    """The pairs of phrases that have no value in common."""
-    kinds, counts = np.unique(
-        values_of_phrases[values_of_phrases.any(axis=1)], axis=0, return_counts=True
-    )
-    return int(counts @ ~(kinds @ kinds.T) @ counts)
-
-
-class Labeller:
-    """The values that the referee gives to a phrase, as each of its families of symbols."""
-
-    def __init__(self, referee: Referee) -> None:
-        self._parsers: list[Parser] = list(
-            dict.fromkeys([textbook_of(referee).parser, referee.parser])
-        )
-        self._textbook = {split_symbol(s)[0] for s in self._parsers[0].pcfg.nonterminal_ids}
-        self._rows: dict[Words, np.ndarray] = {}
-        self._columns = [split_symbol(s) for p in self._parsers for s in p.pcfg.nonterminal_ids]
-
-    def learn(self, phrases: Sequence[Words]) -> None:
-        if new := [words for words in dict.fromkeys(phrases) if words not in self._rows]:
-            self._rows |= zip(
-                new, np.hstack([parser.labels(new) for parser in self._parsers]), strict=True
-            )
-
-    @lru_cache(maxsize=4)  # noqa: B019  A labeller lives for one search.
-    def _table(self, values: tuple[str, ...]) -> tuple[list[str], np.ndarray]:
-        names = list(dict.fromkeys(name for name, own in self._columns if set(own) & set(values)))
-        table = np.zeros((len(self._columns), len(names), len(values)), np.float32)
-        for column, (name, own) in enumerate(self._columns):
-            for value in set(own) & set(values):
-                table[column, names.index(name), values.index(value)] = 1
-        return names, table
-
-    def family(self, feature: Feature, phrases: Sequence[Words]) -> int | None:
-        """The referee's family that most of these phrases belong to, and that tells them apart."""
-        self.learn(phrases)
-        rows = np.array([row for words in phrases if (row := self._rows[words]).any()])
-        if not len(rows) or not self._table(feature.values)[0]:
-            return None
-        found = np.tensordot(rows, self._table(feature.values)[1], 1) > 0
-        fits = found.any(axis=2).mean(axis=0)
-        # "They" can end "it is they", which is singular, but so can every other pronoun.
-        names, likely = self._table(feature.values)[0], np.flatnonzero(fits >= _FITS).tolist()
-        opposites = {at: _opposites(found[:, at]) for at in likely}
-        most = max([1, *opposites.values()])
-
-        def merit(at: int) -> float:
-            bonus = _TELLING * opposites[at] / most + _TEXTBOOK * (names[at] in self._textbook)
-            return float(fits[at] * (1 + bonus) + 0.05 * found[:, at].any(axis=0).mean())
-
-        return max(likely, key=merit, default=None)
-
-    def values(self, feature: Feature, family: int, words: Words) -> Values:
-        found = self._rows[words] @ self._table(feature.values)[1][:, family]
-        return frozenset(
-            value for value, n in zip(feature.values, found.tolist(), strict=True) if n
-        )
 
 
 class AgreementPlanner:
@@ -181,7 +101,7 @@ class AgreementPlanner:
         return self._drawn[family]
 
     def _varied_phrases(self, family: str) -> dict[Shape, list[Phrase]]:
-        """The same, and more with each child's other values, since a draw may miss the one plural."""
+        """The same, and more with each child's other values: a draw may miss the one plural."""
         if family not in self._varied:
             found = self._varied[family] = {s: [*own] for s, own in self._phrases(family).items()}
             for shape, phrases in found.items():
@@ -266,7 +186,7 @@ class AgreementPlanner:
             yield Candidate("agree", title, reason, partial(self._changes, shape, clash), 0.3, node)
 
     def _is_mixed(self, token: str, in_good_sentences: Sequence[Values]) -> bool:
-        """A symbol with one value and a few stray words needs no parameter, but those words gone."""
+        """A symbol with one value and a few stray words needs no parameter, only fewer words."""
         if any(a.isdisjoint(b) for a, b in combinations(set(filter(None, in_good_sentences)), 2)):
             return True
         tops = (top for own in self._phrases(self._shapes.family(token)).values() for top, _ in own)
@@ -300,7 +220,12 @@ class AgreementPlanner:
         in_use = (value for symbol in shapes.team.s1.by_lhs for value in split_symbol(symbol)[1])
         wanted = frozenset([*min(feature.variables.values(), key=len), *in_use])
         ranges = _without_idle_values(ranges, plans.values(), wanted, feature.values)
-        return Carrying(shapes, feature, ranges, plans).changes()
+        # A value with few rules of its own gives the recursive lines a larger share than before.
+        for damping in _DAMPINGS:
+            changes = Carrying(shapes, feature, ranges, plans, damping).changes()
+            if not Trial(self._evidence.situation, changes).balloons:
+                break
+        return changes
 
     def _plan(self, shape: Shape, phrases: Sequence[Phrase]) -> tuple[RulePlan, Values]:
         """Whether a rule has values of its own, or takes them from some of its children."""
@@ -396,7 +321,9 @@ class AgreementPlanner:
 
 def _shared(rows: Sequence[dict[int, Values]], a: int, b: int, everything: Values) -> list[Values]:
     """What two children have in common, where each has something to say."""
-    telling = (r for r in rows if all(r.get(at) not in (None, set(), everything) for at in (a, b)))
+    telling = (
+        r for r in rows if all(r.get(at) not in (None, frozenset(), everything) for at in (a, b))
+    )
     return [row[a] & row[b] for row in telling]
 
 
@@ -420,7 +347,7 @@ def _without_idle_values(
     """Where no rule asks for a base form, "ride" is only a plural, and needs only one line."""
     wanted = wanted.union(*(values for plan in plans for values in plan.allowed.values()))
     for value in reversed(order):
-        if value not in wanted and all(plan.own != {value} for plan in plans):
+        if value not in wanted and all(plan.own != frozenset([value]) for plan in plans):
             ranges = {family: values - {value} or values for family, values in ranges.items()}
             for plan in plans:
                 plan.own = plan.own and plan.own - {value}

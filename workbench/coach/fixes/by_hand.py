@@ -1,6 +1,6 @@
 """Plans "make agree" from words that the team has sorted into classes itself."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from workbench.coach.fixes.carrying import Carrying, Feature, RulePlan, Values
 from workbench.coach.fixes.shapes import Shape, Shapes
@@ -35,6 +35,9 @@ class HandAgreement:
         rules = [set(map(self._shapes.family, s.rhs)) for s in self._shapes.by_family[family]]
         return list(set.intersection(*rules))
 
+    def _within(self, own: set[str], family: str) -> set[str]:
+        return reachable([family], lambda above: [f for f in self._below(above) if f in own])
+
     def words(self) -> list[Shape]:
         """The word rules that the team has to sort."""
         own = set().union(*map(self._own, self._seeds))
@@ -45,6 +48,14 @@ class HandAgreement:
             if shapes.family(s.lhs) in own and s.rhs and shapes.is_word_rule(s)
         ]
 
+    def _meetings(self) -> Iterator[tuple[Shape, list[int]]]:
+        """The same children in each rule of the line, as in NP V (NP)."""
+        shapes, rule = self._shapes, self._rule
+        chosen = {(rule.rhs[at], rule.rhs[:at].count(rule.rhs[at])) for at in self._positions}
+        for rhs in dict.fromkeys(shapes.line(shapes.places[rule][0]).expansions):
+            if found := [at for at, t in enumerate(rhs) if (t, rhs[:at].count(t)) in chosen]:
+                yield Shape(rule.lhs, rhs), found
+
     def changes(self, feature: Feature, classes: Mapping[Shape, Values]) -> dict[str, str]:
         """A word that is in no class goes with every value."""
         shapes, everything = self._shapes, frozenset(feature.values)
@@ -54,12 +65,7 @@ class HandAgreement:
         plans, ranges = dict[Shape, RulePlan](), dict[str, Values]()
         for seed in self._seeds:
             own = self._own(seed)
-            carrying = {
-                family
-                for family in own
-                if reachable([family], lambda f, own=own: [x for x in self._below(f) if x in own])
-                & sorted_families  # type: ignore[misc]
-            }
+            carrying = {family for family in own if self._within(own, family) & sorted_families}
             if seed not in carrying:
                 raise InputError(f"No word under {seed} is sorted yet. Put some into each class.")
             for family in carrying:
@@ -76,6 +82,6 @@ class HandAgreement:
                     plans[shape] = RulePlan(
                         classes.get(shape), () if lexical else tuple(heads or inside)
                     )
-        first, *others = self._positions
-        plans.setdefault(self._rule, RulePlan()).agreeing += [(first, other) for other in others]
+        for shape, (first, *others) in self._meetings():
+            plans.setdefault(shape, RulePlan()).agreeing += [(first, other) for other in others]
         return Carrying(shapes, feature, ranges, plans).changes()

@@ -57,7 +57,10 @@ class Feature:
 
 
 class Carrying:
-    """Writes a plan. `ranges` has the values of each family that gains the parameter."""
+    """Writes a plan. `ranges` has the values of each family that gains the parameter.
+
+    `damping` multiplies the weight of each of their rules that holds its own left side.
+    """
 
     def __init__(
         self,
@@ -65,7 +68,9 @@ class Carrying:
         feature: Feature,
         ranges: Mapping[str, Values],
         plans: Mapping[Shape, RulePlan],
+        damping: float = 1.0,
     ) -> None:
+        self._damping = damping
         self._shapes, self._feature, self._ranges, self._plans = shapes, feature, ranges, plans
         self._declared = dict(shapes.team.reading.variables)
 
@@ -194,6 +199,8 @@ class Carrying:
                 (group, [variable] if variable else [v for v in feature.values if v in values])
             )
         splitting = [len(options) for group, options in choices if -1 not in group]
+        recurs = -1 in new and shapes.family(shape.lhs) in map(shapes.family, shape.rhs)
+        factor = (self._damping if recurs else 1) / math.prod(splitting)
         for picked in product(*(options for _, options in choices)):
             done = {
                 at: VARIABLE.sub(lambda v: replaced.get(v[0], v[0]), token)
@@ -206,4 +213,4 @@ class Carrying:
                     if at in new or feature.slot(shapes, done[at]) is not None
                 }
             rhs = tuple(done.get(at, token) for at, token in enumerate(shape.rhs))
-            yield Rewritten(done[-1], rhs, 1 / math.prod(splitting))
+            yield Rewritten(done[-1], rhs, factor)

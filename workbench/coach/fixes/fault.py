@@ -29,6 +29,7 @@ class Fault(NamedTuple):
     end: int
     explanation: str
     correction: Words = ()
+    is_the_only_one: bool = True
 
 
 class _Forms:
@@ -153,12 +154,9 @@ def fault_from(referee: Referee | None, words: Words, correction: Words) -> Faul
     else:
         kind = _feature(referee, old, new) if referee else ""
         explanation = f'{kind or "The wrong word for this place"}: "{old}" should be "{new}".'
-    also = (
-        " There is a second fault too."
-        if changes[1:] and sorted(words) != sorted(correction)
-        else ""
-    )
-    return Fault(begin, end, explanation + also, correction)
+    alone = not changes[1:] or sorted(words) == sorted(correction)
+    also = "" if alone else " There is a second fault too."
+    return Fault(begin, end, explanation + also, correction, alone)
 
 
 def _feature(referee: Referee, old: str, new: str) -> str:

@@ -1,7 +1,7 @@
 """Finds the fault in a bad sentence, and chooses the fixes to offer for it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.coach.advice import SHOWN, Advice, Situation, Trial, parsed
-from workbench.coach.fixes.agreement import AgreementPlanner, Labeller, features_of
+from workbench.coach.fixes.agreement import AgreementPlanner
 from workbench.coach.fixes.evidence import Evidence
 from workbench.coach.fixes.fault import Fault, fault_from, find_fault
+from workbench.coach.fixes.labeller import Labeller, features_of
 from workbench.coach.fixes.narrowing import Candidate, Narrowing
 from workbench.coach.referee import usable_words
 from workbench.engine.parser import parser_of
@@ -28,9 +29,11 @@ NO_SAFE_FIX = (
 )
 _MOST_TRIED, _MOST_AGREEMENTS = 6, 2
 _MOST_RECHECKED, _NOISE = 300, 0.03
-_MOST_RECALL_LOST, _COST_OF_RECALL = 0.003, 40.0
+_MOST_RECALL_LOST, _NEGLIGIBLE_RECALL, _COST_OF_RECALL = 0.003, 0.001, 40.0
 _AT_THE_FAULT, _REMOVES_IT, _WORTHWHILE = 1.3, 1.5, 0.01
-_RARE_AT_LEAST = 0.55
+_RARE_WORTHWHILE, _SHORT_SENTENCE = 0.15, 6
+_RARE_BARS = ((0.55, 0.4), (0.85, 0.9))
+"""Below each share of good samples, what Make rare must gain to come before a real mend."""
 _COST_OF_A_LINE = 0.0004
 _TIDINESS = {"remove": 1.25, "agree": 1.5, "split": 1.0, "rare": 1.0}
 """A fix at the source leaves a grammar that is easier to go on editing."""
@@ -156,13 +159,23 @@ class Fixer:
         tried.sort(key=lambda each: -each.merit)
         # A parameter that does all that the best split does is the fix at the source.
         tried = sorted(tried, key=lambda each: not each.outdoes(tried[0]))
-        # Where the dev sentences need the rules at fault, a safe split may only shave a little off.
-        mends = any(each.advice.completes or each.merit > _WORTHWHILE for each in tried)
-        to_beat = max(tried[0].merit, _RARE_AT_LEAST) if mends else -math.inf
+        to_beat = self._bar_for_rare(tried)
         rarities = (self._tried(each) for each in narrowing.rarities() if each.promise > to_beat)
         tried[:0] = islice(filter(None, rarities), 1)
         root = int(self._evidence.trees.offsets[self._own_tree])
         return [(each.advice, each.node - root) for each in tried[:MOST_FIXES]]
+
+    def _bar_for_rare(self, mends: Sequence[_Tried]) -> float:
+        """What Make rare must gain in order to come first, since it only hides."""
+        if not any(each.advice.completes or each.merit > _WORTHWHILE for each in mends):
+            return _RARE_WORTHWHILE
+        best, fault = mends[0], self.fault
+        pointed = fault and fault.is_the_only_one and len(self.words) <= _SHORT_SENTENCE
+        if pointed and best.advice.completes:  # The team has asked about this very fault.
+            return math.inf
+        # Where the dev sentences need the rules at fault, a safe split may only shave a little off.
+        share = self._evidence.good_share
+        return max(best.merit, next((bar for below, bar in _RARE_BARS if share < below), math.inf))
 
     def fixes(self) -> list[Advice]:
         """Each keeps every dev and thumbs-up sentence."""
@@ -234,7 +247,7 @@ class Fixer:
         merit = (gain + 0.002) * (_REMOVES_IT if gone else 1) - _COST_OF_RECALL * lost
         merit -= _COST_OF_A_LINE * len(trial.new_rules) * min(1.0, 10 * gain)
         merit *= _AT_THE_FAULT if self._is_at_the_fault(candidate) else 1
-        if merit <= 0 and not gone and candidate.kind != "rare":
+        if merit <= 0 and (not gone or lost > _NEGLIGIBLE_RECALL) and candidate.kind != "rare":
             return None
         merit *= _TIDINESS[candidate.kind]
         return _Tried(merit, advice, self._mended_node(candidate), set(stopped))

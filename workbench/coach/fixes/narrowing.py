@@ -1,4 +1,4 @@
-"""Candidates for the fixes that take something away: remove a rule, split a symbol, make it rare."""
+"""Candidates for the fixes that take something away: remove, split and make rare."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
@@ -20,7 +20,7 @@ _BAD_FOR_EACH_FLUKE = 40
 """The referee may accept a misfit now and then, by reading the sentence in another way."""
 _SELDOM, _BAD_FOR_EACH_LOST = 0.45, 6
 """Of the usual share of good samples; bad samples for an example lost."""
-_RARE, _OVERUSED, _MOST_RARE_LINES = 0.03, 2.2, 20
+_RARE, _OVERUSED, _MOST_RARE_LINES = 0.03, 1.5, 30
 
 Narrowed = tuple[Sequence[Slot], list[Shape]]
 """Some places, and the choices that they lose."""
@@ -87,7 +87,9 @@ class Narrowing:
             & few_good
         )
 
-    def _misfits(self, choices: Sequence[Shape], nodes: Flags, key: Ints) -> list[Shape]:
+    def _misfits(
+        self, choices: Sequence[Shape], nodes: Flags, key: Ints, own: Shape | None = None
+    ) -> list[Shape]:
         """Phrase rules go by their record. Words are too many for that, so each is tried out."""
         evidence, seldom_good = self._evidence, self._seldom_good(key, nodes)
         seen = evidence.counts(key, nodes, evidence.must_keep | evidence.is_example) > 0
@@ -101,6 +103,8 @@ class Narrowing:
         never_good = good * _BAD_FOR_EACH_FLUKE <= bad
         rejected = {s for s in words if s not in fitting and never_good[self._index[s]]}
         by_record = seldom_good & ~self._is_word_rule
+        if own and own not in fitting and seldom_good[self._index[own]]:
+            rejected.add(own)  # The thumbs-down counts against it too.
         return [s for s in choices if s in rejected or by_record[self._index[s]]]
 
     def _fitting(self, words: Sequence[Shape], nodes: Flags, key: Ints) -> set[Shape]:
@@ -125,7 +129,7 @@ class Narrowing:
             if self._is_word_rule[number]:
                 own = np.isin(evidence.shape, [self._index[each] for each in siblings])
                 words = [each for each in siblings if self._is_word_rule[self._index[each]]]
-                gone = self._misfits(words, own, evidence.shape)
+                gone = self._misfits(words, own, evidence.shape, shape)
                 if shape not in gone or len(gone) == len(siblings):
                     continue
                 gone.sort(key=lambda each: each != shape)
@@ -164,7 +168,7 @@ class Narrowing:
             done.add((rule, position, own))
             choices = choices_at(shapes, token := rule.rhs[position])
             banned = sorted(
-                self._misfits(choices, nodes, self._choice), key=lambda each: each != own
+                self._misfits(choices, nodes, self._choice, own), key=lambda each: each != own
             )
             if own not in banned or len(banned) == len(choices):
                 continue
@@ -172,7 +176,7 @@ class Narrowing:
             elsewhere, common = self._wherever_it_misfits(token, own, banned)
             if not set(elsewhere) <= set(here):
                 options[tuple(dict.fromkeys([*here, *elsewhere]))] = common
-            for places, gone in options.items():
+            for places, gone in self._with_careful_ones(options, own):
                 split = Split(
                     shapes, places, gone, name_for(places, shapes.same_place(rule, position))
                 )
@@ -196,6 +200,18 @@ class Narrowing:
                 if sisters := self._sisters(places, own):
                     yield self._together(found, [(places, gone), *sisters])
 
+    def _with_careful_ones(
+        self, options: dict[tuple[Slot, ...], list[Shape]], own: Shape
+    ) -> Iterator[Narrowed]:
+        """Each again without what any example needs, in case it costs too much recall."""
+        evidence = self._evidence
+        for places, gone in options.items():
+            yield places, gone
+            needed = evidence.counts(self._choice, self._at(places), evidence.is_example)
+            spare = [shape for shape in gone if not needed[self._index[shape]]]
+            if own in spare and spare != gone:
+                yield places, spare
+
     def _sisters(self, places: Sequence[Slot], own: Shape) -> list[Narrowed]:
         """Where VP → VerbSg NP loses "migrates", VP → VerbPl NP should lose "migrate"."""
         shapes, evidence = self._shapes, self._evidence
@@ -209,7 +225,7 @@ class Narrowing:
         taken = {
             shapes.family(s.lhs) for rule, at in places for s in choices_at(shapes, rule.rhs[at])
         }
-        found = []
+        found: list[Narrowed] = []
         for family, slots in shapes.slots.items():
             alike, words = (
                 [s for s in slots if context(*s) in contexts],
@@ -326,7 +342,7 @@ class Narrowing:
         if not own:
             return
         chosen = sorted((n for n in own if overused[n]), key=lambda n: -excess[n]) or own[:1]
-        alike = np.flatnonzero(overused & np.isin(family, family[chosen]) & ~self._is_word_rule)
+        alike = np.flatnonzero(overused & ~self._is_word_rule)
         chosen = list(dict.fromkeys([*chosen, *alike[np.argsort(-excess[alike])].tolist()]))[
             :_MOST_RARE_LINES
         ]

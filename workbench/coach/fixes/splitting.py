@@ -94,7 +94,7 @@ class Split:
         )
 
     def _parts(self, symbol: str, above: tuple[str, ...] = ()) -> dict[str, float]:
-        """The symbols whose kept rules together make what is left of this one, with their shares."""
+        """The symbols whose kept rules make what is left of this one, with their shares."""
         shapes, chance = self._shapes, pcfg_of(self._team.s1).probability
         parts: dict[str, float] = defaultdict(float)
         for production in dict.fromkeys(
@@ -156,7 +156,7 @@ class Split:
         return patch.changes()
 
     def _only_other_user(self, family: str) -> Shape | None:
-        """Where an earlier split made this symbol for these places: the rule that joins it up again."""
+        """Where an earlier split made this symbol for these places: the rule that rejoins it."""
         if not _MADE_BY_A_SPLIT.search(family):
             return None
         shapes = self._shapes
