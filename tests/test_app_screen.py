@@ -8,6 +8,7 @@ from textual.geometry import Size
 
 from tests.driving import opened
 from tests.support import add_rules
+from tests.terminal import in_terminal, needs_terminal
 from workbench.grammar.drawing import tightened
 from workbench.grammar.tree import Tree
 from workbench.tui.arrangement import LISTS, narrow_regions, wide_regions
@@ -133,6 +134,15 @@ async def test_bad_preferences_are_named_and_stop_nothing(starter, text):
             True,
             True,
         )
+
+
+@needs_terminal
+def test_no_color_leaves_the_terminals_own_colours(starter, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    with in_terminal(starter) as app:
+        app.until("S1 2/27")
+        cells = [cell for row in app._screen.buffer.values() for cell in row.values()]
+        assert {(cell.fg, cell.bg) for cell in cells} == {("default", "default")}
 
 
 def test_every_command_has_a_name_of_its_own():

@@ -19,7 +19,7 @@ class Recorder:
         self._writer = ThreadPoolExecutor(1, "recorder")
         self._on_error, self._last_error = on_error, ""
         self._has_versions = False
-        self._early_figures: list[Callable[[], None]] = []
+        self._early_figures: tuple[Mapping[str, str], Figures] = ({}, {})
 
     def version(
         self,
@@ -32,8 +32,8 @@ class Recorder:
         if not self._has_versions:
             self._has_versions = True
             self._later(partial(self.history.record, opened, "as opened"))
-            for write in self._early_figures:
-                self._later(write)
+            if self._early_figures[1]:
+                self.figures(*self._early_figures)
 
         def record() -> None:
             self.history.record(texts, note)
@@ -44,11 +44,11 @@ class Recorder:
 
     def figures(self, texts: Mapping[str, str], figures: Figures) -> None:
         """Merely opening a folder writes nothing into it, so these may wait for a first version."""
-        write = partial(self.history.record_figures, texts, figures)
         if self._has_versions:
-            self._later(write)
+            self._later(partial(self.history.record_figures, texts, figures))
         else:
-            self._early_figures = [*self._early_figures[-3:], write]
+            earlier_texts, earlier = self._early_figures
+            self._early_figures = texts, (earlier if texts == earlier_texts else {}) | figures
 
     def keep_drafts(self, drafts: Mapping[str, Draft]) -> None:
         self._later(partial(self.drafts.keep, drafts))

@@ -16,7 +16,13 @@ from workbench.team.folder import open_team
 from workbench.team.layout import NoGrammar
 from workbench.team.shipped import new_folder
 from workbench.tui.input_queue import InputQueue
-from workbench.tui.preferences import Preferences, read_preferences, store_theme, theme_name
+from workbench.tui.preferences import (
+    Preferences,
+    has_few_colours,
+    read_preferences,
+    store_theme,
+    theme_name,
+)
 from workbench.tui.screens.too_small import TooSmall, is_too_small, until_large_enough
 from workbench.tui.state.session import Session
 from workbench.tui.widgets.styles import plain
@@ -32,7 +38,7 @@ class WorkbenchApp(App[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "save_unseen", show=False)]
 
     def __init__(self, folder: Path) -> None:
-        super().__init__()
+        super().__init__(ansi_color=has_few_colours() or None)
         self._folder = folder
         self.fault = ""
         """What to say after a crash."""

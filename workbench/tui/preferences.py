@@ -61,7 +61,10 @@ def store_theme(dark: bool) -> None:
     write_files({path: tomlkit.dumps(document)}, "The theme")
 
 
-def theme_name(dark: bool) -> str:
+def has_few_colours() -> bool:
     """Rounded to 16 colours or to none, the full themes would lose their shades."""
-    few_colours = Console().color_system in ("standard", "windows") or os.environ.get("NO_COLOR")
-    return f"{'ansi' if few_colours else 'textual'}-{'dark' if dark else 'light'}"
+    return Console().color_system in ("standard", "windows") or "NO_COLOR" in os.environ
+
+
+def theme_name(dark: bool) -> str:
+    return f"{'ansi' if has_few_colours() else 'textual'}-{'dark' if dark else 'light'}"

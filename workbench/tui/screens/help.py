@@ -8,12 +8,14 @@ from workbench.tui.widgets.listing import Item
 
 _INTRODUCTION = {
     "What to do": [
-        "You write S1, a grammar of English. S2 is a safety net that accepts any words, at a cost.",
-        "Digits choose a pane. From the editor, press Esc first, or use the F-key of that number.",
-        "More sentences: press 4, then Enter on one marked S2 only. It names what S1 lacks.",
-        "  Write the rules yourself (2), or press Enter for a hint. p has practice sentences.",
-        "Better samples: press 3, and judge with y and n. Enter after n shows the fault and fixes.",
-        "Ctrl+S saves. The Next line says what would gain most. Finish (Ctrl+P) hands in.",
+        "You write S1, a grammar of English. S2, a safety net, accepts any words.",
+        "Digits choose a pane. In the editor, press Esc first, or use the F-key.",
+        "More sentences: press 4, then Enter on one that only S2 parses. Write the rules that it "
+        "names, or press Enter for a hint. p has sentences to practise on.",
+        "Better samples: press 3, and judge them with y and n. Enter after n shows the fault, "
+        "and offers fixes.",
+        "Ctrl+S saves. The Next line says what would gain the most.",
+        "To hand in, press Ctrl+P and choose Finish.",
     ],
     "The figures": [
         "Dev S1 2/27: how many dev sentences S1 parses. Higher is better.",

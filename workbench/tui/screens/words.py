@@ -1,5 +1,6 @@
 """Every word, in columns by its group. Many can be given a tag in one step."""
 
+import re
 from dataclasses import dataclass, field
 from typing import ClassVar
 
@@ -18,7 +19,7 @@ from workbench.tui.screens.dialogs import Prompt, View
 from workbench.tui.widgets.line import Line
 from workbench.tui.widgets.styles import styled
 
-_GROUP_WIDTH, _WORD_WIDTH = 18, 13
+_WORD_WIDTH = 17
 _MOST_SHOWN = 1_500
 
 
@@ -30,6 +31,12 @@ class WordsPlace:
     only_lacking: bool = False
     cursor: Coordinate = field(default_factory=lambda: Coordinate(0, 0))
     news: str = ""
+
+
+def _fitted(heading: str, width: int) -> str:
+    """A long heading gives way to the tag that it ends with, as in "Plural nouns (Nouns)"."""
+    tag = re.search(r"\((\S+)\)\W*$", heading)
+    return shortened(tag[1] if tag and len(heading) > width else heading, width)
 
 
 class WordsView(View[list[Rule]]):
@@ -86,7 +93,8 @@ class WordsView(View[list[Rule]]):
         ]
         for entry in found[:_MOST_SHOWN]:
             groups.setdefault(self._group(entry), []).append(entry)
-        columns = max(1, (self.app.size.width - _GROUP_WIDTH - 3) // _WORD_WIDTH)
+        columns = max(1, (self.app.size.width - 24) // _WORD_WIDTH)
+        group_width = self.app.size.width - columns * _WORD_WIDTH - 3
         self._cells, grid, cursor = {}, self._grid.clear(columns=True), place.cursor
         for _ in range(columns):
             grid.add_column("", width=_WORD_WIDTH)
@@ -94,8 +102,8 @@ class WordsView(View[list[Rule]]):
             for first in range(0, len(entries), columns):
                 row = entries[first : first + columns]
                 self._cells |= {Coordinate(grid.row_count, x): each for x, each in enumerate(row)}
-                label = " " + ("" if first else shortened(name, _GROUP_WIDTH - 1))
-                label += " " * (_GROUP_WIDTH + 1 - cell_len(label))
+                label = " " + ("" if first else _fitted(name, group_width - 1))
+                label += " " * (group_width + 1 - cell_len(label))
                 cells = [*map(self._cell, row), *[Text()] * (columns - len(row))]
                 grid.add_row(*cells, label=styled(self.app, (label, "symbol")))
         grid.move_cursor(row=cursor.row, column=cursor.column)
