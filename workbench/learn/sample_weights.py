@@ -25,9 +25,9 @@ _STRIDE = 3.0
 """Plain re-estimation from the good samples creeps, so each step is this many of its steps."""
 _FLOOR_IN_GOOD_TEXT, _FLOOR = 0.03, 0.002
 """A rule keeps this much of its share in known good sentences, and of its old weight."""
-_PULL, _OLD_USES = 0.1, 10.0
+_PULL, _OLD_USES = 0.15, 10.0
 """Harmless rules drift toward their share in good text, which wins back some of the bits."""
-_TOKENS, _LENGTH_KEPT, _SHORT_BY_NATURE = 7.8, 0.88, 6.0
+_TOKENS, _LENGTH_KEPT, _SHORT_BY_NATURE = 7.7, 0.88, 6.0
 _FEWEST_MARKS = 10
 
 
