@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from workbench.analysis.brief_diff import brief_diff
 from workbench.analysis.patch import Patch
 from workbench.analysis.problems.parameters import parameter_problems
 from workbench.coach.forecast import Forecast, Judged, forecast, judge_trees
@@ -243,13 +244,13 @@ class Advice:
     def _changes_in_brief(self) -> list[str]:
         """A new name is said once, so that the lines it touches do not crowd out the new ones."""
         team, renames = self.trial.before.team, self.trial.renames
-        if not renames:
+        if self.kind not in ("hint", "guess"):
             return brief_diff(self.diff())
         patch = Patch(team)
         patch.rename(renames)
-        lines = brief_diff(diff_texts({**team.texts, **patch.changes()}, self.changes))
+        lines = _rewritten_lines(diff_texts({**team.texts, **patch.changes()}, self.changes))
         named = listed((f"{old} becomes {new}" for old, new in renames.items()), _MOST_NAMED)
-        return [*lines, f"In every file, {named}."]
+        return [*lines, f"In every file, {named}."] if renames else lines
 
     def effects(self) -> list[str]:
         """On the dev sentences, and on the three forecasts."""
@@ -296,8 +297,8 @@ class Advice:
         }
 
 
-def brief_diff(diff: str, most: int = 8) -> list[str]:
-    """The changed rule lines, with each file's name. A long run of one kind is counted."""
+def _rewritten_lines(diff: str, most: int = 8) -> list[str]:
+    """Unlike brief_diff, it shows a line that only gains a variable, which is a hint's point."""
     lines, by_file = list[str](), dict[str, list[str]]()
     for line in diff.split("\n"):
         if line.startswith("+++ "):
