@@ -16,6 +16,7 @@ from workbench.coach.fixes.labeller import Labeller, features_of
 from workbench.coach.fixes.narrowing import Candidate, Narrowing
 from workbench.coach.referee import usable_words
 from workbench.engine.parser import parser_of
+from workbench.engine.termination import termination_of
 from workbench.grammar.limits import MAX_EXPLAINED_WORDS
 from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Words
@@ -34,9 +35,15 @@ _AT_THE_FAULT, _REMOVES_IT, _WORTHWHILE = 1.3, 1.5, 0.01
 _RARE_WORTHWHILE, _SHORT_SENTENCE = 0.15, 6
 _RARE_BARS = ((0.55, 0.4), (0.85, 0.9))
 """Below each share of good samples, what Make rare must gain to come before a real mend."""
-_COST_OF_A_LINE = 0.0004
+_COST_OF_A_LINE, _SHORTEST = 0.0004, 6.3
 _TIDINESS = {"remove": 1.25, "agree": 1.5, "split": 1.0, "rare": 1.0}
 """A fix at the source leaves a grammar that is easier to go on editing."""
+
+
+def _shortens(trial: Trial) -> bool:
+    """At once, or as the last of many small steps."""
+    old, new = (termination_of(team.s1).expected_length for team in (trial.before.team, trial.team))
+    return trial.collapses or (old > 0.97 * _SHORTEST and new < min(_SHORTEST, 0.97 * old))
 
 
 class _Tried(NamedTuple):
@@ -211,7 +218,7 @@ class Fixer:
             or not trial.is_safe
             or trial.balloons
             or trial.opens_a_gap
-            or (trial.collapses and candidate.kind != "agree")  # It drops no construction.
+            or (candidate.kind != "agree" and _shortens(trial))  # It drops no construction.
         ):
             return None
         covered, missed = situation.examples
