@@ -292,3 +292,14 @@ def test_a_course_may_turn_why_off(cgw, starter):
     (starter / "cgw.toml").write_text('help = "off"\n')
     code, out, error = cgw("why", starter, INTRANSITIVE)
     assert (code, out, 'help = "off"' in error) == (2, "", True)
+
+
+@pytest.mark.parametrize("careless", ["1 S1 NP VP VP .", "1 S1 NP VP NP ."])
+def test_one_careless_rule_does_not_make_hints_copy_the_grammar(starter, careless):
+    team = load_team(starter)
+    team = team.edited({"S1.gr": f"{team.texts['S1.gr']}{careless}\n"})
+    for text in ("do coconuts speak ?", "Guinevere might have known .", "he knows the ants ."):
+        while hints := Hinter(Situation(team, {}), said(text)).hints(1):
+            team = hints[0].trial.team
+        assert parsed(team, [said(text)]).all()
+    assert [s for s in team.s1.by_lhs if s.startswith(("NP2", "VP2"))] == []

@@ -1,7 +1,7 @@
 """Collects changes to a folder's lines, and writes them as a careful person would."""
 
 import textwrap
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from workbench.grammar.alignment import realigned
@@ -91,7 +91,10 @@ class Patch:
         own = own or list(self.team.whole.rules)
         live = s1.reachable()
         fitting = [r for r in own if (r.lhs in s1.tags) == lexical and r.rhs != (MAIN_SYMBOL,)]
-        return [rule for rule in fitting if rule.lhs in live] or fitting or own
+        fitting = [rule for rule in fitting if rule.lhs in live] or fitting or own
+        # A split leaves a few rules that only hand on among the tags. They are no guide.
+        files = Counter(rule.file for rule in fitting if len(rule.rhs) > 1 and not lexical)
+        return [rule for rule in fitting if rule.file in files or not files]
 
     def changes(self) -> dict[str, str]:
         by_file: dict[str, dict[int, list[str]]] = defaultdict(dict)

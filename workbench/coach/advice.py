@@ -56,6 +56,10 @@ class Situation:
         return forecast(self.team, self.marks)
 
     @cached_property
+    def faulty_rules(self) -> list[Production]:
+        return self.forecast.samples.faulty_rules() if self.forecast else []
+
+    @cached_property
     def dev(self) -> list[Words]:
         return [s.words for s in self.team.sentences if len(s.words) <= MAX_EXPLAINED_WORDS]
 
@@ -171,13 +175,17 @@ class Trial:
     def new_sentences(self) -> Judged:
         """Samples that S1 could not say before. The others count as neither good nor bad.
 
-        So do those with a phrase that S1's old rules had got wrong already, if enough are left.
+        So do those with a rule or a phrase that S1 had got wrong already, if enough are left.
         """
         s1, new = self.team.s1, self.new_rules
         steering = Steering(s1, new)
         trees = steering.draw(range(_NEW_SAMPLES if steering.is_possible else 0), _LONGEST_NEW)
         fresh = trees.exists & ~parsed(self.before.team, trees.sentences)
         judged = judge_trees(self.team, self.before.referee, self.before.marks, trees)
+        name = self.renames.get
+        faulty = [(name(a, a), tuple(map(name, rhs, rhs))) for a, rhs in self.before.faulty_rules]
+        fair = fresh & ~judged.using(faulty, but_not=()).counted
+        fresh = fair if fair.any() else fresh
         if (referee := self.before.referee) and 5 * (judged.bad & fresh).sum() > fresh.sum():
             is_new = np.isin(trees.production, [trees.pcfg.numbers[each] for each in new])
             holds_new = is_new.copy()

@@ -22,6 +22,7 @@ from workbench.team.settings import SETTINGS_FILE
 
 SAMPLES = 400
 _SHARP_DROP = 0.08
+_FEW_BAD, _MOST_FAULTY, _FEWEST_PROOFS = 0.03, 4, 4
 _FEWEST_TEST_SENTENCES = 20
 
 
@@ -49,6 +50,23 @@ class Judged:
 
         uses = having(productions) & ~having(but_not)
         return Judged(self.trees, self.good & uses, self.bad & uses, self.counted & uses)
+
+    def faulty_rules(self) -> list[Production]:
+        """The few rules that spoil an otherwise good grammar. None, where no few rules do."""
+        trees, left, found = self.trees, (self.good | self.bad) & self.trees.exists, []
+        size = len(trees.pcfg.productions)
+        tree, rule = np.divmod(np.unique(trees.tree_of * size + trees.production), size)
+        while (self.bad & left).sum() > _FEW_BAD * left.sum() and len(found) < _MOST_FAULTY:
+            bad, good = (
+                np.bincount(rule, (own & left)[tree], size) for own in (self.bad, self.good)
+            )
+            excess = bad - (bad + good) * (self.bad & left).sum() / left.sum()
+            if excess.max() < _FEWEST_PROOFS:
+                break
+            found.append(int(excess.argmax()))
+            left = left & ~trees.having(trees.production == found[-1])
+        is_mended = 4 * left.sum() > len(trees) and (self.bad & left).sum() < 0.15 * left.sum()
+        return [trees.pcfg.productions[number] for number in found] if is_mended else []
 
     def shortest(self, among: Flags) -> list[Words]:
         chosen = (self.trees.sentences[at] for at in np.flatnonzero(among & self.trees.exists))

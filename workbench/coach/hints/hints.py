@@ -146,7 +146,8 @@ class Hinter:
         passable: list[Advice] = []
         for translator in book.translators():
             steps = list(islice(book.hints(translator), most))
-            if steps and _is_good(steps[0], _GOOD):
+            # Where the team's symbols are the textbook's, a second set would only confuse.
+            if steps and _is_good(steps[0], _MOSTLY_GOOD if book.follows_the_book else _GOOD):
                 edits = [step.changes for step in steps]
                 distinct = (s for at, s in enumerate(steps) if s.changes not in edits[:at])
                 return [step for step in distinct if _is_good(step, _MOSTLY_GOOD)]

@@ -37,7 +37,9 @@ class Culprit(NamedTuple):
 
 
 def _choices(advice: Sequence["Advice"]) -> list[Item]:
-    return [
+    has_guesses = any(each.kind == "guess" for each in advice)
+    note = [Item("If an example is bad, n rejects that guess.", "dim")] if has_guesses else []
+    return note + [
         Item(
             f"{each.title}  ({each.outcome})",
             "plain",
@@ -100,8 +102,6 @@ class AdviceView(Listing):
             return hinter, lessons or summary, [*rest, tags]
 
         def explained(result: tuple["Hinter", list[Item], list[Item]]) -> None:
-            from workbench.coach.hints.hints import NOT_ENGLISH
-
             hinter, lessons, rest = result
             self._sentence, self._background = sentence, [Item(""), *lessons, *rest]
             if hinter.obstacle:
@@ -110,8 +110,10 @@ class AdviceView(Listing):
                 self.find_hints(Offer(hinter))
                 return
             elif hinter.doubted:
-                go_on = Item("It is English: show me rules for it anyway.", "symbol", Offer(hinter))
-                lessons, offer = [Item(NOT_ENGLISH, "warn")], [go_on]
+                go_on = Item(
+                    "It is a good sentence: show me rules for it anyway.", "symbol", Offer(hinter)
+                )
+                lessons, offer = [Item(hinter.doubt, "warn")], [go_on]
             else:
                 ask = "Try to write the rules yourself, or press Enter for a hint."
                 offer = [Item(ask, "symbol", Offer(hinter))]
