@@ -283,3 +283,19 @@ def test_finishing_trains_s2_and_makes_bad_samples_rare(starter):
     assert before.grammaticality < 0.6 < 0.88 < after.grammaticality
     assert after.figures()["cross_entropy"] < before.figures()["cross_entropy"] - 1
     assert proposal.notes[-1] == "The check finds no error."
+
+
+@pytest.mark.parametrize(
+    ("line", "bad"), [("VP Vrb", "Arthur Vrb ."), ("VP Verb", "Arthur ride .")]
+)
+def test_a_careless_line_is_removed_and_its_words_are_not_blamed(starter, line, bad):
+    past = "1 VP Past\n1 Past rode\n1 Past spoke\n1 Verb ride\n1 Verb speak\n1 Verb Past"
+    team = load_team(starter)
+    team = team.edited({"S1.gr": f"{team.texts['S1.gr']}{past}\n2 {line}\n"})
+    situation = Situation(team, {})
+    first = Fixer(situation, said(bad)).fixes()[0]
+    assert (first.kind, line in first.trial.team.texts["S1.gr"].replace("VP    VerbT", "")) == (
+        "remove",
+        False,
+    )
+    assert str(Evidence(situation).suspects()[0].shape) == line.replace(" ", " → ")

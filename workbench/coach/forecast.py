@@ -53,7 +53,7 @@ class Judged:
 
     def faulty_rules(self) -> list[Production]:
         """The few rules that spoil an otherwise good grammar. None, where no few rules do."""
-        trees, left, found = self.trees, (self.good | self.bad) & self.trees.exists, []
+        trees, left, found = self.trees, (self.good | self.bad) & self.trees.exists, list[int]()
         size = len(trees.pcfg.productions)
         tree, rule = np.divmod(np.unique(trees.tree_of * size + trees.production), size)
         while (self.bad & left).sum() > _FEW_BAD * left.sum() and len(found) < _MOST_FAULTY:

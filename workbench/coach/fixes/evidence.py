@@ -176,6 +176,12 @@ class Evidence:
 
     def suspects(self, most: int = 5) -> list[Suspect]:
         blamed, bad = self.blame, int(self.bad.sum())
+        if spoilers := [self.shapes.of[each] for each in self.situation.faulty_rules]:
+            # A rule that is bad with some words only would otherwise hide behind those words.
+            blamed, left = np.zeros_like(blamed), self.bad.copy()
+            for at in map(self.shapes.all.index, spoilers):
+                blamed[at] += self.count(self.shape == at, left)
+                left &= ~self.trees.having(self.shape == at)
         order = np.argsort(-blamed)[:most].tolist()
         least = max(0.3, _LEAST_BLAME * bad)
         return [

@@ -62,7 +62,7 @@ class _Forms:
     def relatives(self, word: str) -> list[str]:
         """Its own other forms first: for he, him before her."""
 
-        def distance(other: str) -> tuple[int, int]:
+        def distance(other: str) -> tuple[int, bool, int]:
             pairs = [
                 (a, b)
                 for a in self.tags[word]
@@ -74,7 +74,9 @@ class _Forms:
                 + 2 * (self.tags[word][a] != self.tags[other][b])
                 for a, b in pairs
             )
-            return apart, Levenshtein.distance(word, other)
+            # "had" can stand for "has" too, so it is another tense and no other number.
+            shares_a_tag = not self.tags[word].keys().isdisjoint(self.tags[other])
+            return apart, shares_a_tag, Levenshtein.distance(word, other)
 
         return sorted(sorted(self._relatives.get(word, ())), key=distance)
 

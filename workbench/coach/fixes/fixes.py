@@ -1,8 +1,8 @@
 """Finds the fault in a bad sentence, and chooses the fixes to offer for it."""
 
 import math
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -35,15 +35,21 @@ _AT_THE_FAULT, _REMOVES_IT, _WORTHWHILE = 1.3, 1.5, 0.01
 _RARE_WORTHWHILE, _SHORT_SENTENCE = 0.15, 6
 _RARE_BARS = ((0.55, 0.4), (0.85, 0.9))
 """Below each share of good samples, what Make rare must gain to come before a real mend."""
-_COST_OF_A_LINE, _SHORTEST = 0.0004, 6.3
+_COST_OF_A_LINE = 0.0004
+_SHORTEST, _BORN_SHORT = 6.3, 5.0
+"""Mean lengths: the least that fixes may bring about, and that of a grammar with no more to lose."""
 _TIDINESS = {"remove": 1.25, "agree": 1.5, "split": 1.0, "rare": 1.0}
 """A fix at the source leaves a grammar that is easier to go on editing."""
 
 
-def _shortens(trial: Trial) -> bool:
+def _leaves_only_short(trial: Trial) -> bool:
     """At once, or as the last of many small steps."""
     old, new = (termination_of(team.s1).expected_length for team in (trial.before.team, trial.team))
-    return trial.collapses or (old > 0.97 * _SHORTEST and new < min(_SHORTEST, 0.97 * old))
+    return old > _BORN_SHORT and new < min(_SHORTEST, 0.97 * old)
+
+
+def _shortens(trial: Trial) -> bool:
+    return trial.collapses or _leaves_only_short(trial)
 
 
 class _Tried(NamedTuple):
@@ -54,6 +60,8 @@ class _Tried(NamedTuple):
     stopped: set[Words]
 
     def outdoes(self, other: "_Tried") -> bool:
+        if self.advice.kind == "remove":
+            return self.advice.completes and self.stopped >= other.stopped
         return (
             self.advice.kind == "agree" != other.advice.kind
             and self.advice.completes
@@ -162,15 +170,21 @@ class Fixer:
         if self.obstacle:
             return []
         narrowing = Narrowing(self._evidence, self._own_tree)
-        tried = [each for each in map(self._tried, self._candidates(narrowing)) if each]
-        tried.sort(key=lambda each: -each.merit)
-        # A parameter that does all that the best split does is the fix at the source.
-        tried = sorted(tried, key=lambda each: not each.outdoes(tried[0]))
-        to_beat = self._bar_for_rare(tried)
-        rarities = (self._tried(each) for each in narrowing.rarities() if each.promise > to_beat)
-        tried[:0] = islice(filter(None, rarities), 1)
+        # Shorter samples are better than a dead end, and tuning can lengthen them again.
+        tried = self._best(narrowing, _shortens) or self._best(narrowing, _leaves_only_short)
         root = int(self._evidence.trees.offsets[self._own_tree])
         return [(each.advice, each.node - root) for each in tried[:MOST_FIXES]]
+
+    def _best(self, narrowing: Narrowing, too_short: Callable[[Trial], bool]) -> list[_Tried]:
+        attempt = partial(self._tried, too_short)
+        tried = [each for each in map(attempt, self._candidates(narrowing)) if each]
+        tried.sort(key=lambda each: -each.merit)
+        # A removal or a parameter that does all that the best fix does goes to the source.
+        tried = sorted(tried, key=lambda each: not each.outdoes(tried[0]))
+        to_beat = self._bar_for_rare(tried)
+        rarities = (attempt(each) for each in narrowing.rarities() if each.promise > to_beat)
+        tried[:0] = islice(filter(None, rarities), 1)
+        return tried
 
     def _bar_for_rare(self, mends: Sequence[_Tried]) -> float:
         """What Make rare must gain in order to come first, since it only hides."""
@@ -207,7 +221,7 @@ class Fixer:
         left_to_you = f'Your course leaves the mending to you ({SETTINGS_FILE}: help = "{level}").'
         return self.obstacle or (NO_SAFE_FIX if level == "suggest" else left_to_you)
 
-    def _tried(self, candidate: Candidate) -> _Tried | None:
+    def _tried(self, too_short: Callable[[Trial], bool], candidate: Candidate) -> _Tried | None:
         situation, evidence = self._situation, self._evidence
         try:
             trial = Trial(situation, candidate.write())
@@ -218,7 +232,7 @@ class Fixer:
             or not trial.is_safe
             or trial.balloons
             or trial.opens_a_gap
-            or (candidate.kind != "agree" and _shortens(trial))  # It drops no construction.
+            or (candidate.kind != "agree" and too_short(trial))  # It drops no construction.
         ):
             return None
         covered, missed = situation.examples

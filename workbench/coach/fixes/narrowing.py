@@ -14,6 +14,7 @@ from workbench.engine.pcfg import NONE, Flags, Ints
 from workbench.grammar.parameters import split_symbol
 from workbench.grammar.wording import counted, listed
 
+_MOST_BLAMED = 2
 _ONLY_HIDES = "This only hides the fault: S1 still parses the sentence, but hardly ever writes it."
 _FRAMES, _MOST_SISTERS = 6, 3
 _BAD_FOR_EACH_FLUKE = 40
@@ -119,14 +120,17 @@ class Narrowing:
     def removals(self) -> Iterator[Candidate]:
         evidence, shapes = self._evidence, self._shapes
         seldom_good = self._seldom_good(evidence.shape, np.ones(len(evidence.shape), np.bool_))
+        blamed = [each.shape for each in evidence.suspects(_MOST_BLAMED)]
         for number, node in {int(evidence.shape[node]): node for node in self._nodes}.items():
             shape = shapes.all[number]
+            is_tag = shapes.family(shape.lhs) in map(shapes.family, shapes.team.s1.tags)
             siblings = shapes.by_family[shapes.family(shape.lhs)]
-            if not seldom_good[number] or not siblings[1:]:
+            # Good sentences that use a blamed rule may have another parse. The trial will tell.
+            if not (seldom_good[number] or (shape in blamed and not is_tag)) or not siblings[1:]:
                 continue
             gone, title = [shape], f"Remove {shapes.label(shape)}"
             reason = "No good sentence needs this rule."
-            if self._is_word_rule[number]:
+            if self._is_word_rule[number] and (is_tag or shapes.team.vocabulary >= {*shape.rhs}):
                 own = np.isin(evidence.shape, [self._index[each] for each in siblings])
                 words = [each for each in siblings if self._is_word_rule[self._index[each]]]
                 gone = self._misfits(words, own, evidence.shape, shape)

@@ -193,7 +193,8 @@ def _suffixes(families: Sequence[Mapping[Values, str]]) -> dict[Values, str]:
     for own in families:
         stem = _stem(own.values())
         for values, symbol in own.items() if len(stem) > 1 else ():
-            votes[values].append(symbol[len(stem) :])
+            if not (ending := symbol[len(stem) :])[:1].islower():  # Do and Does show no habit.
+                votes[values].append(ending)
     found = {values: max(endings, key=endings.count) for values, endings in votes.items()}
     distinct = {v: s for v, s in found.items() if s and list(found.values()).count(s) == 1}
     brackets = any(suffix.startswith("[") for suffix in distinct.values())

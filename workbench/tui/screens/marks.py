@@ -36,7 +36,7 @@ class MarksView(View[Suspect | tuple[str, str]]):
     ]
 
     def __init__(self, judgments: Judgments, suspects: list[Suspect]) -> None:
-        super().__init__("Marks: they are checked again at every save")
+        super().__init__("Marks: they are checked again after every edit")
         self._judgments, self._suspects = judgments, suspects
         thumbs = review.thumbs if (review := judgments.review.value) else None
         self._sections = {
