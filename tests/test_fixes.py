@@ -294,8 +294,6 @@ def test_a_careless_line_is_removed_and_its_words_are_not_blamed(starter, line, 
     team = team.edited({"S1.gr": f"{team.texts['S1.gr']}{past}\n2 {line}\n"})
     situation = Situation(team, {})
     first = Fixer(situation, said(bad)).fixes()[0]
-    assert (first.kind, line in first.trial.team.texts["S1.gr"].replace("VP    VerbT", "")) == (
-        "remove",
-        False,
-    )
+    assert first.title.startswith(f"Remove {line.replace(' ', ' → ')}")
+    assert parsed(first.trial.team, [said(bad), said("Arthur rode .")]).tolist() == [False, True]
     assert str(Evidence(situation).suspects()[0].shape) == line.replace(" ", " → ")

@@ -37,7 +37,7 @@ _RARE_BARS = ((0.55, 0.4), (0.85, 0.9))
 """Below each share of good samples, what Make rare must gain to come before a real mend."""
 _COST_OF_A_LINE = 0.0004
 _SHORTEST, _BORN_SHORT = 6.3, 5.0
-"""Mean lengths: the least that fixes may bring about, and that of a grammar with no more to lose."""
+"""Mean lengths: the least that fixes may leave, and that of a grammar with none to lose."""
 _TIDINESS = {"remove": 1.25, "agree": 1.5, "split": 1.0, "rare": 1.0}
 """A fix at the source leaves a grammar that is easier to go on editing."""
 

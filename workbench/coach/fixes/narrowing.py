@@ -130,7 +130,7 @@ class Narrowing:
                 continue
             gone, title = [shape], f"Remove {shapes.label(shape)}"
             reason = "No good sentence needs this rule."
-            if self._is_word_rule[number] and (is_tag or shapes.team.vocabulary >= {*shape.rhs}):
+            if self._is_word_rule[number] and (is_tag or shape not in blamed):
                 own = np.isin(evidence.shape, [self._index[each] for each in siblings])
                 words = [each for each in siblings if self._is_word_rule[self._index[each]]]
                 gone = self._misfits(words, own, evidence.shape, shape)
