@@ -290,6 +290,7 @@ def test_finishing_trains_s2_and_makes_bad_samples_rare(starter):
 )
 def test_a_careless_line_is_removed_and_its_words_are_not_blamed(starter, line, bad):
     past = "1 VP Past\n1 Past rode\n1 Past spoke\n1 Verb ride\n1 Verb speak\n1 Verb Past"
+    past += "\n0.1 S1 they Verb ."
     team = load_team(starter)
     team = team.edited({"S1.gr": f"{team.texts['S1.gr']}{past}\n2 {line}\n"})
     situation = Situation(team, {})
