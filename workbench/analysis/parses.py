@@ -1,7 +1,6 @@
 """Parses and charts in the user's own terms."""
 
 import math
-from typing import NamedTuple
 
 from workbench.analysis.pins import rule_counts
 from workbench.engine.chart import Score
@@ -23,27 +22,10 @@ def describe_count(count: int | float | None) -> str:
     return f"{count:,}" if count < 10**12 else f"about 10^{round(math.log10(count))}"
 
 
-def show_probability(log2_prob: float) -> str:
-    """Also where the probability is too small for a double."""
-    if log2_prob > -1000:
-        return f"{2**log2_prob:.3g}"
-    exponent, fraction = divmod(log2_prob * math.log10(2), 1)
-    return f"{10**fraction:.2f}e{exponent:.0f}"
-
-
 def rule_difference(tree: Tree, other: Tree) -> tuple[list[Production], list[Production]]:
     """The rules that `tree` uses more often than `other`, and those that it uses less often."""
     own, others = rule_counts(tree), rule_counts(other)
     return list(own - others), list(others - own)
-
-
-class ChartEntry(NamedTuple):
-    """One symbol over one span."""
-
-    symbol: str
-    probability: str
-    split: str
-    tree: Tree
 
 
 class PhraseChart:
@@ -71,14 +53,3 @@ class PhraseChart:
     def symbols(self, begin: int, end: int) -> dict[str, Score]:
         found = self.chart.symbols(begin, end)
         return {symbol: score for symbol, score in found.items() if symbol not in self._hidden}
-
-    def entries(self, begin: int, end: int) -> list[ChartEntry]:
-        entries = []
-        for symbol, score in self.symbols(begin, end).items():
-            tree = self.tree(symbol, begin, end)
-            split = " + ".join(
-                part if isinstance(part, str) else f"{part.label} ({' '.join(part.words())})"
-                for part in tree.children
-            )
-            entries.append(ChartEntry(symbol, show_probability(score.log2_prob), split, tree))
-        return entries

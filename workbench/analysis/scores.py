@@ -47,6 +47,11 @@ class Scores:
     def covered(self) -> int:
         return sum(each.s1 for each in self.sentences)
 
+    @property
+    def s1_covered(self) -> int:
+        """`covered`, by the name that it has in JSON and in the API."""
+        return self.covered
+
     @cached_property
     def failures(self) -> int:
         return sum(not each.parses for each in self.sentences)

@@ -19,9 +19,9 @@ Pick = Annotated[int, typer.Option(min=1, metavar="N", help="With --write, take 
 
 
 def print_advice(advice: Sequence["Advice"]) -> None:
-    for number, each in enumerate(advice, 1):
-        say("", f"{number}. {each.title}  ({each.outcome})")
-        say(*(f"   {line}" for line, _ in each.details()))
+    from workbench.api.explanation import advice_lines
+
+    say(*advice_lines(advice))
 
 
 def take(advice: Sequence["Advice"], pick: int, noun: str) -> None:

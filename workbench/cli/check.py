@@ -2,16 +2,17 @@ import typer
 
 from workbench.cli.common import AsJson, Folder, note, print_json, say, working
 from workbench.grammar.wording import counted
-from workbench.team.folder import open_team
 
 
 def check(folder: Folder, as_json: AsJson = False) -> None:
     """List the problems, worst first. Exits with 1 if any is an error."""
-    from workbench.analysis.problems.check import find_problems, length_note
+    from workbench.analysis.problems.check import length_note
+    from workbench.api import load
 
-    team = open_team(folder)
+    grammar = load(folder)
+    team = grammar.team
     with working():
-        problems = find_problems(team)
+        problems = grammar.check()
     if as_json:
         keys = ("file", "line", "column", "code", "severity", "message")
         print_json([{key: getattr(problem, key) for key in keys} for problem in problems])

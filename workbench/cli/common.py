@@ -9,19 +9,19 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from workbench.engine.warmup import COMPILING, warm_up
 from workbench.engine.work import watched
-from workbench.grammar.problem import InputError
-from workbench.grammar.sentences import Sentence, tokenize_typed
+from workbench.grammar.sentences import Sentence
 from workbench.grammar.tables import table_lines
 from workbench.grammar.wording import printable
-from workbench.team.folder import Team, load_team
-from workbench.team.settings import SETTINGS_FILE
 from workbench.team.start_symbol import START_SYMBOLS
+
+if TYPE_CHECKING:
+    from workbench.api import Grammar
 
 Folder = Annotated[Path, typer.Argument(metavar="FOLDER", help="The team's folder.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
@@ -48,26 +48,20 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     say(*table_lines(headings, rows))
 
 
-def load_from(folder: Path, start: str | None = None) -> Team:
+def load_from(folder: Path, start: str | None = None) -> "Grammar":
     """Load a folder, and say where its sentences begin if cgw had to work that out."""
-    team = load_team(folder, start)
+    from workbench.api import load
+
+    grammar = load(folder, start)
+    team = grammar.team
+    team.require_readable()
     if not (start or team.layout.start or team.start in START_SYMBOLS):
         note(f"Starting from {team.start}, since there is no {START_SYMBOLS[0]}.")
-    return team
+    return grammar
 
 
-def load_helped(folder: Path) -> Team:
-    """For the commands that a course may turn off."""
-    team = load_team(folder)
-    if team.layout.help == "off":
-        raise InputError(f'Your course has turned this off: {SETTINGS_FILE} says help = "off".')
-    return team
-
-
-def typed_sentence(team: Team, typed: str) -> Sentence:
-    sentence = Sentence(tokenize_typed(typed, team.vocabulary.union(team.whole.words)))
-    if not sentence.words:
-        raise InputError('The sentence is empty. Give one in quotes: "Arthur is the king ."')
+def typed_sentence(grammar: "Grammar", typed: str) -> Sentence:
+    sentence = Sentence(grammar.words(typed))
     if list(sentence.words) != typed.split():
         note(f"Read as: {sentence.text}")
     return sentence

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 import typer
 
 from workbench.cli.common import Folder, note, say, working
-from workbench.export.graders import GRADERS, GraderName
+from workbench.export.graders import GRADERS, Target
 from workbench.grammar.problem import InputError
 from workbench.team.folder import load_team
 from workbench.team.settings import SETTINGS_FILE, store_setting
@@ -16,12 +16,16 @@ def export(
     folder: Folder,
     out: Annotated[Path, typer.Argument(metavar="OUT", help="A new folder to write.")],
     grader: Annotated[
-        GraderName | None,
-        typer.Option("--for", help=f"Your course's tools, remembered for next time. {_COURSES}"),
+        Target | None,
+        typer.Option(
+            "--for",
+            help=f"Your course's tools, remembered for next time. {_COURSES} "
+            "nltk, which is not remembered: a .pcfg file for NLTK.",
+        ),
     ] = None,
     form: Annotated[
-        Literal["plain", "binary", "cnf"] | None,
-        typer.Option(help="For other tools. cnf suits CYK homework. Default: plain."),
+        Literal["plain", "binary", "cnf", "strict"] | None,
+        typer.Option(help="For other tools. strict suits CKY homework. Default: plain."),
     ] = None,
     layout: Annotated[
         Literal["three", "five"] | None,
@@ -49,7 +53,7 @@ def export(
         else:
             report = export_folder(team, out, form or "plain", layout, start)
     say(*report)
-    if grader and grader != team.layout.grader:
+    if grader and grader in GRADERS and grader != team.layout.grader:
         _remember(folder, grader)
 
 

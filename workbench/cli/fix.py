@@ -3,15 +3,7 @@ from typing import Annotated
 import typer
 
 from workbench.cli.advice import Pick, Sentence, Take, print_advice, take
-from workbench.cli.common import (
-    AsJson,
-    Folder,
-    load_helped,
-    print_json,
-    say,
-    typed_sentence,
-    working,
-)
+from workbench.cli.common import AsJson, Folder, load_from, print_json, say, typed_sentence, working
 from workbench.team.marks import read_marks, store_mark
 
 
@@ -29,9 +21,11 @@ def fix(
     from workbench.coach.advice import Situation
     from workbench.coach.fixes.fixes import Fixer
 
-    team = load_helped(folder)
-    words = typed_sentence(team, sentence).words
-    corrected = typed_sentence(team, correction).words if correction is not None else ()
+    grammar = load_from(folder)
+    team = grammar.team
+    team.require_help()
+    words = typed_sentence(grammar, sentence).words
+    corrected = typed_sentence(grammar, correction).words if correction is not None else ()
     with working():
         fixer = Fixer(Situation(team, read_marks(folder)), words, corrected)
         fault, fixes, place = fixer.fault, fixer.fixes(), fixer.place()

@@ -19,11 +19,15 @@ COMMANDS = (
     "why",
     "fix",
     "export",
+    "import",
     "tune",
     "backoff",
     "induce",
     "contest",
 )
+
+_MODULES = {"import": "importing"}
+"""For a command whose name Python reserves."""
 
 
 def set_up_process() -> None:
@@ -105,7 +109,8 @@ def _run_command(arguments: list[str]) -> None:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name in COMMANDS:
-        command = getattr(import_module(f"workbench.cli.{name}"), name)
+        module = _MODULES.get(name, name)
+        command = getattr(import_module(f"workbench.cli.{module}"), module)
         if isinstance(command, typer.Typer):
             program.add_typer(command, name=name)
         else:

@@ -1,26 +1,33 @@
+import json
 import shutil
 import sys
 from collections.abc import Iterator
-from itertools import islice
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from workbench.cli.common import (
+    AsJson,
     Folder,
     Start,
     load_from,
     note,
-    print_table,
+    print_json,
     say,
     typed_sentence,
     working,
 )
+from workbench.grammar.conllu import conllu
 from workbench.grammar.drawing import fitted
-from workbench.grammar.problem import BrokenFiles
+from workbench.grammar.problem import BrokenFiles, InputError
 from workbench.grammar.sentences import Sentence, read_sentences, too_long
+from workbench.grammar.svg import svg
 from workbench.team.files import decode, normalised
-from workbench.team.folder import Team
+
+if TYPE_CHECKING:
+    from workbench.api import Grammar, Parse, Parses
+
+Format = Literal["tree", "penn", "arcs", "svg", "latex", "conllu"]
 
 
 def parse(
@@ -30,21 +37,58 @@ def parse(
     ] = None,
     start: Start = None,
     best: Annotated[int, typer.Option(min=1, metavar="K", help="Print the K best parses.")] = 1,
-    chart: Annotated[bool, typer.Option("--chart", help="List every phrase S1 finds.")] = False,
+    chart: Annotated[bool, typer.Option("--chart", help="Print S1's CKY table first.")] = False,
+    form: Annotated[
+        Format | None, typer.Option("--format", help="Default: tree, or penn if piped.")
+    ] = None,
+    heads: Annotated[
+        bool, typer.Option("--heads", help="Draw a heavy line to each phrase's head.")
+    ] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Print the best parse. Piped, that is one bracketed tree a line, or "failure"."""
-    team = load_from(folder, start)
+    from workbench.analysis.problems.heads import head_problems
+
+    if form and as_json:
+        raise InputError("--json cannot go with --format. Leave out one of the two.")
+    if chart and form in ("svg", "latex", "conllu"):
+        raise InputError(f"--chart cannot go with --format {form}. Leave out one of the two.")
+    form = form or ("tree" if sys.stdout.isatty() or heads else "penn")
+    grammar = load_from(folder, start)
+    note(*map(str, head_problems(grammar.team)))
+    lines_up = form in ("tree", "penn", "arcs") and not as_json
+    sentences = _stdin(lines_up) if sentence is None else [typed_sentence(grammar, sentence)]
+    pictured: list[Parse] = []
     with working():
-        for each in _stdin() if sentence is None else [typed_sentence(team, sentence)]:
+        for number, each in enumerate(sentences, 1):
             if problem := too_long(each):
                 raise BrokenFiles([problem])
-            if chart:
-                _print_chart(team, each)
-            _print_parses(team, each, start, best)
+            table = grammar.chart(each.words, start) if chart else None
+            parses = grammar.parse(each.words, best, start)
+            _note_surprises(grammar, each, parses, start)
+            if as_json:
+                entries = {"chart": [entry.as_json() for entry in table]} if table else {}
+                (_print_json_line if sentence is None else print_json)(parses.as_json() | entries)
+            elif form == "svg":
+                pictured += parses
+            else:
+                say(*([*table.lines(shutil.get_terminal_size().columns), ""] if table else []))
+                _print_parses(parses, form, heads, number)
             sys.stdout.flush()
+    if form == "svg":
+        if not pictured:
+            raise InputError(
+                "There is no parse, so there is no picture. For the cause, run cgw why."
+            )
+        marked = {branch for each in pictured if heads for branch in each.heads.marked}
+        print(svg([each.tree for each in pictured], marked), end="")
 
 
-def _stdin() -> Iterator[Sentence]:
+def _print_json_line(value: object) -> None:
+    print(json.dumps(value, allow_nan=False))
+
+
+def _stdin(lines_up: bool) -> Iterator[Sentence]:
     """Line by line, so that a person or a program gets each answer at once."""
     if sys.stdin.isatty():
         note("Type one sentence a line. Ctrl+C ends this.")
@@ -52,45 +96,37 @@ def _stdin() -> Iterator[Sentence]:
         line = normalised(decode(data, "stdin"))
         if read_sentences("stdin", line):
             yield Sentence(tuple(line.split()), "stdin", number)
-        else:  # A blank line or a comment is passed on, so that the output lines up.
+        elif lines_up:  # A blank line or a comment is passed on.
             say(line.strip())
             sys.stdout.flush()
 
 
-def _print_parses(team: Team, sentence: Sentence, start: str | None, most: int) -> None:
-    from workbench.analysis.parses import describe_count
+def _note_surprises(
+    grammar: "Grammar", sentence: Sentence, parses: "Parses", start: str | None
+) -> None:
     from workbench.analysis.problems.sentences import word_problems
-    from workbench.engine.forest import Forest
-    from workbench.engine.parser import parser_of
 
-    forest = Forest(parser_of(team.whole).chart(sentence.words, every_phrase=start is not None))
-    parses = list(islice(forest.parses(start), most))
-    by_backoff = parses and any(
-        node.label in team.backoff.symbols for node in parses[0].tree.nodes()
-    )
-    if by_backoff and not start and parser_of(team.s1).score(sentence.words).parses:
-        note(f'S1 parses "{sentence.text}" too, less probably. To see how, add: --start S1')
     if not parses:
-        say("failure")
-        note(*map(str, word_problems(team, [sentence])))
-    elif not sys.stdout.isatty():
-        say(*(tree.penn() for tree, _ in parses))
-    else:
-        total = describe_count(forest.count(start))
-        for rank, (tree, log2_prob) in enumerate(parses, 1):
-            say(f"Parse {rank} of {total}, log2 probability {log2_prob:.3f}")
-            say(*fitted(tree, shutil.get_terminal_size().columns).lines(), "")
+        note(*map(str, word_problems(grammar.team, [sentence])))
+    elif parses[0].uses_backoff and not start and grammar.score([sentence.words]).s1_covered:
+        note(f'S1 parses "{sentence.text}" too, less probably. To see how, add: --start S1')
 
 
-def _print_chart(team: Team, sentence: Sentence) -> None:
-    from workbench.analysis.parses import PhraseChart
+def _print_parses(parses: "Parses", form: Format, heads: bool, number: int) -> None:
+    from workbench.analysis.parses import describe_count
 
-    chart = PhraseChart(team, sentence.words)
-    print_table(
-        ["Span", "Symbol", ">Probability", "Best split"],
-        (
-            [f"{begin}-{end}", entry.symbol, entry.probability, entry.split]
-            for begin, end in chart.spans()
-            for entry in chart.entries(begin, end)
-        ),
-    )
+    if not parses:
+        failures = {"conllu": conllu(parses.words, (), str(number)), "latex": "% failure\n"}
+        print(failures.get(form, "failure\n"), end="")
+    for rank, each in enumerate(parses, 1):
+        if form == "penn":
+            say(each.tree.penn())
+        elif form == "latex":
+            print(each.latex(heads=heads))
+        elif form == "conllu":
+            print(each.conllu(f"{number}-{rank}" if parses[1:] else str(number)), end="")
+        else:
+            total, width = describe_count(parses.total), shutil.get_terminal_size().columns
+            marked = each.heads.marked if heads else ()
+            drawn = [each.arcs()] if form == "arcs" else fitted(each.tree, width, marked).lines()
+            say(f"Parse {rank} of {total}, log2 probability {each.log2_prob:.3f}", *drawn, "")

@@ -3,7 +3,6 @@ from typing import Annotated
 
 import typer
 
-from workbench.analysis.samples import samples
 from workbench.cli.common import Folder, Start, load_from, note, say
 from workbench.grammar.limits import MAX_SENTENCE_WORDS
 
@@ -16,22 +15,18 @@ def sample(
     trees: Annotated[bool, typer.Option("--trees", help="Print bracketed trees.")] = False,
 ) -> None:
     """Print random sentences from S1, one a line."""
-    from workbench.analysis.problems.termination import require_finishing
-    from workbench.engine.pcfg import pcfg_of
     from workbench.engine.termination import termination_of
 
-    grammar = load_from(folder, start).s1
-    start = start or grammar.start
-    pcfg_of(grammar).symbol_id(start)
-    require_finishing(grammar, start)
+    grammar = load_from(folder, start)
+    s1 = grammar.team.s1
     runaways = 0
-    for tree, text in islice(samples(grammar, seed=seed, start=start), number):
+    for tree, text in islice(grammar.samples(seed, start), number):
         if tree is None:
             runaways += 1
             say("# ran away")  # A comment, so that the output is still a sentence file.
         else:
             say(tree.penn() if trees else text)
-    never_end = 1 - termination_of(grammar).finishes[start]
+    never_end = 1 - termination_of(s1).finishes[start or s1.start]
     if runaways or never_end > 1e-9:
         note(
             f"{runaways} of {number} samples ran away, and were stopped before "

@@ -3,12 +3,8 @@ from typing import Annotated
 
 import typer
 
-from workbench.analysis.scores import score_team
 from workbench.cli.common import AsJson, Folder, note, print_json, print_table, say, working
-from workbench.grammar.problem import InputError
 from workbench.grammar.wording import bits, counted
-from workbench.team.files import read_sentence_file
-from workbench.team.folder import load_team
 
 
 def score(
@@ -22,18 +18,15 @@ def score(
     """Print S1's coverage and the cross-entropy."""
     from workbench.analysis.problems.parameters import parameter_problems
     from workbench.analysis.problems.sentences import word_problems
+    from workbench.api import load
 
-    team = load_team(folder)
+    grammar = load(folder)
+    team = grammar.team
+    team.require_readable()
     if not (sentences or team.sentences or team.sentence_errors):
-        note(*team.describe_files())
-        raise InputError(
-            "There is no sentence to score. Write one a line in "
-            f"{team.layout.sentence_file or 'dev.sen'}, "
-            f"or name a file of them: cgw score {folder} FILE"
-        )
-    chosen = read_sentence_file(sentences) if sentences else None
+        note(*team.describe_files())  # They may show why there is no sentence to score.
     with working():
-        scores = score_team(team, chosen)
+        scores = grammar.score(sentences)
     failed = [each.sentence for each in scores.sentences if not each.parses]
     note(*map(str, parameter_problems(team) + word_problems(team, failed, 10)))
     if as_json:

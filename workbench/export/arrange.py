@@ -51,11 +51,11 @@ class Arranger:
         for symbol in team.whole.nonterminals:
             if symbol not in names and not self._can_spell(symbol):
                 names[symbol] = self._fresh(f"{name_for_word(symbol)}_")
-        whole = _renamed(team.whole, names)
+        whole = renamed(team.whole, names)
         if not self.five:
             rules = [r._replace(file=self._flat_file(r)) for r in whole]
         elif team.layout.s1_files:
-            rules = self._keep_five(whole, _renamed(team.s1, names), names, start)
+            rules = self._keep_five(whole, renamed(team.s1, names), names, start)
         else:
             rules = self._make_five(whole, start)
         return Grammar(tuple(rules), start)
@@ -91,7 +91,7 @@ class Arranger:
         copies = {symbol: self._fresh(f"{symbol}_all") for symbol in sorted(pooled & own)}
         self.scored_main = copies.get(MAIN_SYMBOL, MAIN_SYMBOL)
         rest = [r for r in whole if r.lhs not in own or r.lhs in copies]
-        rest = _renamed(Grammar(tuple(rest), start), copies)
+        rest = renamed(Grammar(tuple(rest), start), copies)
         live = Grammar((*s1, *rest), start).reachable()
         rest = [rule for rule in rest if rule.lhs in live or rule.lhs not in copies.values()]
         return _five_files([rule for rule in s1 if rule.lhs in own], rest, start)
@@ -104,14 +104,14 @@ class Arranger:
         body = [rule for rule in whole if rule.lhs != start]
         if {rule.rhs for rule in own} != {(MAIN_SYMBOL,)}:
             moved = {MAIN_SYMBOL: self._fresh(f"{MAIN_SYMBOL}_old"), start: MAIN_SYMBOL}
-            body = _renamed(Grammar((*own, *body), start), moved)
+            body = renamed(Grammar((*own, *body), start), moved)
             own = [Rule(start, (MAIN_SYMBOL,), sum(rule.weight for rule in own))]
         in_s1 = Grammar(tuple(body), MAIN_SYMBOL).reachable()
         rest = [*own, *backoff, *(rule for rule in body if rule.lhs not in in_s1)]
         return _five_files([rule for rule in body if rule.lhs in in_s1], rest, start)
 
 
-def _renamed(grammar: Grammar, names: Mapping[str, str]) -> list[Rule]:
+def renamed(grammar: Grammar, names: Mapping[str, str]) -> list[Rule]:
     def symbol(name: str) -> str:
         return names.get(name, name) if name in grammar.nonterminals else name
 

@@ -9,10 +9,12 @@ from workbench.engine.work import checkpoint
 from workbench.export.arrange import Arranger, LayoutName
 from workbench.export.course import hand_in
 from workbench.export.forms import Form, Rewriter
-from workbench.export.graders import GRADERS
+from workbench.export.graders import GRADERS, NLTK
+from workbench.export.nltk_writer import export_nltk
 from workbench.export.readback import require_same
 from workbench.export.refusals import require_exportable, require_fit_for, require_usable_start
 from workbench.export.report import course_report, form_report
+from workbench.export.strict import export_strict
 from workbench.export.texts import grammar_texts, sentence_and_word_texts
 from workbench.grammar.problem import InputError
 from workbench.grammar.wording import counted, listed
@@ -25,6 +27,8 @@ from workbench.team.start_symbol import START_SYMBOLS
 
 def export_for(team: Team, out: Path, grader_name: str) -> list[str]:
     """Write what one course's tools expect. Returns a report."""
+    if grader_name == NLTK:
+        return export_nltk(team, out)
     if not (grader := GRADERS.get(grader_name)):
         raise InputError(f"There is no grader {grader_name}. The choices are {listed(GRADERS)}.")
     require_exportable(team)
@@ -49,6 +53,12 @@ def export_folder(
     start: str | None = None,
 ) -> list[str]:
     """Write a form, layout and start symbol of the caller's choice. Returns a report."""
+    if form == "strict":
+        if layout:
+            raise InputError(
+                "The strict form is one file, so it has no layout. Leave out --layout."
+            )
+        return export_strict(team, out, start)
     require_exportable(team)
     require_unused(out)
     start = start or ("START" if layout == "five" else team.start)

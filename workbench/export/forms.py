@@ -19,7 +19,7 @@ from workbench.grammar.names import fresh_name, name_for_word
 from workbench.grammar.problem import InputError
 from workbench.team.backoff import is_backoff_file
 
-Form = Literal["plain", "binary", "cnf"]
+Form = Literal["plain", "binary", "cnf", "strict"]
 Rhs = tuple[str, ...]
 
 _MOST_OPTIONAL_CHILDREN = 5
@@ -63,7 +63,8 @@ class Rewriter:
         if form != "plain":
             for lhs in list(self.rules):
                 self._rewrite(lhs, self._two_symbols)
-        self._remove_unary_rules(everywhere=form == "cnf")
+        inlined = set(self.rules) if form in ("cnf", "strict") else set()
+        self._remove_unary_rules(inlined - {self.start} if form == "cnf" else inlined)
 
     @staticmethod
     def _add(options: dict[Rhs, Option], rhs: Rhs, probability: float, file: str) -> None:
@@ -140,8 +141,8 @@ class Rewriter:
         for option in self.rules[lhs].values():
             option.probability /= total
 
-    def _remove_unary_rules(self, *, everywhere: bool) -> None:
-        """By elimination: those on a cycle, or all but the start symbol's."""
+    def _remove_unary_rules(self, inlined: set[str]) -> None:
+        """By elimination: those on a cycle, and all of the symbols in `inlined`."""
         below = {
             lhs: [rhs[0] for rhs in options if len(rhs) == 1 and rhs[0] in self.rules]
             for lhs, options in self.rules.items()
@@ -155,8 +156,8 @@ class Rewriter:
                     self._rescale(pivot)
                 for member in members:
                     self._inline(member, pivot)
-            for member in members if everywhere else ():
-                for rhs in list(self.rules[member]) if member != self.start else ():
+            for member in members:
+                for rhs in list(self.rules[member]) if member in inlined else ():
                     if len(rhs) == 1 and rhs[0] in self.rules:
                         self._inline(member, rhs[0])
             size += sum(len(self.rules[member]) for member in members)

@@ -11,7 +11,9 @@ from workbench.team import shipped
 from workbench.team.backoff import MAIN_SYMBOL
 from workbench.team.layout import FIVE_FILES, THREE_FILES
 
-GraderName = Literal["mit", "stanford", "jar", "sfu"]
+Target = Literal["mit", "stanford", "jar", "sfu", "nltk"]
+NLTK = "nltk"
+"""The one target that grades no contest, and so is not remembered."""
 
 # compile.py takes e-mail for the empty string e followed by -mail, and splits at the first arrow.
 _MISREAD_AFTER_ARROW = re.compile(r"^e\b|->|\[.*\?", re.ASCII)

@@ -18,19 +18,22 @@ _SAMPLES_CHECKED = 30
 _LONGEST_SAMPLE = 30
 
 
-def require_same(source: Team, whole: Grammar, s1: Grammar, advice: str) -> None:
-    """Sampling both sides finds what the export has lost, and what it has gained."""
+def require_same(source: Team, whole: Grammar, s1: Grammar | None, advice: str) -> None:
+    """Sampling both sides finds what the export has lost, and what it has gained.
+
+    `s1` is None for an export that does not keep S1 apart.
+    """
     sentences = [sentence.words for sentence in source.sentences]
-    for grammar in (source.s1, source.whole, s1):
+    for grammar in (source.s1, source.whole, s1 or whole):
         drawn = (tree.words() for tree, _ in islice(samples(grammar), _SAMPLES_CHECKED) if tree)
         sentences += [words for words in drawn if 0 < len(words) <= _LONGEST_SAMPLE]
     for what, old, new in (("the whole grammar", source.whole, whole), ("S1", source.s1, s1)):
-        if words := _first_difference(old, new, list(dict.fromkeys(sentences))):
+        if new and (words := _first_difference(old, new, list(dict.fromkeys(sentences)))):
             raise InputError(
                 f'{REFUSED}, because {what} would treat "{" ".join(words)}" differently. {advice}'
             )
     # Samples can miss a rare symbol whose rules are in a file that the sampler is not given.
-    if strays := sorted(live_words(s1) - source.s1.words.keys()):
+    if s1 and (strays := sorted(live_words(s1) - source.s1.words.keys())):
         raise InputError(f"{REFUSED}, because S1's samples would hold {strays[0]}. {advice}")
 
 
@@ -41,7 +44,8 @@ def live_words(grammar: Grammar) -> set[str]:
 
 
 def _first_difference(source: Grammar, export: Grammar, sentences: list[Words]) -> Words | None:
-    not_empty = 1 - empty_probabilities(source)[source.start]
+    source_share, export_share = (1 - empty_probabilities(g)[g.start] for g in (source, export))
+    not_empty = source_share / export_share if export_share else 1
     before, after = (parser_of(grammar).scores(sentences) for grammar in (source, export))
     for words, old, new in zip(sentences, before, after, strict=True):
         if old.parses != new.parses or (

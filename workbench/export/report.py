@@ -28,7 +28,7 @@ def form_report(source: Team, before: Scores, after: Scores) -> list[str]:
         f"the cross-entropy{rest} is {bits(after.cross_entropy_of_rest, 5)} bits/word "
         f"(the source has {bits(before.cross_entropy_of_rest, 5)})."
     )
-    return [checked if after.sentences else _CHECKED_ON_SAMPLES, *_source_lines(source)]
+    return [checked if after.sentences else _CHECKED_ON_SAMPLES, *source_lines(source)]
 
 
 def course_report(source: Team, before: Scores, files: HandIn) -> list[str]:
@@ -40,7 +40,7 @@ def course_report(source: Team, before: Scores, files: HandIn) -> list[str]:
         *([checked, *_score_lines(before, files)] if before.sentences else [_CHECKED_ON_SAMPLES]),
         *_sample_lines(source, files),
         *_word_lines(source, files),
-        *_source_lines(source),
+        *source_lines(source),
     ]
 
 
@@ -152,7 +152,7 @@ def _word_lines(source: Team, files: HandIn) -> Iterator[str]:
             )
 
 
-def _source_lines(source: Team) -> Iterator[str]:
+def source_lines(source: Team) -> Iterator[str]:
     if empty := empty_probabilities(source.whole)[source.start]:
         yield (
             f"The source gave the empty sentence probability {empty:.6g}. Without empty rules, "

@@ -1,18 +1,20 @@
 """Lays a tree out in box characters, over its words or as an outline."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
-from workbench.grammar.tree import Tree
+from workbench.grammar.tree import Branch, Tree
 from workbench.grammar.wording import printable
 
 _GAP = 2
-_EMPTY = "∅"
+EMPTY = "∅"
 _FOLDED = "›"
+_JUNCTIONS = " ╶╴─╷┌┐┬╵└┘┴│├┤┼"
+_HEAVY = str.maketrans("┌┬┐│├└", "┎┰┒┃┝┕")
 MOST_DRAWN_WORDS = 60
 """A longer sentence gets an outline: a line down to each word would take words² pieces."""
 
@@ -69,12 +71,17 @@ _TIGHTER = (
 )
 
 
+def junction(up: bool = False, down: bool = False, left: bool = False, right: bool = False) -> str:
+    """The box character whose lines go these ways."""
+    return _JUNCTIONS[8 * up + 4 * down + 2 * left + right]
+
+
 def _label(node: Tree | str) -> str:
     return printable(node if isinstance(node, str) else node.label)
 
 
 def _children(node: Tree) -> tuple[Tree | str, ...]:
-    return node.children or (_EMPTY,)
+    return node.children or (EMPTY,)
 
 
 @dataclass
@@ -110,14 +117,19 @@ def _boxes(tree: Tree, folds: bool) -> list[_Box]:
     return boxes[::-1]
 
 
-def _cut(text: str, width: int) -> str:
+def cut(text: str, width: int) -> str:
     if cell_len(text) <= width:
         return text
     return set_cell_size(text, width - 1) + "…" if width > 2 else set_cell_size(text, width)
 
 
-def top_down(tree: Tree, tightness: Tightness = _TIGHTER[0]) -> Drawing:
-    """The words stand on the bottom line, and each label is in the bracket over its children."""
+def top_down(
+    tree: Tree, tightness: Tightness = _TIGHTER[0], heads: Collection[Branch] = ()
+) -> Drawing:
+    """The words stand on the bottom line, and each label is in the bracket over its children.
+
+    The line down to a head is heavy.
+    """
     boxes, (gap, _, label_width) = _boxes(tree, tightness.folds), tightness
     widths = [cell_len(box.piece.text) for box in reversed(boxes) if not box.below]
     for box in boxes:
@@ -130,29 +142,33 @@ def top_down(tree: Tree, tightness: Tightness = _TIGHTER[0]) -> Drawing:
     for box in boxes:
         left, right = starts[box.first], starts[box.last + 1] - gap
         centres = [child.centre for child in box.below] or [(left + right - 1) // 2]
-        text, row = _cut(box.piece.text, right - left), rows[box.height]
+        text, row = cut(box.piece.text, right - left), rows[box.height]
         box.centre, size = (centres[0] + centres[-1]) // 2, cell_len(text)
         x = max(left, min(box.centre - (size - 1) // 2, right - size))
         marks = dict.fromkeys(centres, "┬") | {centres[0]: "┌", centres[-1]: "┐"}
+        phrase = (box.piece.node, *box.piece.folded)[-1]
+        head = next((child for at, child in enumerate(box.below) if (phrase, at) in heads), None)
+        if head:
+            marks[head.centre] = marks[head.centre].translate(_HEAVY)
         row.append(box.piece._replace(x=x, text=text))
         for side in (range(centres[0], x), range(x + size, centres[-1] + 1)):
             row += [Piece(side[0], "".join(marks.get(at, "─") for at in side))] if side else []
         for child in box.below:
             for height in range(child.height + 1, box.height):
-                rows[height].append(Piece(child.centre, "│"))
+                rows[height].append(Piece(child.centre, "┃" if child is head else "│"))
     return Drawing([sorted(row, key=lambda piece: piece.x) for row in reversed(rows)])
 
 
-def tightened(tree: Tree, width: int, height: int) -> Drawing:
+def tightened(tree: Tree, width: int, height: int, heads: Collection[Branch] = ()) -> Drawing:
     """The loosest drawing that fits, or else the tightest."""
     for tightness in _TIGHTER:
-        drawing = top_down(tree, tightness)
+        drawing = top_down(tree, tightness, heads)
         if drawing.width <= width and (tightness.folds or len(drawing.rows) <= height):
             break
     return drawing
 
 
-def outline(tree: Tree) -> Drawing:
+def outline(tree: Tree, heads: Collection[Branch] = ()) -> Drawing:
     """A row for each branch. A chain of only children shares one row."""
     rows = []
     pending: list[tuple[Tree | str, Tree | None, str, str]] = [(tree, None, "", "")]
@@ -168,18 +184,19 @@ def outline(tree: Tree) -> Drawing:
             parent, node, x = node, _children(node)[0], x + 3
         rows.append(row)
         if isinstance(node, Tree):
-            *others, last = node.children
-            pending.append((last, node, indent + "└ ", indent + "  "))
-            pending += [(child, node, indent + "├ ", indent + "│ ") for child in reversed(others)]
+            for at, child in reversed(list(enumerate(node.children))):
+                mark, below = ("├", "│ ") if node.children[at + 1 :] else ("└", "  ")
+                mark = mark.translate(_HEAVY) + "━" if (node, at) in heads else mark + " "
+                pending.append((child, node, indent + mark, indent + below))
     return Drawing(rows)
 
 
-def fitted(tree: Tree, width: int) -> Drawing:
+def fitted(tree: Tree, width: int, heads: Collection[Branch] = ()) -> Drawing:
     """For print, where no label may be hidden or cut."""
     for tightness in _TIGHTER[:2] if len(tree.words()) <= MOST_DRAWN_WORDS else ():
-        if (drawing := top_down(tree, tightness)).width <= width:
+        if (drawing := top_down(tree, tightness, heads)).width <= width:
             return drawing
-    return outline(tree)
+    return outline(tree, heads)
 
 
 def side_by_side(pieces: Sequence[Tree | str], width: int) -> list[str]:

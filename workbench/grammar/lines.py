@@ -20,6 +20,12 @@ _TOO_LONG = (
     f"this right side passes the limit of {MAX_RULE_LENGTH:,} symbols. Are line breaks missing? "
     "Write one rule a line."
 )
+NLTK_NOTATION = "nltk-notation"
+_NLTK_LINE = re.compile(
+    # With no weight, a quoted word gives it away. After a weight, only a probability does.
+    r"""\s*(%\s*start\s|[^\W\d]\S*\s*(->|→)(.*[\s|])?('[^']+'|"[^"]+"|‘[^’]+’)(?![^\s|\[])"""
+    r"|(\S+\s+)?[^\s>]+\s*(->|→).*\s\[\d*\.?\d+\]\s*$)"
+)
 _FIELD = re.compile(r"\S+")
 _SHORTHAND_SYMBOL = re.compile(shorthand.SYMBOL)
 _DECLARATION = re.compile(r"\s*(\?[^\W\d]\w*)\s*=(.*)")
@@ -88,6 +94,12 @@ def _parse(code: str) -> RuleLine | Declaration | None:
         raise BadLine(message, hidden.start())
     if parts[0].startswith("?"):
         return _declaration(code)
+    if (not parts[0][0].isdigit() or parts[-1][0] == "[") and _NLTK_LINE.match(code):
+        message = (
+            "this line is in NLTK's notation. Here the weight comes first and words have no "
+            "quotes, as in: 0.75 N owls   For a whole grammar, run: cgw import FILE NEW-FOLDER"
+        )
+        raise BadLine(message, code.index(parts[0]), len(code.strip()), NLTK_NOTATION)
     weight = _weight(parts, code)
     if len(parts) == 1:
         raise _fault(code, 0, "a weight needs a rule after it, as in: 1 NP Det Noun")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from workbench.grammar import parameters
 from workbench.grammar.limits import MAX_RULES
-from workbench.grammar.lines import Declaration, RuleLine, parse_line
+from workbench.grammar.lines import NLTK_NOTATION, Declaration, RuleLine, parse_line
 from workbench.grammar.model import Rule
 from workbench.grammar.problem import BadLine, Problem
 
@@ -69,6 +69,12 @@ def _read_file(name: str, text: str) -> _File:
             declarations.append((number, parsed))
         else:
             errors.append(parsed.at(name, number))
+    if not total and any(error.code == NLTK_NOTATION for error in errors):
+        message = (
+            "This file is in NLTK's notation, which has quotes and [probabilities]. To make a team "
+            f"folder from it, run: cgw import {name} NEW-FOLDER   (in the app: Ctrl+P, Import)"
+        )
+        errors = [Problem(name, errors[0].line, NLTK_NOTATION, "error", message)]
     return _File(tuple(plain), arrow_lines, declarations, errors)
 
 

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from workbench.grammar.model import Production
 
+Branch = tuple["Tree", int]
+"""A node, and the index of one of its children."""
+
 _PENN_BRACKETS = str.maketrans({"(": "-LRB-", ")": "-RRB-"})
 
 
@@ -62,6 +65,12 @@ class Tree:
 
     def __repr__(self) -> str:
         return self.penn()
+
+    def _repr_svg_(self) -> str:
+        """How a notebook shows it."""
+        from workbench.grammar.svg import svg  # Late, because that imports this file.
+
+        return svg([self])
 
 
 def build_tree(flat: Iterable[str | tuple[str, int]]) -> Tree:

@@ -40,6 +40,14 @@ def bits(value: float, places: int = 2) -> str:
     return "∞" if math.isinf(value) else f"{value + 0.0:.{places}f}"
 
 
+def show_probability(log2_prob: float) -> str:
+    """Also where the probability is too small for a double."""
+    if log2_prob > -1000 or math.isinf(log2_prob):
+        return f"{2**log2_prob:.3g}"
+    exponent, fraction = divmod(log2_prob * math.log10(2), 1)
+    return f"{10**fraction:.2f}e{exponent:.0f}"
+
+
 def closest(name: str, candidates: Iterable[str]) -> str | None:
     """The candidate that `name` is most likely a slip for, if any is near enough."""
     from rapidfuzz import process

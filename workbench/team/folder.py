@@ -7,8 +7,9 @@ from itertools import chain
 from operator import itemgetter
 from pathlib import Path
 
+from workbench.grammar.heads import HeadRules
 from workbench.grammar.model import Grammar, Rule
-from workbench.grammar.problem import BrokenFiles, Mend, Problem
+from workbench.grammar.problem import BrokenFiles, InputError, Mend, Problem
 from workbench.grammar.reader import Reading, read_grammar
 from workbench.grammar.sentences import Sentence, read_sentences, read_words
 from workbench.grammar.wording import listed
@@ -36,6 +37,12 @@ class Team:
         if layout.sentence_file is None and "dev.sen" in changes:
             layout = replace(layout, sentence_file="dev.sen")
         return Team(layout, {**self.texts, **changes}, self.unreadable)
+
+    def starting_from(self, start: str | None) -> "Team":
+        """`start` serves only where the folder has no evident start symbol."""
+        if start and len(self.possible_starts) != 1:
+            return replace(self, layout=replace(self.layout, start=start))
+        return self
 
     @cached_property
     def lines(self) -> dict[str, list[str]]:
@@ -87,6 +94,15 @@ class Team:
     def require_readable(self) -> None:
         if self.errors:
             raise BrokenFiles(self.errors)
+
+    def require_help(self) -> None:
+        """For what a course may turn off."""
+        if self.layout.help == "off":
+            raise InputError(f'Your course has turned this off: {SETTINGS_FILE} says help = "off".')
+
+    @cached_property
+    def head_rules(self) -> HeadRules:
+        return HeadRules(self.s1, self.layout.heads)
 
     @cached_property
     def whole(self) -> Grammar:
@@ -190,10 +206,8 @@ def read_team(layout: Layout) -> Team:
     return Team(layout, texts, tuple(unreadable))
 
 
-def load_team(root: Path, start: str | None = None) -> Team:
-    """Read a folder, and refuse it if it is broken. `start` serves where it has no evident one."""
+def load_team(root: Path) -> Team:
+    """Read a folder, and refuse it if it is broken."""
     team = open_team(root)
-    if start and len(team.possible_starts) != 1:
-        team = replace(team, layout=replace(team.layout, start=start))
     team.require_readable()
     return team

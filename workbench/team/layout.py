@@ -1,10 +1,11 @@
 """Which files of a folder are its grammar, its sentences and its word list."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from workbench.grammar.head_choices import HeadChoice
 from workbench.grammar.problem import BrokenFiles, InputError, Mend, Problem
 from workbench.team.backoff import BACKOFF_FILE, BACKOFF_VOCABULARY_FILE
 from workbench.team.settings import HELP_LEVELS, SETTINGS_FILE, read_settings
@@ -13,6 +14,7 @@ THREE_FILES = ("S1.gr", BACKOFF_FILE, "Vocab.gr")
 FIVE_FILES = ("S1.gr", "S1_Vocab.gr", BACKOFF_FILE, BACKOFF_VOCABULARY_FILE, "Top.gr")
 SENTENCE_FILES = ("dev.sen", "base-set.sen", "examples.sen", "example_sentences.txt")
 WORD_FILES = ("allowed_words", "allowed_words.txt")
+NLTK_ENDINGS = (".cfg", ".pcfg")
 
 _NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _BACKUP_WORD = re.compile("old(er)?|copy|bak|bkp|backup|orig(inal)?|draft|prev(ious)?", re.I)
@@ -45,6 +47,7 @@ class Layout:
     referee: str | None = None
     """None means English, wherever that fits the words."""
     help: str = HELP_LEVELS[0]
+    heads: tuple[HeadChoice, ...] = ()
 
     @property
     def files(self) -> tuple[str, ...]:
@@ -111,12 +114,22 @@ def _misnamed(names: Sequence[str], taken: Sequence[str]) -> list[tuple[str, str
     ]
 
 
+def _refuse_nltk_files(paths: Iterable[Path]) -> None:
+    for path in paths:
+        if path.suffix in NLTK_ENDINGS:
+            raise InputError(
+                f"{path} is named like a grammar in NLTK's notation, and cgw opens folders of .gr "
+                f"files. To make one from it, run: cgw import {path} NEW-FOLDER"
+            )
+
+
 def find_layout(root: Path) -> Layout:
     try:
         names = sorted(p.name for p in root.iterdir() if not p.is_dir() and p.name[0] != ".")
     except FileNotFoundError:
         raise NoGrammar(f"There is no folder {root}. Start one with: cgw new {root}") from None
     except NotADirectoryError:
+        _refuse_nltk_files([root])
         raise InputError(f"{root} is a file. Give the folder that holds the .gr files.") from None
     except OSError as error:
         raise InputError(f"Cannot open {root}: {error.strerror}. Check its permissions.") from None
@@ -163,10 +176,12 @@ def find_layout(root: Path) -> Layout:
         settings.get("grader"),
         settings.get("referee"),
         settings.get("help", HELP_LEVELS[0]),
+        settings.get("heads", ()),
     )
     if taken:
         return layout
     if layout.renaming_needed:
         raise BrokenFiles(layout.renaming_needed)
+    _refuse_nltk_files(root / name for name in names if name != "setup.cfg")
     passed_over = "".join(f" {name} is left out: {why}." for name, why in left_out[:3])
     raise NoGrammar(f"{root} holds no grammar.{passed_over} Start one with: cgw new {root}")

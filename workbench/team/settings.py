@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from workbench.grammar import head_choices
 from workbench.grammar.problem import InputError
 from workbench.grammar.wording import did_you_mean, listed
 from workbench.team.files import read_text, save_texts
@@ -20,6 +21,7 @@ _EXAMPLES = {
     "referee": '"english"',
     "help": '"explain"',
 }
+_HEADS = "heads"
 _CHOICES: dict[str, tuple[str, ...]] = {"grader": GRADERS, "help": HELP_LEVELS}
 
 
@@ -33,11 +35,15 @@ def read_settings(root: Path) -> dict[str, Any]:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         example = 'A setting looks like: start = "START"'
         raise InputError(f"{SETTINGS_FILE}: {error}. {example}") from None
+    names = [*_EXAMPLES, _HEADS]
     for key, value in settings.items():
+        if key == _HEADS:
+            settings[key] = _read_heads(value)
+            continue
         if key not in _EXAMPLES:
             raise InputError(
-                f"{SETTINGS_FILE}: there is no setting {key}.{did_you_mean(key, _EXAMPLES)} "
-                f"The settings are {', '.join(_EXAMPLES)}."
+                f"{SETTINGS_FILE}: there is no setting {key}.{did_you_mean(key, names)} "
+                f"The settings are {', '.join(names)}."
             )
         is_list = isinstance(value, list)
         if is_list != _EXAMPLES[key].startswith("[") or not all(
@@ -51,6 +57,25 @@ def read_settings(root: Path) -> dict[str, Any]:
                 f"{listed(_CHOICES[key], 9)}, as in: {key} = {_EXAMPLES[key]}"
             )
     return settings
+
+
+def _read_heads(table: object) -> tuple[head_choices.HeadChoice, ...]:
+    if not isinstance(table, dict):
+        raise InputError(f"{SETTINGS_FILE}: to choose heads, {head_choices.EXAMPLE}")
+    choices = []
+    for key, value in table.items():
+        if key in _EXAMPLES:
+            raise InputError(
+                f"{SETTINGS_FILE}: {key} stands under [heads], where it would be taken for a "
+                "symbol. Move it above that line."
+            )
+        if not (choice := head_choices.read_choice(key, value)):
+            raise InputError(
+                f"{SETTINGS_FILE}: the head of {key} must be a child's name, or its place counted "
+                f"from 1. For example, {head_choices.EXAMPLE}"
+            )
+        choices.append(choice)
+    return tuple(choices)
 
 
 def store_setting(root: Path, key: str, value: str) -> None:

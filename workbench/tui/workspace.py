@@ -13,6 +13,7 @@ from textual.screen import Screen
 from textual.widgets import Footer
 
 from workbench.grammar.problem import Problem
+from workbench.grammar.tree import Tree
 from workbench.grammar.wording import listed
 from workbench.tui.arrangement import is_wide, narrow_regions, wide_regions
 from workbench.tui.commands import Command, bindings, tool
@@ -103,6 +104,9 @@ class Workspace(Screen[None]):
             "", tool("learning:learn_from_pins"), "Learn weights from the pinned parses", rare=True
         ),
         Command("", tool("learning:induce"), "Induce a new grammar from a treebank", rare=True),
+        Command(
+            "", tool("importing:import_grammar"), "Import a grammar in NLTK's notation", rare=True
+        ),
         Command("", "cancel", "Cancel the scoring and searching that is under way", rare=True),
         Command("", "app.switch_theme", "Switch between the light and the dark theme"),
         Command("ctrl+q,q", "app.quit", "Quit"),
@@ -217,6 +221,11 @@ class Workspace(Screen[None]):
     @property
     def advice(self) -> "Advice | None":
         return self.tree_pane.advice
+
+    @property
+    def drawn_tree(self) -> Tree | None:
+        canvas = self.tree_pane.canvas
+        return canvas.root if canvas.display else None
 
     @property
     def problem(self) -> Problem | None:

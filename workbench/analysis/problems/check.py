@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from workbench.analysis.problems import files, gaps, parameters, sentences, termination
 from workbench.analysis.problems.clashes import name_clashes
 from workbench.analysis.problems.duplicates import duplicates
+from workbench.analysis.problems.heads import head_problems
 from workbench.analysis.problems.leaks import backoff_leaks
 from workbench.analysis.problems.unknown import unknown_words
 from workbench.analysis.problems.unused import unreachable
@@ -32,6 +33,7 @@ _CODES = (
     "sentence-length",
     "sentence-word",
     "no-final-newline",
+    "unused-head",
     "unreachable",
     "duplicate",
 )
@@ -64,6 +66,7 @@ def _checks(team: Team) -> Iterator[list[Problem]]:
     yield termination.runaway(team.s1)
     yield gaps.gap_problems(team)
     yield backoff_leaks(team)
+    yield head_problems(team)
     yield (strays := files.stray_files(team))
     yield duplicates(team, {problem.file for problem in strays})
     yield files.missing_final_newlines(team) + files.file_notes(team) + list(team.sentence_errors)

@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 from textual.message import Message
 from textual.widget import Widget
 
+from workbench.grammar.drawing import MOST_DRAWN_WORDS
 from workbench.grammar.model import Rule, show_production
 from workbench.grammar.tree import Tree
 from workbench.grammar.wording import listed, shortened
@@ -43,7 +44,9 @@ class TreePane(Pane):
         Command("left_square_bracket", "step(-1)", "Show the previous parse"),
         Command("p", "pin", "Pin this parse as the right one, or unpin it"),
         Command("o", "outline", "Switch between the drawn tree and an outline"),
-        Command("c", tool("views:chart"), "Browse the chart: every phrase that S1 finds"),
+        Command("d", "arcs", "Switch between the tree and its dependencies, word to word"),
+        Command("s", "save", "Save this tree for a report: SVG, LaTeX or CoNLL-U"),
+        Command("c", tool("views:chart"), "Browse the chart: the CKY table of S1's phrases"),
     )
     BINDINGS = bindings(COMMANDS, "tree")
 
@@ -96,7 +99,8 @@ class TreePane(Pane):
             "why": bool(shown and shown.tree and helps and in_s1 == self._is_bad),
             "identify": drawn and in_s1 and whole and bool(shown and shown.has_others),
         }
-        return drawn if action in ("choose", "step", "pin", "outline") else usable.get(action, True)
+        needs_tree = action in ("choose", "step", "pin", "outline", "arcs", "save")
+        return drawn if needs_tree else usable.get(action, True)
 
     @property
     def _helps(self) -> bool:
@@ -173,7 +177,8 @@ class TreePane(Pane):
         first, *others = root.children or ("",)
         self._switch("Tree", to_why=False)
         hides_start = root.label == team.start and not others
-        self.canvas.show(first if hides_start and isinstance(first, Tree) else root, suspects)
+        shown = first if hides_start and isinstance(first, Tree) else root
+        self.canvas.show(shown, team.head_rules.heads(shown), suspects)
         pinned = ""
         if pin := self.session.judgments.pins.value.get(text):
             pinned = " · PINNED" if pin.flat() == root.flat() else " · another is pinned"
@@ -204,8 +209,9 @@ class TreePane(Pane):
     def on_tree_canvas_moved(self) -> None:
         if node := self.canvas.node:
             place = rule.place if (rule := self._rule_of(node)) else "no longer in the grammar"
+            head = f"  head: {word}" if (word := self.canvas.head_word) else ""
             self._rule.show(
-                (f" {show_production(node.production)}", "plain"), (f"  {place}", "dim")
+                (f" {show_production(node.production)}", "plain"), (f"  {place}{head}", "dim")
             )
             self.post_message(self.OnRule(rule if self.canvas.has_focus else None))
 
@@ -266,6 +272,16 @@ class TreePane(Pane):
 
     def action_outline(self) -> None:
         self.canvas.toggle_form()
+
+    def action_arcs(self) -> None:
+        if not self.canvas.toggle_arcs():
+            self.session.tell(
+                f"Arcs are drawn for up to {MOST_DRAWN_WORDS} words. s saves any as CoNLL-U.",
+                "warn",
+            )
+
+    async def action_save(self) -> None:
+        await self.run_action(tool("pictures:save_tree"))
 
     def action_why(self) -> None:
         self._wants_tree = not self._wants_tree

@@ -1,23 +1,21 @@
-"""The CKY chart, one span at a time."""
+"""The CKY table: the triangle, and under it one cell in full."""
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Footer
 
+from workbench.analysis.cky import COLUMNS, LEGEND, ChartEntry, CkyTable
+from workbench.grammar.tables import table_lines
 from workbench.tui.screens.dialogs import View
 from workbench.tui.widgets.line import Line
 from workbench.tui.widgets.listing import Item
-from workbench.tui.widgets.styles import Role
-
-if TYPE_CHECKING:
-    from workbench.analysis.parses import ChartEntry
-
-Span = tuple[int, int]
+from workbench.tui.widgets.triangle_view import TriangleView
 
 
-class ChartView(View["ChartEntry"]):
+class ChartView(View[ChartEntry]):
     """Gives the phrase whose tree is to be shown."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -25,53 +23,54 @@ class ChartView(View["ChartEntry"]):
         Binding("right", "shift(1, 1)", "Later", priority=True),
         Binding("plus,equals_sign,shift+right", "shift(0, 1)", "Longer", key_display="+"),
         Binding("minus,shift+left", "shift(0, -1)", "Shorter", key_display="-"),
+        Binding("shift+up", "shift(-1, 0)", show=False),
+        Binding("shift+down", "shift(1, 0)", show=False),
         Binding("enter", "choose", "Show its tree"),
     ]
 
-    def __init__(self, words: tuple[str, ...], cells: dict[Span, list["ChartEntry"]]) -> None:
-        super().__init__("Chart: what S1's rules can call each stretch of words")
-        self._words, self._cells = words, cells
-        self._span = max(cells, key=lambda span: (bool(cells[span]), span[1] - span[0]))
+    def __init__(self, table: CkyTable) -> None:
+        super().__init__("Chart: S1's CKY table. A * is in the best parse. Shift+arrows move.")
+        self._table, self._triangle = table, TriangleView(table)
+        self._span = max(table.cells, key=lambda span: (bool(table[span]), span[1] - span[0]))
         self._sentence = Line(id="caption")
 
     def compose(self) -> ComposeResult:
-        yield from (self.heading, self._sentence, self.listing)
+        yield from (self.heading, self._triangle, self._sentence, self.listing)
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
+        self._triangle.fit(self.app.size)
+        self.action_shift(0, 0)
+
+    def on_resize(self, event: events.Resize) -> None:
+        self._triangle.fit(event.size)
+
+    def on_triangle_view_clicked(self, event: TriangleView.Clicked) -> None:
+        self._span = event.span
         self.action_shift(0, 0)
 
     def action_shift(self, begin_by: int, end_by: int) -> None:
+        words = self._table.words
         begin, end = self._span[0] + begin_by, self._span[1] + end_by
-        if end > len(self._words) and not begin_by:  # At the end, grow to the left.
+        if end > len(words) and not begin_by:  # At the end, grow to the left.
             begin, end = begin - 1, end - 1
-        if (begin, end) not in self._cells:
+        if (begin, end) not in self._table.cells:
             return
-        self._span, words = (begin, end), self._words
-        parts: list[tuple[str, Role]] = [
+        self._span = begin, end
+        self._triangle.select(self._span)
+        self._sentence.show(
+            (f"{begin}-{end}  ", "bold"),
             (" ".join(words[:begin]), "dim"),
             (f" [ {' '.join(words[begin:end])} ] ", "good"),
-            (" ".join(words[end:]) + "\n", "dim"),
-        ]
-        self._sentence.show(*parts)
-        cell = self._cells[begin, end]
-        width = max([6, *(len(entry.symbol) for entry in cell)])
-        rows = [
-            Item(e.split, "plain", e, f"{e.symbol:{width}} {e.probability:>11}  ", "symbol")
-            for e in cell
-        ]
-        heading = Item(f"{'Symbol':{width}} Probability  Best split", "bold")
-        own = [heading, *rows] if rows else [Item("No symbol covers exactly these words.", "dim")]
-        whole = [
-            Item(
-                " ".join(e.symbol for e in entries),
-                "symbol",
-                lead=f"{' '.join(words[a:b])}:  ",
-                wrap=False,
-            )
-            for (a, b), entries in reversed(self._cells.items())
-            if entries
-        ]
-        self.listing.show(
-            [*own, Item(""), Item("The whole chart, longest first", "bold"), *whole], 0
+            (" ".join(words[end:]), "dim"),
         )
+        entries = list(self._table[self._span].values())
+        heading, *lines = table_lines(COLUMNS, (entry.row() for entry in entries))
+        split = heading.index(COLUMNS[-1])  # So that a long backpointer wraps under itself.
+        rows = [
+            Item(line[split:], "plain", entry, line[:split], "symbol")
+            for line, entry in zip(lines, entries, strict=True)
+        ]
+        legend = [Item(""), *(Item(line, "dim") for line in LEGEND)]
+        nothing = [Item("No symbol covers exactly these words.", "dim")]
+        self.listing.show([Item(heading, "bold"), *rows, *legend] if rows else nothing, 0)

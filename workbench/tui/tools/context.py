@@ -11,6 +11,7 @@ from textual.app import App
 from textual.screen import Screen
 
 from workbench.grammar.problem import InputError, Problem
+from workbench.grammar.tree import Tree
 from workbench.team.folder import Team
 from workbench.tui.commands import Command
 from workbench.tui.screens.too_small import until_large_enough
@@ -47,6 +48,9 @@ class MainScreen(Protocol):
 
     @property
     def advice(self) -> "Advice | None": ...
+
+    @property
+    def drawn_tree(self) -> Tree | None: ...
 
     def commands(self, *, usable: bool = False) -> dict[str, list[Command]]: ...
 

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from workbench.export.graders import GRADERS
+from workbench.export.graders import GRADERS, NLTK
 from workbench.grammar.problem import InputError
 from workbench.team.settings import store_setting
 from workbench.tui.screens.dialogs import Picker, View
@@ -10,7 +10,11 @@ from workbench.tui.tools.context import Context
 from workbench.tui.tools.paths import free_folder
 from workbench.tui.widgets.listing import Item
 
-_ANY_GRADER = "other"
+_ANY_GRADER, _STRICT = "other", "strict"
+_FOR_HOMEWORK = {
+    NLTK: "Not for the contest: a .pcfg file for NLTK",
+    _STRICT: "Not for the contest: strict Chomsky normal form, for a CKY parser",
+}
 
 
 async def ask_for_grader(context: Context) -> str:
@@ -18,6 +22,7 @@ async def ask_for_grader(context: Context) -> str:
     names = sorted(GRADERS, key=lambda name: name != context.team.layout.grader)
     described = {name: GRADERS[name].description for name in names}
     described[_ANY_GRADER] = "None of these, or not sure: plain rules, in the files that you have"
+    described |= _FOR_HOMEWORK
     items = [Item(text, "plain", name, f"{name:10}", "symbol") for name, text in described.items()]
     return str(await context.ask(Picker("Export: which course's tools will read it?", items)))
 
@@ -29,13 +34,15 @@ async def write_export(context: Context, grader: str) -> list[str]:
     def work() -> list[str]:
         from workbench.export.folder import export_folder, export_for
 
-        return export_for(team, out, grader) if grader in GRADERS else export_folder(team, out)
+        if grader in (*GRADERS, NLTK):
+            return export_for(team, out, grader)
+        return export_folder(team, out, "strict" if grader == _STRICT else "plain")
 
     report = await context.work("Exporting", work)
     if grader in GRADERS and grader != team.layout.grader:
         with suppress(InputError):  # The export is good even where the folder is read-only.
             store_setting(team.layout.root, "grader", grader)
-    return [f"Hand in the folder {out}", *report]
+    return [f"{'It is in' if grader in _FOR_HOMEWORK else 'Hand in'} the folder {out}", *report]
 
 
 async def export(context: Context, grader: str | None = None) -> None:

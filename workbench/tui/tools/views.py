@@ -1,7 +1,6 @@
 """Opens the help, the palette, the marks and the chart, and acts on what is chosen there."""
 
-from typing import TYPE_CHECKING
-
+from workbench.analysis.cky import CkyTable, cky_table
 from workbench.grammar.problem import InputError
 from workbench.grammar.tables import table_lines
 from workbench.tui.screens.chart import ChartView
@@ -13,9 +12,6 @@ from workbench.tui.screens.proposal import diff_entries
 from workbench.tui.state.session import Subject
 from workbench.tui.tools.context import Context
 from workbench.tui.widgets.listing import Item
-
-if TYPE_CHECKING:
-    from workbench.analysis.parses import ChartEntry
 
 _THUMBS = "The 👍 figure is your own: it counts only the samples that you have judged."
 
@@ -91,15 +87,10 @@ async def chart(context: Context) -> None:
         context.tell("First select a sentence (F3 or F4).", "warn")
         return
 
-    def work() -> dict[tuple[int, int], list["ChartEntry"]]:
-        from workbench.analysis.parses import PhraseChart
-
+    def work() -> CkyTable:
         team.require_readable()
-        phrases = PhraseChart(team, subject.words)
-        return {span: phrases.entries(*span) for span in phrases.spans()}
+        return cky_table(team, subject.words, subject.symbol)
 
-    phrase = await context.ask(
-        ChartView(subject.words, await context.work("Filling the chart", work))
-    )
+    phrase = await context.ask(ChartView(await context.work("Filling the chart", work)))
     context.session.select(Subject(phrase.tree.words(), symbol=phrase.symbol))
     context.screen.action_pane("tree")

@@ -14,7 +14,9 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from workbench.grammar.arcs import arcs
 from workbench.grammar.drawing import MOST_DRAWN_WORDS, Drawing, Piece, outline, tightened
+from workbench.grammar.heads import Heads
 from workbench.grammar.tree import Tree
 from workbench.tui.widgets.styles import Role, style_of
 
@@ -44,23 +46,42 @@ class TreeCanvas(ScrollView, can_focus=True):
         super().__init__()
         self.root: Tree | None = None
         self.node: Tree | None = None
-        self._as_outline = self._showing_outline = False
+        self._as_outline = self._showing_outline = self._as_arcs = False
+        self._heads = Heads({}, {}, [], [])
         self._lit: set[Tree] = set()
         """The selected node, and all under it."""
         self._drawing = Drawing([])
         self._places: dict[Tree, tuple[int, Piece]] = {}
         self._suspects: Collection[Tree] = ()
 
-    def show(self, tree: Tree | None, suspects: Collection[Tree] = ()) -> None:
-        self.root, self._suspects = tree, suspects
+    @property
+    def head_word(self) -> str | None:
+        """Of the selected node."""
+        at = self._heads.word.get(self.node) if self.node else None
+        return None if at is None else self._heads.dependencies[at].word
+
+    @property
+    def _is_long(self) -> bool:
+        return len(self._heads.dependencies) > MOST_DRAWN_WORDS
+
+    def show(self, tree: Tree, heads: Heads, suspects: Collection[Tree] = ()) -> None:
+        self.root, self._heads, self._suspects = tree, heads, suspects
         self._draw()
         self.scroll_to(0, 0, animate=False, force=True, immediate=True)
         self.select(next((node for node in suspects if node in self._places), tree))
 
     def toggle_form(self) -> None:
-        self._as_outline = not self._showing_outline
+        self._as_outline, self._as_arcs = not self._showing_outline, False
         self._draw()
         self.select(self.node)
+
+    def toggle_arcs(self) -> bool:
+        """False for a sentence that is too long for them."""
+        self._as_arcs = not (self._as_arcs or self._is_long)
+        self._draw()
+        self.scroll_to(0, 0, animate=False, force=True, immediate=True)
+        self.select(self.node)
+        return not self._is_long
 
     def select(self, node: Tree | None) -> None:
         self.node, self._lit = node, set(node.nodes() if node else ())
@@ -106,13 +127,16 @@ class TreeCanvas(ScrollView, can_focus=True):
 
     def _draw(self) -> None:
         root, width, height = self.root, self.size.width or 78, self.size.height or 20
-        self._showing_outline = self._as_outline or bool(root and root.words()[MOST_DRAWN_WORDS:])
+        heads, as_arcs = self._heads, self._as_arcs and not self._is_long
+        self._showing_outline = not as_arcs and (self._as_outline or self._is_long)
         if not root:
             self._drawing = Drawing([])
+        elif as_arcs:
+            self._drawing = arcs(heads)
+        elif self._showing_outline:
+            self._drawing = outline(root, heads.marked)
         else:
-            self._drawing = (
-                outline(root) if self._showing_outline else tightened(root, width - 3, height)
-            )
+            self._drawing = tightened(root, width - 3, height, heads.marked)
         self._places = {
             node: (row, piece)
             for row, pieces in enumerate(self._drawing.rows)
@@ -120,6 +144,9 @@ class TreeCanvas(ScrollView, can_focus=True):
             for node in (piece.node, *piece.folded)
             if isinstance(node, Tree)
         }
+        if root and as_arcs:  # A phrase is where its head word is.
+            row, words = len(self._drawing.rows) - 1, self._drawing.rows[-1] or [Piece(0, "")]
+            self._places = {node: (row, words[heads.word.get(node, 0)]) for node in root.nodes()}
         self.virtual_size = Size(self._drawing.width + 1, len(self._drawing.rows))
 
     @property

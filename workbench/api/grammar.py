@@ -1,0 +1,144 @@
+"""A grammar, and the questions that can be asked of it.
+
+Methods import the engine when they are called, so that each waits only for what it uses.
+"""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from workbench.analysis.cky import CkyTable, cky_table
+from workbench.analysis.samples import Sample, samples
+from workbench.analysis.scores import Scores, score_team
+from workbench.api.explanation import Explanation, explain
+from workbench.api.outlook import Outlook, outlook
+from workbench.api.parses import Parses, best_parses
+from workbench.grammar.lines import NLTK_NOTATION
+from workbench.grammar.nltk_reader import translate
+from workbench.grammar.problem import InputError, Problem
+from workbench.grammar.sentences import Sentence, Words, tokenize_typed
+from workbench.team.files import normalised, read_sentence_file
+from workbench.team.folder import Team, open_team, team_of_texts
+from workbench.team.marks import read_marks
+
+Said = str | Sequence[str]
+"""A sentence as people type it, or a list of its words, which is taken exactly."""
+
+_TEXT_NAME = "<text>"
+
+
+class Grammar:
+    """A team's grammar as it was when it was loaded. Nothing here changes a file.
+
+    Bad input raises `InputError`. So does a broken line, in every method but `check`.
+    """
+
+    def __init__(self, team: Team, *, has_folder: bool = True) -> None:
+        self.team, self._has_folder = team, has_folder
+
+    def __repr__(self) -> str:
+        source = self.team.layout.root if self._has_folder else _TEXT_NAME
+        state = "broken: see check()" if self.team.errors else f"from {self.team.start}"
+        return f"<Grammar {source}: {len(self.team.whole.rules):,} rules, {state}>"
+
+    def words(self, sentence: Said) -> Words:
+        """How a sentence is read: `The king rides.` is `the king rides .`"""
+        if isinstance(sentence, str):
+            words = tokenize_typed(sentence, self.team.vocabulary.union(self.team.whole.words))
+        else:
+            words = tuple(sentence)
+        if not words:
+            raise InputError('The sentence is empty. Give one in quotes: "Arthur is the king ."')
+        return words
+
+    def score(self, sentences: str | os.PathLike[str] | Iterable[Said] | None = None) -> Scores:
+        """Coverage and cross-entropy on the dev sentences, a file of sentences, or a list."""
+        team = self._readable()
+        if isinstance(sentences, str) and " " in sentences and not os.path.lexists(sentences):
+            raise InputError(f"There is no such file. Put sentences in a list: [{sentences!r}]")
+        if isinstance(sentences, str | os.PathLike):
+            return score_team(team, read_sentence_file(Path(sentences)))
+        if sentences is not None:
+            if chosen := [Sentence(self.words(each)) for each in sentences]:
+                return score_team(team, chosen)
+            raise InputError("The list of sentences is empty. Put at least one in it.")
+        if not (team.sentences or team.sentence_errors):
+            raise InputError(
+                "There is no sentence to score. Write one a line in "
+                f"{team.layout.sentence_file or 'dev.sen'}, "
+                f"or name a file of them: cgw score {team.layout.root} FILE"
+                if self._has_folder
+                else 'There is no sentence to score. Give a list, as in: score(["owls hunt"])'
+            )
+        return score_team(team)
+
+    def parse(self, sentence: Said, best: int = 1, start: str | None = None) -> Parses:
+        """Up to `best` parses under the whole grammar, best first. None at all is a result."""
+        _require_at_least("best", best, 1)
+        return best_parses(self._readable(), self.words(sentence), best, start)
+
+    def chart(self, sentence: Said, start: str | None = None) -> CkyTable:
+        """The CKY table: every phrase that S1 finds."""
+        return cky_table(self._readable(), self.words(sentence), start)
+
+    def sample(self, n: int = 20, seed: int = 0, start: str | None = None) -> list[Sample]:
+        """Random sentences from S1. Seed 0 gives the app's."""
+        _require_at_least("n", n, 0)
+        return list(islice(self.samples(seed, start), n))
+
+    def samples(self, seed: int = 0, start: str | None = None) -> Iterator[Sample]:
+        """The same sentences as `sample`, without end."""
+        from workbench.analysis.problems.termination import require_finishing
+        from workbench.engine.pcfg import pcfg_of
+
+        s1 = self._readable().s1
+        start = start or s1.start
+        pcfg_of(s1).symbol_id(start)
+        require_finishing(s1, start)
+        return samples(s1, seed=seed, start=start)
+
+    def check(self) -> list[Problem]:
+        """The problems, worst first."""
+        from workbench.analysis.problems.check import find_problems
+
+        return list(find_problems(self.team))
+
+    def explain(self, sentence: Said, hints: int = 3) -> Explanation:
+        """Why S1 misses a sentence, with as much help as cgw.toml allows."""
+        _require_at_least("hints", hints, 0)
+        team = self._readable()
+        team.require_help()
+        return explain(team, self._marks(), self.words(sentence), hints)
+
+    def forecast(self) -> Outlook:
+        """Estimates of the contest's three scores, and what to practise."""
+        return outlook(self._readable(), self._marks(), has_history=self._has_folder)
+
+    def _readable(self) -> Team:
+        self.team.require_readable()
+        return self.team
+
+    def _marks(self) -> dict[str, bool]:
+        return dict(read_marks(self.team.layout.root)) if self._has_folder else {}
+
+
+def load(folder: str | os.PathLike[str], start: str | None = None) -> Grammar:
+    """Read a team's folder. `start` names the start symbol, where the folder has no evident one."""
+    return Grammar(open_team(Path(folder).expanduser()).starting_from(start))
+
+
+def loads(text: str, start: str | None = None) -> Grammar:
+    """Read rules from a string, in cgw's notation or in NLTK's."""
+    text = normalised(text)
+    team = team_of_texts({_TEXT_NAME: text})
+    if any(error.code == NLTK_NOTATION for error in team.reading.errors) and not team.whole.rules:
+        translation = translate(text, _TEXT_NAME)
+        team, start = team_of_texts({_TEXT_NAME: translation.text}), start or translation.start
+    return Grammar(replace(team, layout=replace(team.layout, start=start)), has_folder=False)
+
+
+def _require_at_least(name: str, value: int, least: int) -> None:
+    if not isinstance(value, int) or value < least:
+        raise InputError(f"{name} cannot be {value!r}. Give a whole number, {least} or more.")
