@@ -73,7 +73,7 @@ def test_parse_options(cgw, starter):
     assert (
         len(set(cgw("parse", starter, phrase, "--start", "NP", "--best", 9)[1].splitlines())) == 2
     )
-    assert "Det (a) + Nbar (king)" in cgw("parse", starter, phrase, "--chart")[1]
+    assert "Det 0-1 + Nbar 1-2" in cgw("parse", starter, phrase, "--chart")[1]
     code, _, err = cgw("parse", starter, phrase, "--start", "Nbra")
     assert (code, "Did you mean Nbar?" in err) == (2, True)
 

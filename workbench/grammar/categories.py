@@ -21,7 +21,7 @@ _TAG_NAMES = {
     "d": r"det\w*|d|dt|pdt|art(icle)?|poss\w*|prp poss|num\w*|cds?|quant\w*",
     "a": r"adj\w*|a|jj\w*|(comp|super) adj",
     "r": r"adv\w*|rb\w?|neg\w*|not|particle|rp",
-    "s": r"sub ?conj\w*|sconj|subord\w*|comp|complementi[sz]er|c",
+    "s": r"sub ?conj\w*|sconj|sc|subord\w*|comp|complementi[sz]er|c",
     "&": r"conj\w*|cc|cconj|coord\w*",
     "p": r"prep\w*|p|in|to|adp",
     "u": r"aux\w*|modal|md|cop(ula)?",

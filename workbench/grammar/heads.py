@@ -124,7 +124,7 @@ class HeadRules:
                     if governors[at] == phrase.word and is_punctuation(words[at]):
                         governors[at] = governors[phrase.word]
         dependencies = [
-            Dependency(at + 1, word, parent.label if _is_tag(parent) else None, governor + 1)
+            Dependency(at + 1, word, parent.label if parent.is_tag else None, governor + 1)
             for at, (word, parent, governor) in enumerate(
                 zip(words, parents, governors, strict=True)
             )
@@ -152,7 +152,8 @@ class HeadRules:
         production = node.production
         choices = (choice.child_of(production) for choice in self._choices)
         chosen = next((part for at in choices for part in parts if part.child == at), None)
-        is_name = _is_tag(node) and parts[1:] and not set(shape) & set("uvp.")
+        may_be_name = node.is_tag or categories.of_tag(node.label) == "n"
+        is_name = may_be_name and re.fullmatch("[adnx]+[nx]" if node.is_tag else "d?xx+", shape)
         if is_name and not chosen:  # the Holy Grail
             chosen = parts[-1]._replace(category=self._tag_category(node.label))
         if chosen:
@@ -161,19 +162,15 @@ class HeadRules:
         at = _shape(parts).index(_CHOSEN) if chosen else _guess(node, named, parts)
         head = _joined(parts, at, governors)
         category = _projected(chosen.category if chosen else head.category, _shape(parts), at)
-        if named == UNKNOWN and shape[0] == "." and shape[1:]:
+        if named == UNKNOWN and re.match(r"\..|&.$", shape):  # An aside, or a second conjunct.
             named = "M"
-        if _is_tag(node) and not parts[1:]:  # A tag such as S or AP may be no phrase's name.
+        if node.is_tag and not parts[1:]:  # A tag such as S or AP may be no phrase's name.
             return head._replace(category=_first_known(category, named))
         return head._replace(category=_first_known(named, category))
 
 
 def _first_known(*guesses: str) -> str:
     return next((guess for guess in guesses if guess != UNKNOWN), UNKNOWN)
-
-
-def _is_tag(node: Tree) -> bool:
-    return all(isinstance(child, str) for child in node.children)
 
 
 def _shape(parts: Sequence[_Part]) -> str:

@@ -23,6 +23,10 @@ _ESCAPES = str.maketrans(
 _DEEPEST_INDENT = 30
 
 
+def _braced(text: str) -> str:
+    return f"{{{printable(text).translate(_ESCAPES)}}}"
+
+
 def latex(tree: Tree, heads: Collection[Branch] = ()) -> str:
     """A `forest` environment. A label is in braces, where forest reads no bracket or comma."""
     lines = [
@@ -30,19 +34,23 @@ def latex(tree: Tree, heads: Collection[Branch] = ()) -> str:
         r"\begin{forest}",
         "for tree={parent anchor=south, child anchor=north, l sep=1.5ex, l=0, inner sep=2pt}",
     ]
-    pending: list[tuple[Tree | str, int, bool] | None] = [(tree, 0, False)]
+    pending: list[tuple[Tree | str, int, bool, bool] | None] = [(tree, 0, False, False)]
     while pending:
         if (entry := pending.pop()) is None:
             lines[-1] += "]"
             continue
-        node, depth, is_head = entry
-        text = printable(node if isinstance(node, str) else node.label).translate(_ESCAPES)
-        options = r", tier=word, font=\itshape" * isinstance(node, str)
-        options += ", edge={very thick}" * is_head
-        lines.append(f"{' ' * min(depth, _DEEPEST_INDENT)}[{{{text}}}{options}")
+        node, depth, is_head, has_sisters = entry
+        indent, edge = " " * min(depth, _DEEPEST_INDENT), ", edge={very thick}" * is_head
+        if isinstance(node, str):
+            word = rf"[{_braced(node)}, tier=word, font=\itshape{edge}]"
+            # The line bends at a point, so that it crosses no label on its way down.
+            bent = f"[, shape=coordinate, fit=band{edge} {word}]"
+            lines.append(indent + (bent if has_sisters else word))
+            continue
+        lines.append(f"{indent}[{_braced(node.label)}{edge}")
+        lines[-1] += "" if node.children else r" [{$\emptyset$}]"
         pending.append(None)
-        if isinstance(node, Tree):
-            lines[-1] += "" if node.children else r" [{$\emptyset$}]"
-            children = reversed(list(enumerate(node.children)))
-            pending += [(child, depth + 1, (node, at) in heads) for at, child in children]
+        among_phrases = len(node.children) > 1 and not node.is_tag
+        for at, child in reversed(list(enumerate(node.children))):
+            pending.append((child, depth + 1, (node, at) in heads, among_phrases))
     return "\n".join([*lines, r"\end{forest}", ""])

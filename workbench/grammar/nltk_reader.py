@@ -74,7 +74,7 @@ def _explained(error: "UnexpectedInput", text: str, file: str) -> Problem:
         )
     elif line.lstrip().startswith("%"):
         cause = "the only line that may begin with % names the start symbol, as in: %start S"
-    elif not re.search("->|→", before) and not before.strip().startswith("|") and at:
+    elif not re.search("->|→", before) and before.strip():
         cause = f"a rule needs one symbol and then ->, as in: {_EXAMPLE}"
     elif rest.startswith("|") and not before.strip():
         cause = "a line cannot begin with |. Join it to the line above, or end that one with \\"

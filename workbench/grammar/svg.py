@@ -44,10 +44,12 @@ def svg(trees: Sequence[Tree], heads: Collection[Branch] = ()) -> str:
             place = f'x="{label.x:.1f}" y="{_baseline(label.row)}"'
             texts.append(f"<text {place}{style}>{escape(label.text)}</text>")
             for child in label.below:
-                start = f'x1="{label.x:.1f}" y1="{_baseline(label.row) + 5}"'
-                end = f'x2="{child.x:.1f}" y2="{_baseline(child.row) - _FONT_SIZE}"'
+                # A line to a word bends, so that it crosses no label on its way down.
+                tops = (_baseline(row) - _FONT_SIZE for row in sorted({label.row + 1, child.row}))
+                points = [(label.x, _baseline(label.row) + 5), *((child.x, y) for y in tops)]
+                route = " ".join(f"{x:.1f},{y}" for x, y in points)
                 weight = ' stroke-width="2.5"' * child.is_head
-                lines.append(f"<line {start} {end}{weight}/>")
+                lines.append(f'<polyline points="{route}"{weight}/>')
     wide, high = round(width) + 2 * _MARGIN, _baseline(rows - 2) + _MARGIN
     return "\n".join(
         [
@@ -55,7 +57,7 @@ def svg(trees: Sequence[Tree], heads: Collection[Branch] = ()) -> str:
             f'viewBox="0 0 {wide} {high}" role="img">',
             f"<title>{escape(_text(' '.join(trees[0].words())))}</title>",
             '<rect width="100%" height="100%" fill="white"/>',
-            '<g stroke="#444" stroke-linecap="round">',
+            '<g fill="none" stroke="#444" stroke-linecap="round">',
             *lines,
             f'</g>\n<g font-family="{_FONTS}" font-size="{_FONT_SIZE}" text-anchor="middle">',
             *texts,
@@ -94,7 +96,7 @@ def _laid_out(tree: Tree, heads: Collection[Branch], first_row: int) -> list[_La
     for label in reversed(labels):
         for child in label.below:  # For now, `left` counts from the parent's.
             child.left, label.width = label.width, label.width + child.width
-        label.row = min((child.row - 1 for child in label.below), default=bottom)
+        label.row = bottom if label.is_word else label.row
         middle = (label.below[0].x + label.below[-1].x) / 2 if label.below else 0
         half = _text_width(label.text) / 2
         label.offset = max(middle, half)
@@ -103,8 +105,6 @@ def _laid_out(tree: Tree, heads: Collection[Branch], first_row: int) -> list[_La
         label.width = max(label.width + label.offset - middle, label.offset + half)
     labels[0].left = _MARGIN
     for label in labels:
-        # A label stays close under its parent, so that no slanting line crosses another label.
         for child in label.below:
             child.left += label.left
-            child.row = label.row + 1 if child.below or label.below[1:] else child.row
     return labels

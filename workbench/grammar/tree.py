@@ -22,6 +22,11 @@ class Tree:
     def production(self) -> Production:
         return self.label, tuple(c if isinstance(c, str) else c.label for c in self.children)
 
+    @property
+    def is_tag(self) -> bool:
+        """Whether it has only words under it."""
+        return all(isinstance(child, str) for child in self.children)
+
     def walk(self) -> Iterator[tuple["Tree | str", int]]:
         """Every node and word with its depth, parents first, left to right."""
         pending: list[tuple[Tree | str, int]] = [(self, 0)]
