@@ -16,7 +16,7 @@ from workbench.analysis.cky import CkyTable
 from workbench.grammar.triangle import Part, Span
 from workbench.tui.widgets.styles import Role, style_of
 
-_SHARE_OF_SCREEN = 0.6
+_SHARE_OF_SCREEN = 0.67
 _DEPTHS = ((4, True), (3, True), (2, True), (1, True), (1, False))
 """Lines in a cell and whether rows are ruled, roomiest first."""
 
