@@ -319,7 +319,7 @@ async def test_trying_a_sentence_and_adding_it(starter):
         await app.type("PP: near Zoot\n")
         assert app.tree_pane.canvas.root.penn() == "(PP (Prep near) (NP (Proper Zoot)))"
         await app.press("c", "minus")
-        assert "0.0714  near" in app.screen
+        assert "Prep* 0.0714" in app.screen
     assert (starter / "dev.sen").read_text().endswith("the king rides Zoot .\n")
 
 
