@@ -29,7 +29,9 @@ class ChartView(View[ChartEntry]):
     ]
 
     def __init__(self, table: CkyTable) -> None:
-        super().__init__("Chart: S1's CKY table. * is in the best parse; +2 is 2 more. Shift+arrows move.")
+        super().__init__(
+            "Chart: S1's CKY table. * is in the best parse; +2 is 2 more. Shift+arrows move."
+        )
         self._table, self._triangle = table, TriangleView(table)
         self._span = max(table.cells, key=lambda span: (bool(table[span]), span[1] - span[0]))
         self._sentence = Line(id="caption")
