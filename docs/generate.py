@@ -61,7 +61,7 @@ async def two_loops(app: Driver) -> list[str]:
         await app.press("enter")
     await frame("3. It parses, and the forecast moves", "ctrl+s", "down")
     app.editors.open("S1.gr")
-    await app.append("9 NP[sg] Det[sg] Proper")
+    await app.append("9 NP[sg] Nbar[sg]")
     await frame("4. A careless rule, and the save says so", "ctrl+s")
     await frame("5. A thumbs-down finds the fault, and offers a fix", "f3", "d", "n", "enter")
     await frame("6. Fixed, with every dev sentence kept", "enter", "ctrl+s", "f3", "a")
