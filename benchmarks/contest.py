@@ -24,6 +24,7 @@ from workbench.contest.record import (
     Entry,
 )
 from workbench.contest.reports import write_reports
+from workbench.contest.scoring import Scoring
 from workbench.contest.sheets import csv_text
 from workbench.contest.standings import score_contest
 from workbench.team.files import create_folder
@@ -55,7 +56,7 @@ def main() -> None:
             root = Path(scratch)
             judged_contest(root, model, teams, pool[:size])
             began, used = time.perf_counter(), sum(os.times()[:4])
-            write_reports(root, score_contest(root))
+            write_reports(root, score_contest(root, Scoring()))
             taken, used = time.perf_counter() - began, sum(os.times()[:4]) - used
         per_pair = 1e6 * taken / teams / size
         print(f"| {teams} | {size:,} | {taken:.1f} | {per_pair:.0f} | {used / taken:.1f} |")

@@ -14,6 +14,7 @@ from tests.support import TEAMS
 from workbench.contest.assignment import assign_judges
 from workbench.contest.ballots import read_sheet
 from workbench.contest.record import read_contest
+from workbench.contest.roster import Judge
 from workbench.contest.standings import parse_for_all
 from workbench.grammar.problem import InputError
 from workbench.team.shipped import new_folder
@@ -153,7 +154,7 @@ def test_nothing_leads_out_of_a_team_folder(cgw, teams, tmp_path):
 def test_loads_are_even_and_no_team_judges_its_own(size, seed):
     names = [f"t{n}" for n in range(size)]
     authors = {f"{name} {n}": {name} for name in names for n in range(7)}
-    loads = assign_judges(authors, names, 3, random.Random(seed))
+    loads = assign_judges(authors, [Judge(name, name) for name in names], 3, random.Random(seed))
     assert {len(load) for load in loads.values()} == {21}
     assert set(Counter(s for load in loads.values() for s in set(load)).values()) == {3}
     assert not any(judge in authors[s] for judge, load in loads.items() for s in load)
@@ -218,7 +219,7 @@ async def test_a_contest_among_the_real_folders(cgw, shared, tmp_path):
     await judge(root / "ballots" / by_screen.file, *"y" * len(by_screen.items))
     for ballot in by_script:
         fill(root / "ballots" / ballot.file, lambda sentence: "ny"[len(sentence.split()) < 10])
-    found = standings(cgw, root)
+    found = standings(cgw, root, "--no-feedback")
     assert (found["provisional"], len(found["teams"])) == (False, 14)
     for team in found["teams"]:
         others = {

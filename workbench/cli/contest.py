@@ -1,5 +1,5 @@
 import secrets
-from collections import Counter
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,12 +7,7 @@ import typer
 
 from workbench.cli.common import AsJson, note, print_json, print_table, say, working
 from workbench.cli.main import require_terminal
-from workbench.grammar.problem import InputError
-from workbench.grammar.sentences import read_words
-from workbench.grammar.wording import counted, listed
-from workbench.team.files import read_text
-from workbench.team.layout import WORD_FILES
-from workbench.team.shipped import exercise_words
+from workbench.grammar.wording import listed
 
 if TYPE_CHECKING:
     from workbench.contest.standings import Results
@@ -25,52 +20,107 @@ _MOST_COLUMNS = 20
 
 @contest.command()
 def collect(
-    teams: Annotated[Path, typer.Argument(metavar="TEAMS", help="Holds one folder a team.")],
+    teams: Annotated[
+        Path, typer.Argument(metavar="TEAMS", help="The folder or zip with the submissions.")
+    ],
     root: ContestFolder,
+    roster: Annotated[
+        Path | None, typer.Option(help="A CSV file of student and team. Each student judges.")
+    ] = None,
     words: Annotated[
         Path | None,
         typer.Option(
-            help="The word list. Default: allowed_words.txt in TEAMS, else the usual 225."
+            help="The word list. Default: allowed_words.txt in TEAMS, else the one that the "
+            "teams share, else the usual 225."
         ),
     ] = None,
     samples: Annotated[int, typer.Option(min=1, max=10_000, help="Samples a team.")] = 20,
     judges: Annotated[
         str, typer.Option(metavar="NAMES", help="Separated by commas. Default: the teams.")
     ] = "",
-    judges_per_sentence: Annotated[int, typer.Option(min=1, help="Votes on each sentence.")] = 3,
+    judges_per_sentence: Annotated[
+        int | None, typer.Option(min=1, help="Votes on each sentence. Default: 3, if there are.")
+    ] = None,
     seed: Annotated[int | None, typer.Option(help="Default: a random one, recorded.")] = None,
     practice: Annotated[
         bool, typer.Option("--practice", help="Also write the samples, anonymous and unjudged.")
     ] = False,
 ) -> None:
-    """Freeze the teams' folders, draw their samples and write the ballots."""
+    """Enter the teams, draw their samples, and write the ballots and the judges' codes."""
     from workbench.contest import collect as collecting
+    from workbench.contest.codes import SLIPS_FILE
+    from workbench.contest.summary import REPORT_FILE
 
-    words = words or next((teams / name for name in WORD_FILES if (teams / name).is_file()), None)
-    allowed = read_words(read_text(words)) if words else frozenset(exercise_words())
-    if not allowed:
-        raise InputError(f"{words} holds no word. Write one a line.")
     names = [name.strip() for name in judges.split(",") if name.strip()]
     seed = secrets.randbelow(10**9) if seed is None else seed
-    rules = collecting.Rules(allowed, seed, samples, judges_per_sentence, names, practice)
+    rules = collecting.Rules(seed, words, roster, samples, judges_per_sentence, names, practice)
     with working():
-        made = collecting.collect(teams, root, rules)
-    say(f"Word list: {words or 'built in'}, {counted(len(allowed), 'word')}. Seed: {seed}.", "")
-    for entry in made.entries:
-        unfit = ", ".join(f"{n} {why}" for why, n in Counter(entry.rejected).items())
-        say(
-            f"{entry.name}: {len(entry.sentences)} to judge"
-            + (f"; ungrammatical: {unfit}" if unfit else "")
-        )
-        say(*(f"    {line}" for line in entry.notes))
-    say(*(f"{name}: NOT ENTERED. {reason}" for name, reason in made.excluded.items()), "")
+        made, report = collecting.collect(teams, root, rules)
+    say(*report, "", f"This report is kept in {root / REPORT_FILE}.")
     if practice:
         say(f"The samples for a practice round are in {root / collecting.PRACTICE_FILE}.")
+    if made.excluded:
+        say(f"To enter a late or mended team: cgw contest add {root} FOLDER")
     say(
-        f"Hand each judge their own file from {root / 'ballots'}, and nothing else.",
-        "They fill it in a spreadsheet, or with: cgw contest judge BALLOT",
-        f"Put the filled files back, then run: cgw contest score {root}",
+        f"To judge on phones, print {root / SLIPS_FILE} and run: cgw contest serve {root} --lan",
+        f"With no network, hand each judge their own file from {root / 'ballots'}, and put the "
+        "filled files back there.",
+        f"Then run: cgw contest score {root}",
     )
+
+
+@contest.command()
+def add(
+    root: ContestFolder,
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="TEAM...", help="One team's folder, zip or files.")
+    ],
+    name: Annotated[str, typer.Option(help="The team's name. Default: the folder's.")] = "",
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Take it in the place of the team's entered grammar.")
+    ] = False,
+) -> None:
+    """Enter a late or mended team. No vote changes."""
+    from workbench.contest.late import add_team
+
+    with working():
+        report, ballots = add_team(root, paths, name, replacing=replace)
+    say(*report)
+    if ballots:
+        say(f"Phones get the new sentences by themselves. The files are in {ballots[0].parent}.")
+
+
+@contest.command()
+def serve(
+    root: ContestFolder,
+    lan: Annotated[
+        bool, typer.Option("--lan", help="Let phones on this network in, not only this computer.")
+    ] = False,
+    port: Annotated[int, typer.Option(min=0, max=65_535, help="0 takes any free one.")] = 8642,
+    address: Annotated[
+        str, typer.Option(help="With --lan: the name or address to show. Default: the Wi-Fi's.")
+    ] = "",
+) -> None:
+    """Let the class judge on their phones, until Ctrl+C."""
+    from workbench.contest.web import server
+
+    def announce(links: server.Links) -> None:
+        say(
+            f"For the projector:   {links.projector}",
+            f"For you alone:       {links.instructor}",
+            f"Judges join at:      {links.join[0]}",
+        )
+        if not lan:
+            say("Only this computer can reach it. For phones, run it again with --lan.")
+        elif links.join[1:]:
+            say(
+                f"If phones cannot reach it, choose another with --address: {listed(place.shown[1:])}"
+            )
+        say(f"Every vote is saved at once. Ctrl+C stops. To count, run: cgw contest score {root}")
+        sys.stdout.flush()
+
+    place = server.choose_place(lan, address)
+    server.serve(root, place, port, announce)
 
 
 @contest.command()
@@ -91,6 +141,19 @@ def judge(
 @contest.command()
 def score(
     root: ContestFolder,
+    scores: Annotated[
+        str, typer.Option(help="Those that count, with any weights, as in recall=2,cross-entropy.")
+    ] = "grammaticality,recall,cross-entropy",
+    test_set: Annotated[
+        Path | None, typer.Option(help="Your own sentences, on which every team is tested too.")
+    ] = None,
+    final: Annotated[
+        bool, typer.Option("--final", help="Judging is over: the votes that were cast decide.")
+    ] = False,
+    feedback: Annotated[bool, typer.Option(help="Write each team's page and marks.")] = True,
+    referee: Annotated[
+        Path | None, typer.Option(help="A grammar's folder, for feedback in another language.")
+    ] = None,
     pooled: Annotated[
         bool, typer.Option("--pooled", help="Test each team on its own sentences too.")
     ] = False,
@@ -99,22 +162,34 @@ def score(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Count the ballots, and write the standings."""
+    """Count the votes, and write the standings and each team's feedback."""
     from workbench.contest import reports
+    from workbench.contest.feedback import write_feedback
+    from workbench.contest.scoring import Scoring, read_weights
     from workbench.contest.standings import score_contest
+    from workbench.team.folder import load_team
 
+    scoring = Scoring(read_weights(scores), test_set, pooled, best_parse, final)
+    if referee:
+        load_team(referee)  # A wrong path is refused before the long work.
     with working():
-        results = score_contest(root, pooled=pooled, best_parse=best_parse)
+        results = score_contest(root, scoring)
     written = reports.write_reports(root, results)
     if as_json:
         print_json(reports.as_json(results))
     else:
         _print_results(results)
+    sys.stdout.flush()
     note(f"Wrote {listed(map(str, written))}.")
+    if feedback:
+        with working():
+            folder = write_feedback(root, results, referee.resolve() if referee else None)
+        note(f"Give each team its own folder from {folder}.")
 
 
 def _print_results(results: "Results") -> None:
     from workbench.contest import reports
+    from workbench.contest.summary import flag_lines
 
     def section(title: str, lines: list[str]) -> None:
         if lines:
@@ -122,8 +197,8 @@ def _print_results(results: "Results") -> None:
 
     rows = [row.standing for row in results.table]
     say("PROVISIONAL standings" if results.provisional else "Final standings")
-    headings = [name if name == "Team" else f">{name}" for name in reports.HEADINGS]
-    print_table(headings, map(reports.cells, results.table))
+    headings = [name if name == "Team" else f">{name}" for name in reports.headings(results)]
+    print_table(headings, (reports.cells(row, results) for row in results.table))
     say("", reports.method(results))
     section(
         "Winners", [f"{s}: {listed(teams, 99) or 'nobody'}" for s, teams in results.winners.items()]
@@ -141,5 +216,9 @@ def _print_results(results: "Results") -> None:
     section("Stumped the most teams", [f"{n:3} missed: {text}" for text, n in results.stumpers])
     section("Infinite cross-entropy, caused by", [f"{r.team}: {r.cause}" for r in rows if r.cause])
     section("Not entered", [f"{name}: {why}" for name, why in results.contest.excluded.items()])
+    section("For you to decide on", flag_lines(results.contest.entries))
+    section("Files not used", [f"{name}: {why}" for name, why in results.votes.unused.items()])
     section("Missing ballots", list(results.votes.missing.values()))
     section(f"Undecided sentences ({len(results.undecided)})", results.undecided)
+    if results.provisional:
+        say("", "If no more votes will come, run this again with --final.")

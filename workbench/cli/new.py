@@ -1,4 +1,5 @@
-from typing import Annotated, Literal
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
@@ -10,9 +11,17 @@ from workbench.team.shipped import new_folder
 def new(
     folder: Folder,
     source: Annotated[
-        Literal["starter", "english"], typer.Option("--from", help="The grammar to begin with.")
+        str,
+        typer.Option(
+            "--from", metavar="starter|english|PATH", help="The grammar or folder to begin with."
+        ),
     ] = "starter",
 ) -> None:
     """Start a team folder. Nothing is ever overwritten."""
-    written = new_folder(folder, source)
-    say(f"Wrote {listed(written)} in {folder}.", f"Open it with: cgw {folder}")
+    if source in ("starter", "english"):
+        written = new_folder(folder, source)
+    else:
+        from workbench.team.own_starter import copy_starter
+
+        written = copy_starter(Path(source).expanduser(), folder)
+    say(f"Wrote {listed(written, 12)} in {folder}.", f"Open it with: cgw {folder}")

@@ -1,33 +1,48 @@
-"""Who judges what: never their own sentence, and with loads as even as that allows."""
+"""Who judges what: not their own team's sentences, and with loads as even as that allows."""
 
 import random
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
+from workbench.contest.roster import Judge
 from workbench.grammar.problem import InputError
 
 
 def assign_judges(
-    authors: Mapping[str, set[str]], judges: Sequence[str], per_sentence: int, dice: random.Random
+    authors: Mapping[str, set[str]], judges: Sequence[Judge], per_sentence: int, dice: random.Random
 ) -> dict[str, list[str]]:
     """Each judge's sentences, shuffled."""
-    own = {sentence: {name.casefold() for name in names} for sentence, names in authors.items()}
-    eligible = {s: [j for j in judges if j.casefold() not in own[s]] for s in sorted(authors)}
-    for sentence, able in eligible.items():
-        if len(able) < per_sentence:
-            raise InputError(
-                f'Too few judges: "{sentence}" needs {per_sentence} who did not write it; there '
-                f"{'is' if len(able) == 1 else 'are'} {len(able)}. Name more with --judges, or "
-                "lower --judges-per-sentence."
-            )
-    loads: dict[str, dict[str, None]] = {judge: {} for judge in judges}
+    eligible = {s: _eligible(s, authors[s], judges, per_sentence, dice) for s in sorted(authors)}
+    loads: dict[str, dict[str, None]] = {judge.name: {} for judge in judges}
     for sentence in dice.sample(list(eligible), len(eligible)):
         able = sorted(eligible[sentence], key=lambda judge: (len(loads[judge]), dice.random()))
         for judge in able[:per_sentence]:
             loads[judge][sentence] = None
-    while any(_pass_one_on(judge, loads, eligible) for judge in judges):
+    while any(_pass_one_on(judge, loads, eligible) for judge in loads):
         pass
     return {judge: dice.sample(list(load), len(load)) for judge, load in loads.items()}
+
+
+def outsiders(teams: Collection[str], judges: Sequence[Judge]) -> list[str]:
+    own = {team.casefold() for team in teams}
+    return [judge.name for judge in judges if judge.team.casefold() not in own]
+
+
+def _eligible(
+    sentence: str, teams: set[str], judges: Sequence[Judge], needed: int, dice: random.Random
+) -> list[str]:
+    able = outsiders(teams, judges)
+    if len(able) >= needed:
+        return able
+    if len(teams) > 1 and len(judges) >= needed:
+        # In a small class, every team may have drawn it. None of them gains by it alone.
+        authors = [judge.name for judge in judges if judge.name not in able]
+        return able + dice.sample(authors, needed - len(able))
+    raise InputError(
+        f'Too few judges: "{sentence}" needs {needed} who did not write it; there '
+        f"{'is' if len(able) == 1 else 'are'} {len(able)}. Name more with --judges or --roster, "
+        "or lower --judges-per-sentence."
+    )
 
 
 def _pass_one_on(

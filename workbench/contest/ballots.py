@@ -1,21 +1,20 @@
 """A ballot: a CSV file that a judge fills in the judging screen or in a spreadsheet."""
 
 import csv
-import io
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from workbench.contest.sheets import as_text, csv_text
-from workbench.grammar.problem import BrokenFiles, Problem
+from workbench.contest.sheets import Table, as_text, csv_text, sheet_fault, tables_in
 from workbench.grammar.wording import shortened
-from workbench.team.files import read_text, write_files
+from workbench.team.files import write_files
 
 COLUMNS = ("id", "sentence", "grammatical")
+# Excel writes TRUE and FALSE in its own language.
 _VERDICTS = {
-    **dict.fromkeys(["y", "yes", "1", "true"], True),
-    **dict.fromkeys(["n", "no", "0", "false"], False),
+    **dict.fromkeys(["y", "yes", "1", "true", "wahr", "vrai", "verdadero", "vero", "waar"], True),
+    **dict.fromkeys(["n", "no", "0", "false", "falsch", "faux", "falso", "onwaar"], False),
     "": None,
 }
 
@@ -32,11 +31,6 @@ class Row(NamedTuple):
 
 def blank_ballot(items: Mapping[str, str]) -> str:
     return csv_text([COLUMNS, *([key, as_text(sentence), ""] for key, sentence in items.items())])
-
-
-def ballot_fault(path: Path, row: int, message: str) -> BrokenFiles:
-    prefix = f"Row {row}: " if row else ""
-    return BrokenFiles([Problem(str(path), row, "ballot", "error", prefix + message)])
 
 
 @dataclass(frozen=True)
@@ -60,14 +54,15 @@ class Sheet:
             )
             if not (key or sentence or answer):
                 continue
+            answer = answer.strip("; ")
             if answer.lower() not in _VERDICTS:
                 message = (
                     f'"{shortened(answer)}" is not an answer. Write y or n under "grammatical".'
                 )
-                raise ballot_fault(self.path, number, message)
+                raise sheet_fault(self.path, number, message)
             if not key or key in seen:
                 cause = f"The id {key} is used twice" if key else "The id is missing"
-                raise ballot_fault(self.path, number, f"{cause}. Restore the row, or delete it.")
+                raise sheet_fault(self.path, number, f"{cause}. Restore the row, or delete it.")
             seen.add(key)
             rows.append(Row(number, key, sentence.removeprefix("'"), _VERDICTS[answer.lower()]))
         return rows
@@ -75,7 +70,7 @@ class Sheet:
     def store(self, key: str, verdict: bool | None) -> None:
         row = next((row for row in self.rows() if row.id == key), None)
         if row is None:
-            raise ballot_fault(self.path, 0, f"The row {key} is gone. Open the ballot again.")
+            raise sheet_fault(self.path, 0, f"The row {key} is gone. Open the ballot again.")
         cells, column = self.table[row.number - 1], self._column("grammatical")
         cells += [""] * (column + 1 - len(cells))
         cells[column] = {True: "y", False: "n", None: ""}[verdict]
@@ -91,17 +86,30 @@ def _names(cells: list[str]) -> list[str]:
     return [cell.strip().lower() for cell in cells]
 
 
+def _unjammed(cells: list[str]) -> list[str]:
+    """Where Excel expects semicolons, it shows a whole row in column A and the judge uses B."""
+    for used in range(1, len(cells) + 1):  # A semicolon in the sentence did split the row.
+        row = next(csv.reader([";".join(cells[:used]).replace("\n", " ")]), [])
+        if len(row) >= len(COLUMNS):
+            typed = [cell for cell in (*row[2:], *cells[used:]) if cell.strip()]
+            return row[:2] + (typed or [""])
+    key, comma, _ = "".join(cells[:1]).partition(",")
+    # The answer was typed over the second half of such a sentence.
+    return [key, "", *([c for c in cells[1:] if c.strip()][:1] or [""])] if comma else cells
+
+
+def _heading_in(table: Table) -> int:
+    named = (n for n, cells in enumerate(table, 1) if set(COLUMNS) <= set(_names(cells)))
+    return next(named, 0)
+
+
 def read_sheet(path: Path) -> Sheet:
-    text = read_text(path)
-    for delimiter in ",;\t":
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-        try:
-            table = list(reader)
-        except csv.Error:
-            message = "A quotation mark is not closed. Save the ballot again as CSV."
-            raise ballot_fault(path, reader.line_num, message) from None
-        for number, cells in enumerate(table, 1):
-            if set(COLUMNS) <= set(_names(cells)):
-                return Sheet(path, table, delimiter, number)
+    for table, delimiter in tables_in(path):
+        if heading := _heading_in(table):
+            if delimiter == ",":  # Excel quotes a row that it took for one cell.
+                table[heading:] = [_unjammed(c) if len(c) == 1 else c for c in table[heading:]]
+            return Sheet(path, table, delimiter, heading)
+        if delimiter != "," and (heading := _heading_in(apart := list(map(_unjammed, table)))):
+            return Sheet(path, apart, delimiter, heading)
     message = f"No row names the columns {', '.join(COLUMNS)}. Put that row back, and save as CSV."
-    raise ballot_fault(path, 1, message)
+    raise sheet_fault(path, 1, message)

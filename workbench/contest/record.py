@@ -1,15 +1,18 @@
 """contest.json: who entered, what they generated and who judges it. Judges never see this file."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from workbench.grammar.problem import InputError
 from workbench.team.files import read_text
 
-FORMAT = 1
+FORMAT = 2
 RECORD_FILE = "contest.json"
 TEAMS_FOLDER, BALLOTS_FOLDER, RESULTS_FOLDER = "teams", "ballots", "results"
+LATE_FOLDER = "late"
+"""Inside ballots/, for the sentences of teams that were added later."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,19 @@ class Entry:
     rejected: list[str]
     """For each sample that counts as ungrammatical without being judged, the reason."""
     notes: list[str]
+    """Its errors, warnings and left-out files."""
+    source: str = ""
+    """Its place in the download."""
+    flags: list[str] = field(default_factory=list)
+    """What the instructor should look at. No score depends on these."""
+
+    @property
+    def distinct(self) -> int:
+        return len(set(self.sentences))
+
+    @property
+    def mean_length(self) -> float:
+        return sum(len(each.split()) for each in self.sentences) / max(1, len(self.sentences))
 
 
 @dataclass(frozen=True)
@@ -32,11 +48,15 @@ class Ballot:
     file: str
     items: dict[str, str]
     """Id to sentence."""
+    team: str | None = None
+    """The judge's own team. None where a judge counts as the team of the same name."""
+    code: str = ""
+    """What the judge types on a phone."""
 
 
 @dataclass(frozen=True)
 class Contest:
-    """All that was fixed when the teams were collected."""
+    """All that was fixed when the teams were entered."""
 
     seed: int
     samples: int
@@ -45,6 +65,23 @@ class Contest:
     excluded: dict[str, str]
     """Each folder that could not be loaded, with the reason."""
     ballots: list[Ballot]
+    skipped: dict[str, str] = field(default_factory=dict)
+    """Each thing in the download that is no team's entry, with the reason."""
+    secret: str = ""
+    """The server makes its cookies from it, so that they outlast a restart."""
+
+    @cached_property
+    def authors(self) -> dict[str, set[str]]:
+        """The teams that drew each sentence."""
+        found: dict[str, set[str]] = {}
+        for entry in self.entries:
+            for sentence in entry.sentences:
+                found.setdefault(sentence, set()).add(entry.name)
+        return found
+
+    def to_judge(self, ballot: Ballot) -> dict[str, str]:
+        """Its items, less the samples of a grammar that has since been replaced."""
+        return {key: text for key, text in ballot.items.items() if text in self.authors}
 
     def as_text(self) -> str:
         return json.dumps({"format": FORMAT, **asdict(self)}, indent=1) + "\n"

@@ -1,45 +1,59 @@
 """The results as JSON, as a grade book and as a page for the projector."""
 
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
 from workbench.analysis.scores import finite
+from workbench.contest.pages import render
 from workbench.contest.record import RESULTS_FOLDER
+from workbench.contest.scoring import SCORES
 from workbench.contest.sheets import as_text, csv_text
 from workbench.contest.standings import Placed, Results
 from workbench.grammar.problem import InputError
-from workbench.grammar.wording import bits, printable
+from workbench.grammar.wording import bits, listed
 from workbench.grammar.writing import append_lines
 from workbench.team.files import write_files
 
-HEADINGS = ("Place", "Team", "Grammatical", "S1 recall", "Bits/word", "Mean rank")
+_COLUMNS = ("Grammatical", "S1 recall", "Bits/word")
 
 
-def cells(row: Placed) -> list[str]:
-    standing, (first, second, third) = row.standing, row.ranks
-    return [
-        str(row.place),
-        standing.team,
-        f"{standing.grammaticality:.0%} ({first:g})",
-        f"{standing.recall:.0%} ({second:g})",
-        f"{bits(standing.cross_entropy, 3)} ({third:g})",
-        f"{row.mean_rank:.2f}",
-    ]
+def headings(results: Results) -> list[str]:
+    return ["Place", "Team", *compress(_COLUMNS, results.scoring.weights), "Mean rank"]
+
+
+def cells(row: Placed, results: Results) -> list[str]:
+    standing = row.standing
+    scores = (
+        f"{standing.grammaticality:.0%}",
+        f"{standing.recall:.0%}",
+        bits(standing.cross_entropy, 3),
+    )
+    ranked = (f"{score} ({rank:g})" for score, rank in zip(scores, row.ranks, strict=True))
+    counted = compress(ranked, results.scoring.weights)
+    return [str(row.place), standing.team, *counted, f"{row.mean_rank:.2f}"]
 
 
 def method(results: Results) -> str:
-    kappa = "undefined" if results.votes.kappa is None else f"{results.votes.kappa:.2f}"
-    tested = "all of them" if results.pooled else "those of the other teams"
-    parses = "the best parse" if results.best_parse else "the sum of all parses"
+    votes, scoring = results.votes, results.scoring
+    kappa = "undefined" if votes.kappa is None else f"{votes.kappa:.2f}"
+    tested = "all of them" if scoring.pooled else "those of the other teams"
+    if results.own_sentences:
+        tested += f" and the instructor's {results.own_sentences:,}"
+    parses = "the best parse" if scoring.best_parse else "the sum of all parses"
+    weights = {name: w for name, w in zip(SCORES, scoring.weights, strict=True) if w}
+    weighted = f"Weights: {listed(f'{name} {w:g}' for name, w in weights.items())}. "
     return (
-        f"{len(results.test_set):,} of {len(results.votes.cast):,} sentences are grammatical. "
-        f"Each team is tested on {tested}, by {parses}. Ranks are in brackets. "
+        f"{sum(map(bool, votes.verdicts.values())):,} of {len(votes.cast):,} sentences are "
+        f"grammatical. Each team is tested on {tested}, by {parses}. Ranks are in brackets. "
+        f"{weighted if len(set(weights.values())) > 1 else ''}"
         f"Judges' agreement (Fleiss' kappa): {kappa}."
     )
 
 
-def _figures(row: Placed) -> dict[str, Any]:
+def _figures(row: Placed, results: Results) -> dict[str, Any]:
     standing = row.standing
+    entry = next(each for each in results.contest.entries if each.name == standing.team)
     return {
         "place": row.place,
         "team": standing.team,
@@ -57,20 +71,27 @@ def _figures(row: Placed) -> dict[str, Any]:
         "s1_covered": standing.covered,
         "test_sentences": standing.tested,
         "infinite_because": standing.cause or None,
+        "distinct_samples": entry.distinct,
+        "mean_sample_length": round(entry.mean_length, 2),
+        "flags": " ".join(entry.flags) or None,
     }
 
 
 def as_json(results: Results) -> dict[str, Any]:
     return {
         "provisional": results.provisional,
-        "pooled": results.pooled,
-        "best_parse": results.best_parse,
+        "pooled": results.scoring.pooled,
+        "best_parse": results.scoring.best_parse,
+        "weights": dict(zip(SCORES, results.scoring.weights, strict=True)),
         "seed": results.contest.seed,
-        "teams": [_figures(row) | {"parses": row.standing.parses} for row in results.table],
+        "teams": [
+            _figures(row, results) | {"parses": row.standing.parses} for row in results.table
+        ],
         "winners": results.winners,
         "kappa": results.votes.kappa,
         "stumpers": [{"text": text, "teams": teams} for text, teams in results.stumpers],
         "missing_ballots": results.votes.missing,
+        "unused_files": results.votes.unused,
         "undecided": results.undecided,
         "excluded": results.contest.excluded,
         "test_set": results.test_set,
@@ -79,7 +100,7 @@ def as_json(results: Results) -> dict[str, Any]:
 
 def grade_book(results: Results) -> str:
     rows = [
-        _figures(row)
+        _figures(row, results)
         | {"cross_entropy": row.standing.cross_entropy, "provisional": results.provisional}
         for row in results.table
     ]
@@ -92,15 +113,14 @@ def grade_book(results: Results) -> str:
 
 
 def page(results: Results) -> str:
-    import jinja2
-
-    pages = jinja2.Environment(
-        loader=jinja2.PackageLoader("workbench.contest", "."),
-        autoescape=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
+    """For the projector: no judge's name, and no team's load error."""
+    return render(
+        "standings.html",
+        results=results,
+        headings=headings(results),
+        cells=cells,
+        method=method(results),
     )
-    template = pages.get_template("standings.html")
-    return template.render(results=results, headings=HEADINGS, cells=cells, method=method(results))
 
 
 def write_reports(root: Path, results: Results) -> list[Path]:

@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from itertools import repeat
 from multiprocessing import get_context
 from pathlib import Path
-from statistics import mean
 
 import numpy as np
 
 from workbench.analysis.scores import bits_per_word
 from workbench.contest.record import TEAMS_FOLDER, Contest, Entry, read_contest
+from workbench.contest.scoring import SCORES, Scoring, own_test_set
 from workbench.contest.votes import Votes, count_votes
+from workbench.contest.word_list import contest_words
 from workbench.engine.parser import parser_of
 from workbench.engine.pcfg import Flags, Floats
 from workbench.engine.work import checkpoint
@@ -22,7 +23,6 @@ from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Words
 from workbench.team.folder import load_team
 
-SCORES = ("Grammaticality", "S1 recall", "Cross-entropy")
 _WORTH_PROCESSES = 40_000
 """Team-sentence pairs. Below this, starting more processes costs more than it saves."""
 
@@ -41,6 +41,8 @@ class Standing:
     """The sentence, or the fault, that makes the cross-entropy infinite."""
     parses: dict[str, tuple[int, int]]
     """For each team, how many of its grammatical sentences this S1 parses, and out of how many."""
+    missed: list[str]
+    """The sentences that it was tested on and its S1 does not parse."""
 
     @property
     def grammaticality(self) -> float:
@@ -58,10 +60,7 @@ class Placed:
     place: int
     ranks: tuple[float, ...]
     standing: Standing
-
-    @property
-    def mean_rank(self) -> float:
-        return mean(self.ranks)
+    mean_rank: float
 
 
 @dataclass(frozen=True)
@@ -74,8 +73,9 @@ class Results:
     table: list[Placed]
     stumpers: list[tuple[str, int]]
     """Sentences, each with the number of teams whose S1 misses it, most first."""
-    pooled: bool
-    best_parse: bool
+    scoring: Scoring
+    own_sentences: int
+    """How many of the test set the instructor gave."""
 
     @property
     def undecided(self) -> list[str]:
@@ -83,13 +83,15 @@ class Results:
 
     @property
     def provisional(self) -> bool:
-        return bool(self.votes.missing or self.undecided)
+        return not self.votes.closed and bool(self.votes.missing or self.undecided)
 
     @property
     def winners(self) -> dict[str, list[str]]:
         """Nobody wins with an infinite cross-entropy, or on an empty test set."""
         found = {"Overall": [row.standing.team for row in self.table if row.place == 1]}
         for column, score in enumerate(SCORES):
+            if not self.scoring.weights[column]:
+                continue
             best = min(row.ranks[column] for row in self.table)
             found[score] = [
                 row.standing.team
@@ -131,10 +133,13 @@ def parse_for_all(
     return results
 
 
-def score_contest(root: Path, *, pooled: bool = False, best_parse: bool = False) -> Results:
+def score_contest(root: Path, scoring: Scoring) -> Results:
     contest = read_contest(root)
-    votes = count_votes(root, contest)
-    test_set = [sentence for sentence, verdict in votes.verdicts.items() if verdict]
+    votes = count_votes(root, contest, closed=scoring.final)
+    own = own_test_set(scoring.test_file, contest_words(root, contest)) if scoring.test_file else []
+    judged = [sentence for sentence, verdict in votes.verdicts.items() if verdict]
+    test_set = list(dict.fromkeys([*judged, *own]))
+    for_all = np.isin(np.array(test_set, object), own)
     sentences = [tuple(sentence.split()) for sentence in test_set]
     lengths = np.array([len(words) for words in sentences])
     wrote = {e.name: np.isin(np.array(test_set, object), e.sentences) for e in contest.entries}
@@ -144,8 +149,8 @@ def score_contest(root: Path, *, pooled: bool = False, best_parse: bool = False)
     )
 
     def standing(entry: Entry, covered: Flags, scores: Floats, fault: str) -> Standing:
-        tested = authors > (0 if pooled else wrote[entry.name])
-        log2_probs = scores[tested, int(best_parse)]
+        tested = for_all | (authors > (0 if scoring.pooled else wrote[entry.name]))
+        log2_probs = scores[tested, int(scoring.best_parse)]
         failures = np.flatnonzero(tested)[np.isinf(log2_probs)]
         return Standing(
             entry.name,
@@ -156,22 +161,25 @@ def score_contest(root: Path, *, pooled: bool = False, best_parse: bool = False)
             bits_per_word(log2_probs, int(lengths[tested].sum())),
             fault or (test_set[failures[0]] if len(failures) else ""),
             {name: (int(covered[own].sum()), int(own.sum())) for name, own in wrote.items()},
+            [test_set[at] for at in np.flatnonzero(tested & ~covered)],
         )
 
-    standings = [standing(entry, *own) for entry, own in zip(contest.entries, parsed, strict=True)]
+    standings = [standing(entry, *its) for entry, its in zip(contest.entries, parsed, strict=True)]
     missed = np.sum([~covered for covered, _, _ in parsed], axis=0)
     stumpers = [
         (test_set[at], int(missed[at])) for at in np.lexsort((lengths, -missed))[:10] if missed[at]
     ]
-    return Results(contest, votes, test_set, _placed(standings), stumpers, pooled, best_parse)
+    table = _placed(standings, scoring.weights)
+    return Results(contest, votes, test_set, table, stumpers, scoring, len(own))
 
 
-def _placed(standings: list[Standing]) -> list[Placed]:
+def _placed(standings: list[Standing], weights: Sequence[float]) -> list[Placed]:
     """A tie on a score shares the mean of the ranks. A tie overall shares the better place."""
     from scipy.stats import rankdata
 
     costs = [(-s.grammaticality, -s.recall, round(s.cross_entropy, 9)) for s in standings]
     ranks = rankdata(costs, axis=0)
-    places = rankdata(ranks.sum(axis=1), method="min").tolist()
-    rows = map(Placed, map(int, places), map(tuple, ranks.tolist()), standings)
+    means = np.average(ranks, axis=1, weights=weights)
+    places = rankdata(means.round(9), method="min").tolist()
+    rows = map(Placed, map(int, places), map(tuple, ranks.tolist()), standings, means.tolist())
     return sorted(rows, key=lambda row: (row.place, row.standing.team))

@@ -1,13 +1,17 @@
-"""From filled ballots to verdicts."""
+"""From the votes, on phones and in files, to verdicts."""
 
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from workbench.contest.ballots import ballot_fault, read_sheet
-from workbench.contest.record import BALLOTS_FOLDER, Ballot, Contest
-from workbench.grammar.problem import BrokenFiles, Problem
+from workbench.contest.record import BALLOTS_FOLDER, Contest
+from workbench.contest.returns import read_returns
+from workbench.grammar.problem import BrokenFiles
+from workbench.grammar.wording import counted
+from workbench.team.journal import append_record, read_records
+
+VOTES_FILE = "votes.jsonl"
 
 
 @dataclass(frozen=True)
@@ -19,10 +23,16 @@ class Votes:
     judges_per_sentence: int
     missing: dict[str, str]
     """Each judge whose ballot is absent or unfinished, with what is lacking."""
+    unused: dict[str, str]
+    """Each file in ballots/ that was not counted in full, with the reason."""
+    closed: bool = False
+    """Whether judging is over, so that the votes cast decide."""
 
     @cached_property
     def verdicts(self) -> dict[str, bool | None]:
         """True takes more than half of the judges. None where missing votes could tip it."""
+        if self.closed:
+            return {sentence: 2 * sum(votes) > len(votes) for sentence, votes in self.cast.items()}
         needed = self.judges_per_sentence // 2 + 1
         return {
             sentence: True
@@ -46,38 +56,37 @@ class Votes:
         return (agreement - chance) / (1 - chance)
 
 
-def count_votes(root: Path, contest: Contest) -> Votes:
+def store_vote(root: Path, key: str, verdict: bool) -> None:
+    """It is on the disk when this returns."""
+    append_record(root, root / VOTES_FILE, {"id": key, "grammatical": verdict}, durable=True)
+
+
+def phone_votes(root: Path) -> dict[str, bool]:
+    """The last answer for each id."""
+    pairs = ((each.get("id"), each.get("grammatical")) for each in read_records(root / VOTES_FILE))
+    return {key: vote for key, vote in pairs if isinstance(key, str) and isinstance(vote, bool)}
+
+
+def count_votes(root: Path, contest: Contest, *, closed: bool = False) -> Votes:
+    returns, by_phone = read_returns(root, contest), phone_votes(root)
+    if returns.faults:
+        raise BrokenFiles(returns.faults)
+    answers, unused = returns.answers | by_phone, dict(returns.unused)
     cast: dict[str, list[bool]] = defaultdict(list)
-    missing, faults = {}, list[Problem]()
+    missing = {}
     for ballot in contest.ballots:
-        path = root / BALLOTS_FOLDER / ballot.file
-        try:
-            answers = _answers(path, ballot) if path.exists() else {}
-        except BrokenFiles as error:
-            faults += error.problems
-            continue
-        for key, sentence in ballot.items.items():
+        items, file = contest.to_judge(ballot), f"{BALLOTS_FOLDER}/{ballot.file}"
+        for key, sentence in items.items():
             cast[sentence] += [answers[key]] if key in answers else []
-        if len(answers) < len(ballot.items):
-            state = (
-                f"{len(answers)} of {len(ballot.items)} judged" if path.exists() else "not there"
+        if (done := sum(key in answers for key in items)) < len(items):
+            state = f"{done} of {len(items)} judged"
+            missing[ballot.judge] = (
+                f"{file}: {state if done or (root / file).exists() else 'not there'}"
             )
-            missing[ballot.judge] = f"{BALLOTS_FOLDER}/{ballot.file}: {state}"
-    if faults:
-        raise BrokenFiles(faults)
-    return Votes(dict(sorted(cast.items())), contest.judges_per_sentence, missing)
-
-
-def _answers(path: Path, ballot: Ballot) -> dict[str, bool]:
-    answers = {}
-    known = set(ballot.items.values())
-    for row in read_sheet(path).rows():
-        if row.id not in ballot.items:
-            message = f"The id {row.id} is not on this judge's ballot. Is this the right file?"
-            raise ballot_fault(path, row.number, message)
-        if row.sentence in known and row.sentence != ballot.items[row.id]:
-            message = "This sentence belongs to another id. Undo the sort, and sort whole rows."
-            raise ballot_fault(path, row.number, message)
-        if row.verdict is not None:
-            answers[row.id] = row.verdict
-    return answers
+        if differ := sum(
+            returns.answers.get(key, answers.get(key)) != answers.get(key) for key in items
+        ):
+            unused[f"The file of {ballot.judge}"] = (
+                f"It differs from their phone on {counted(differ, 'sentence')}. The phone counts."
+            )
+    return Votes(dict(sorted(cast.items())), contest.judges_per_sentence, missing, unused, closed)

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,7 @@ def _time_after(earlier: bytes) -> str:
     return max([now, *(time.decode() for time in _TIME.findall(earlier))])
 
 
-def append_record(root: Path, path: Path, record: Record) -> None:
+def append_record(root: Path, path: Path, record: Record, *, durable: bool = False) -> None:
     """`root` is the team's folder. Windows does not make appends atomic, hence the lock."""
     from filelock import FileLock  # Imported late: the first paint does not need it.
 
@@ -40,11 +41,18 @@ def append_record(root: Path, path: Path, record: Record) -> None:
                 line = b"\n" + line
             if stream.write(line) != len(line):
                 raise OSError(0, "the disk is full")
+            if durable:  # So that it outlasts a power cut too.
+                os.fsync(stream.fileno())
     except OSError as error:
         raise InputError(
             f"{path.name} could not be written: {error.strerror or 'it is in use'}. "
             "Check the disk's free space and the folder's permissions, then try again."
         ) from None
+
+
+def records_text(records: Iterable[Record]) -> str:
+    now = _time_after(b"")
+    return "".join(json.dumps({"v": FORMAT, "time": now, **record}) + "\n" for record in records)
 
 
 def read_records(path: Path) -> list[Record]:

@@ -4,9 +4,11 @@ import contextlib
 from pathlib import Path
 
 from workbench.grammar.tree import Tree, build_tree
-from workbench.team.journal import append_record, read_records
+from workbench.team.journal import append_record, read_records, records_text
 
 MARKS_FILE = "marks.jsonl"
+CONTEST_MARKS_FILE = "contest-marks.jsonl"
+"""The judges' verdicts. With a name of its own, it can be dropped in and replace nothing."""
 PINS_FILE = "pins.jsonl"
 
 Marks = dict[str, bool]
@@ -17,7 +19,8 @@ _NAMES = {True: "up", False: "down", None: "clear"}
 
 def read_marks(root: Path) -> Marks:
     marks: Marks = {}
-    for record in read_records(root / MARKS_FILE):
+    records = read_records(root / CONTEST_MARKS_FILE) + read_records(root / MARKS_FILE)
+    for record in sorted(records, key=lambda record: str(record.get("time", ""))):
         sentence, mark = record.get("sentence"), record.get("mark")
         if isinstance(sentence, str) and mark in _NAMES.values():
             marks.pop(sentence, None)
@@ -29,6 +32,11 @@ def read_marks(root: Path) -> Marks:
 def store_mark(root: Path, sentence: str, good: bool | None) -> None:
     """None clears the mark."""
     append_record(root, root / MARKS_FILE, {"sentence": sentence, "mark": _NAMES[good]})
+
+
+def marks_text(marks: Marks) -> str:
+    """A whole file of marks, all made now."""
+    return records_text({"sentence": text, "mark": _NAMES[good]} for text, good in marks.items())
 
 
 def read_pins(root: Path) -> dict[str, Tree]:

@@ -37,14 +37,18 @@ def are_the_exercises(words: Collection[str]) -> bool:
     )
 
 
-def new_folder(root: Path, source: str = "starter") -> list[str]:
-    """Write a team folder, and return the names of its new files."""
-    present = {path.name for path in root.iterdir()} if root.is_dir() else set()
-    if grammars := sorted(name for name in present if name.endswith(".gr")):
+def require_no_grammar(root: Path) -> None:
+    if grammars := sorted(path.name for path in root.glob("*.gr")):
         raise InputError(
             f"{root} already holds {grammars[0]}, and cgw never overwrites. "
             f"Open it with: cgw {root}   or choose another folder."
         )
+
+
+def new_folder(root: Path, source: str = "starter") -> list[str]:
+    """Write a team folder, and return the names of its new files."""
+    require_no_grammar(root)
+    present = {path.name for path in root.iterdir()} if root.is_dir() else set()
     texts = grammar_texts(source)
     # An instructor may have handed out sentences or a word list already.
     if present.isdisjoint(SENTENCE_FILES):

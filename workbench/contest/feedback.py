@@ -1,0 +1,106 @@
+"""A folder for each team, with a page about its result and the judges' verdicts as marks."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from itertools import repeat
+from multiprocessing import get_context
+from pathlib import Path
+from typing import NamedTuple
+
+from workbench.contest.dealing import file_stems
+from workbench.contest.explaining import Blame, Explained, explain
+from workbench.contest.pages import render
+from workbench.contest.record import RESULTS_FOLDER, TEAMS_FOLDER, Entry
+from workbench.contest.reports import cells, headings
+from workbench.contest.standings import Placed, Results
+from workbench.engine.work import checkpoint
+from workbench.team.files import write_files
+from workbench.team.marks import CONTEST_MARKS_FILE, marks_text
+
+FEEDBACK_FOLDER, PAGE_FILE = "feedback", "feedback.html"
+_WORTH_PROCESSES = 1_000
+"""Sentences to explain. Below this, starting more processes costs more than it saves."""
+
+
+class Judged(NamedTuple):
+    """One of a team's samples."""
+
+    text: str
+    times: int
+    yes: int
+    no: int
+    verdict: bool | None
+    blame: Blame | None
+
+
+def write_feedback(root: Path, results: Results, referee: Path | None = None) -> Path:
+    contest, folder = results.contest, root / RESULTS_FOLDER / FEEDBACK_FOLDER
+    entries = {entry.name: entry for entry in contest.entries}
+    stems = file_stems(sorted([*entries, *contest.excluded]))
+
+    def write(team: str, texts: dict[str, str]) -> None:
+        (folder / stems[team]).mkdir(parents=True, exist_ok=True)
+        write_files({folder / stems[team] / name: text for name, text in texts.items()})
+
+    for team, fault in contest.excluded.items():
+        write(team, {PAGE_FILE: render("feedback.html", team=team, fault=fault)})
+    marks = [_marks(entries[row.standing.team], results) for row in results.table]
+    explained = _explain_all(root, results, marks, referee)
+    for row, own, reasons in zip(results.table, marks, explained, strict=True):
+        page = _page(entries[row.standing.team], row, reasons, results)
+        write(row.standing.team, {PAGE_FILE: page, CONTEST_MARKS_FILE: marks_text(own)})
+    return folder
+
+
+def _marks(entry: Entry, results: Results) -> dict[str, bool]:
+    """A sentence that nobody judged says nothing about the grammar."""
+    votes = results.votes
+    verdicts = ((text, votes.verdicts[text]) for text in entry.sentences if votes.cast[text])
+    return {text: verdict for text, verdict in verdicts if verdict is not None}
+
+
+def _explain_all(
+    root: Path, results: Results, marks: list[dict[str, bool]], referee: Path | None
+) -> Iterator[Explained]:
+    folders = [root / TEAMS_FOLDER / row.standing.team for row in results.table]
+    missed = [row.standing.missed for row in results.table]
+    cores = min(os.cpu_count() or 1, len(folders), 8)
+    many = cores > 1 and sum(map(len, missed)) >= _WORTH_PROCESSES
+    pool = ProcessPoolExecutor(cores, get_context("spawn")) if many else None
+    try:
+        found = (pool.map if pool else map)(explain, folders, marks, missed, repeat(referee))
+        for done, each in enumerate(found, 1):
+            checkpoint("Writing feedback for teams", done, len(folders))
+            yield each
+    finally:
+        if pool:
+            pool.shutdown(cancel_futures=True)
+
+
+def _page(entry: Entry, row: Placed, explained: Explained, results: Results) -> str:
+    cast, verdicts = results.votes.cast, results.votes.verdicts
+    samples = [
+        Judged(
+            text,
+            times,
+            cast[text].count(True),
+            cast[text].count(False),
+            verdicts[text],
+            explained.blames.get(text),
+        )
+        for text, times in Counter(entry.sentences).items()
+    ]
+    return render(
+        "feedback.html",
+        team=entry.name,
+        results=results,
+        standing=row.standing,
+        figures=list(zip(headings(results), cells(row, results), strict=True)),
+        samples=sorted(samples, key=lambda sample: bool(sample.verdict)),
+        unjudged=Counter(entry.rejected),
+        misses=explained.misses,
+        notes=entry.notes,
+        marks_file=CONTEST_MARKS_FILE,
+    )

@@ -1,0 +1,26 @@
+"""Fills the HTML templates. Whatever a user wrote stays text."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+from workbench.grammar.wording import counted, printable
+
+if TYPE_CHECKING:
+    import jinja2
+
+
+@cache
+def _environment() -> "jinja2.Environment":
+    import jinja2
+
+    pages = jinja2.Environment(
+        loader=jinja2.PackageLoader("workbench.contest"),
+        autoescape=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    pages.filters["counted"] = counted
+    return pages
+
+
+def render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)

@@ -1,0 +1,1 @@
+"""Judging on phones: the pages, the server and its address."""

@@ -1,0 +1,73 @@
+"""A new folder from an instructor's starter, with all that its settings name."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import tomlkit
+
+from workbench.grammar.problem import InputError
+from workbench.team.files import create_folder, read_exact, read_text
+from workbench.team.folder import load_team
+from workbench.team.settings import SETTINGS_FILE
+from workbench.team.shipped import require_no_grammar
+
+_REFEREE_FOLDER = "referee"
+_CHECKLIST = ("grammatical.sen", "ungrammatical.sen")
+
+
+def copy_starter(source: Path, root: Path) -> list[str]:
+    """Only what cgw reads is copied, so a solution that lies beside it stays behind."""
+    if not source.is_dir():
+        raise InputError(
+            f"There is no folder {source}. After --from, write starter, english, or the folder "
+            "that your course handed out. If that is a zip, unpack it first."
+        )
+    require_no_grammar(root)
+    texts = _texts_of(source, with_referee=True)
+    if not (root / ".gitattributes").exists():
+        texts[".gitattributes"] = "*.jsonl merge=union\n"
+    folders = {parent for name in texts for parent in (root / name).parents}
+    made = sorted(folder for folder in folders if not folder.exists())
+    try:
+        for folder in made:
+            folder.mkdir()
+        create_folder(root, texts)
+    except BaseException:
+        for folder in reversed(made):
+            with suppress(OSError):
+                folder.rmdir()
+        raise
+    tops = (name.split("/")[0] + "/" * ("/" in name) for name in texts)
+    return [name for name in dict.fromkeys(tops) if not name.startswith(".")]
+
+
+def _inside(name: str) -> str:
+    """A file from elsewhere moves into the folder, so that the copy stands by itself."""
+    path = Path(name)
+    return path.name if path.anchor or ".." in path.parts else path.as_posix()
+
+
+def _texts_of(source: Path, *, with_referee: bool) -> dict[str, str]:
+    try:
+        layout = load_team(source).layout
+    except InputError as error:
+        raise InputError(f"{source} cannot be copied until this is mended:\n{error}") from None
+    texts = {_inside(name): read_exact(source / name) for name in layout.files}
+    if len(texts) < len(set(layout.files)):
+        raise InputError(f"{source / SETTINGS_FILE} names two files alike. Rename one of them.")
+    if not (source / SETTINGS_FILE).exists():
+        return texts
+    settings = tomlkit.parse(read_text(source / SETTINGS_FILE))
+    for key, value in settings.unwrap().items():
+        if key in ("grammar", "s1", "sentences", "words"):
+            moved = list(map(_inside, value)) if isinstance(value, list) else _inside(value)
+            if moved != value:
+                settings[key] = moved
+    if layout.referee and layout.referee not in ("english", "none"):
+        referee = source / Path(layout.referee).expanduser()
+        if with_referee:
+            own = _texts_of(referee, with_referee=False)
+            own |= {n: read_exact(referee / n) for n in _CHECKLIST if (referee / n).is_file()}
+            texts |= {f"{_REFEREE_FOLDER}/{name}": text for name, text in own.items()}
+        settings["referee"] = _REFEREE_FOLDER if with_referee else "none"
+    return texts | {SETTINGS_FILE: tomlkit.dumps(settings)}
