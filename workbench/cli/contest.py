@@ -113,9 +113,7 @@ def serve(
         if not lan:
             say("Only this computer can reach it. For phones, run it again with --lan.")
         elif links.join[1:]:
-            say(
-                f"If phones cannot reach it, choose another with --address: {listed(place.shown[1:])}"
-            )
+            say(f"If phones cannot reach it, try --address with: {listed(place.shown[1:])}")
         say(f"Every vote is saved at once. Ctrl+C stops. To count, run: cgw contest score {root}")
         sys.stdout.flush()
 

@@ -54,7 +54,7 @@ def _copies(grammars: Mapping[str, Grammar], wanted: Collection[str]) -> dict[st
             share := shared_rules(english, skeletons[name], _NEAR_COPY * size) / size
         ) >= _NEAR_COPY:
             flags[name].append(
-                f"A near copy of cgw's English grammar: it has {share:.0%} of that one's phrase rules."
+                f"A near copy of cgw's English grammar: it has {share:.0%} of its phrase rules."
             )
         elif _likeness(skeletons[name], starter) >= _NEAR_COPY:
             flags[name].append("Its phrase rules are still nearly those of cgw's starter.")
@@ -91,11 +91,11 @@ def _scrambling(grammar: Grammar, pool: Sequence[Words]) -> Iterator[str]:
     # The full stop stays in its place.
     shuffled = {(*dice.sample(words[:-1], len(words) - 1), words[-1]) for words in originals}
     scrambled = sorted(shuffled.difference(pool))
-    accepted = list(compress(scrambled, parser.parses(scrambled)))
+    accepted = sorted(compress(scrambled, parser.parses(scrambled)), key=len)
     if len(scrambled) >= _FEWEST_SCRAMBLED and len(accepted) > _MOST_ACCEPTED * len(scrambled):
         yield (
             f"Its S1 accepts {len(accepted)} of {len(scrambled)} scrambled sentences, such as "
-            f'"{" ".join(min(accepted, key=len))}", so its recall says little.'
+            f'"{" ".join(accepted[0])}", so its recall says little.'
         )
 
 
