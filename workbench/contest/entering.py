@@ -21,7 +21,7 @@ from workbench.team.folder import Team, load_team
 from workbench.team.layout import Layout
 
 OUTSIDE_THE_LIST = "word outside the list"
-_MOST_SHOWN = 5
+_MOST_SHOWN = 3
 _NOT_IN_A_FOLDERS_NAME = r'[\x00-\x1f/\\<>:"|?*]' if sys.platform == "win32" else r"[\x00/\\]"
 
 
