@@ -111,6 +111,10 @@ def test_a_class_of_twenty_in_every_shape_from_start_to_finish(cgw, tmp_path):
     assert not any(private in page for private in ("Pat Paper", "report.pdf", "damaged"))
     with (root / "results/grades.csv").open(encoding="utf-8-sig") as stream:
         assert sorted(row["team"] for row in csv.DictReader(stream)) == sorted(TEAMS)
+    with (root / "results/students.csv").open(encoding="utf-8-sig") as stream:
+        places = {row["student"]: row["place"] for row in csv.DictReader(stream)}
+    first = next(team["place"] for team in found["teams"] if team["team"] == "t8")
+    assert (len(places), places["Jane Doe"], places["Pat Paper"]) == (60, str(first), "")
     pages = {path.parent.name for path in root.glob("results/feedback/*/feedback.html")}
     assert pages == set(TEAMS)
 
@@ -129,6 +133,19 @@ def test_a_zip_stays_inside_and_within_its_limit(cgw, tmp_path, monkeypatch):
     assert (len(made.skipped), [*made.excluded]) == (4, ["big", "link"])
     assert "the limit is" in made.excluded["big"]
     assert not {p.name for p in tmp_path.rglob("*")} & {"out.gr", "absolute.gr", "up.gr"}
+
+
+def test_no_part_or_version_of_a_submission_is_lost_unsaid(cgw, tmp_path):
+    parts = {"li_1_2_part-1.gr": "1 START el X\n", "li_1_3_part-2.gr": "1 X niño\n"}
+    versions = under("owls/first/", files_of(4)) | under("owls/final/", files_of(5))
+    unclear = {f"Al_7_assignsubmission_file_/{name}/S1.gr": "1 START el" for name in "ab"}
+    misnamed = {"txt/S1.gr.txt": "1 START el", "txt/S2.gr": "1 START ve"}
+    _, made, _ = collected(cgw, tmp_path, plain_class(3) | parts | versions | unclear | misnamed)
+    li, owls = made.entries[:2]
+    assert (li.sentences[0], owls.sentences[0].split()[1]) == ("el niño", NOUNS[5])
+    assert owls.notes[-1].startswith("Left out: first")
+    assert "several grammars: a and b" in made.excluded["Al"]
+    assert "Rename it to S1.gr" in made.excluded["txt"]
 
 
 def test_one_team_cannot_change_the_shared_words(cgw, tmp_path):
@@ -183,6 +200,7 @@ def test_adding_and_replacing_change_no_vote(cgw, tmp_path):
     assert (
         "S1.gr:1" in cgw("contest", "add", root, tmp_path / "bad", "--name", "t1", "--replace")[2]
     )
+    assert "--name" in cgw("contest", "add", root, tmp_path / "late.zip", "--replace")[2]
     assert read_contest(root) == before
     assert cgw("contest", "add", root, tmp_path / "late.zip")[0] == 0
     assert cgw("contest", "add", root, tmp_path / "t0", "--replace")[0] == 0

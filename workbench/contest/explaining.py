@@ -1,6 +1,6 @@
 """Asks the coach why a team's samples were rejected, and why it missed test sentences."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -9,19 +9,16 @@ from typing import NamedTuple
 
 from workbench.coach.advice import Situation
 from workbench.coach.fixes.fixes import Fixer
-from workbench.coach.hints.hints import Hinter
+from workbench.contest.misses import Miss, grouped_misses
 from workbench.engine.parser import parser_of
-from workbench.grammar.limits import MAX_EXPLAINED_WORDS
 from workbench.grammar.model import Production, show_production
 from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Words
 from workbench.grammar.tree import Tree
-from workbench.grammar.wording import spaced
 from workbench.team.folder import Team, load_team
 
 _MOST_TESTED, _MOST_RULES_TESTED = 20, 5_000
 """Past these, trying fixes for every sample would keep a class waiting."""
-_MISSING_WORDS, _OTHER = "Words that S1 does not have", "Other sentences"
 
 
 class Blame(NamedTuple):
@@ -33,13 +30,6 @@ class Blame(NamedTuple):
     """Whether a change to that rule was tried, and helped."""
 
 
-class Miss(NamedTuple):
-    """A test sentence that S1 does not parse."""
-
-    text: str
-    needs: str
-
-
 class Explained(NamedTuple):
     """For one team."""
 
@@ -49,7 +39,11 @@ class Explained(NamedTuple):
 
 
 def explain(
-    folder: Path, verdicts: Mapping[str, bool], missed: Sequence[str], referee: Path | None
+    folder: Path,
+    verdicts: Mapping[str, bool],
+    missed: Sequence[str],
+    test_set: Sequence[str],
+    referee: Path | None,
 ) -> Explained:
     try:
         team = load_team(folder)
@@ -66,12 +60,7 @@ def explain(
         with suppress(InputError):  # It is past one of the coach's limits.
             if blame := _blame(team, Fixer(situation, words), suspicion, testing):
                 blames[" ".join(words)] = blame
-    groups = defaultdict(list)
-    for text in sorted(missed, key=len):
-        heading, needs = _construction(situation, tuple(text.split()))
-        groups[heading].append(Miss(text, needs))
-    order = sorted(groups, key=lambda name: (name == _OTHER, -len(groups[name])))
-    return Explained(blames, {name: groups[name] for name in order})
+    return Explained(blames, grouped_misses(situation, missed, test_set))
 
 
 def _uses(team: Team, sentences: list[Words]) -> Counter[Production]:
@@ -85,9 +74,12 @@ def _blame(team: Team, fixer: Fixer, suspicion: Counter[Production], testing: bo
         return None
     fault = fixer.fault
     explanation = fault.explanation if fault else ""
-    if testing and (place := fixer.place()):
-        return Blame(place, explanation, True)
-    # With no safe fix: of the rules around the fault, the one that is most often in bad samples.
+    if fault and fault.correction:
+        explanation += f" It could be: {' '.join(fault.correction)}"
+    # A fix may make a whole family of sentences rare at the root, which points at nothing.
+    if testing and (node := fixer.culprit()) and (node.label != team.s1.start or node.children[1:]):
+        return Blame(fixer.place(), explanation, True)
+    # Otherwise: of the rules around the fault, the one that is most often in bad samples.
     spans = fixer.tree.spans()
     nodes: Iterable[Tree] = sorted(spans, key=lambda node: spans[node][1] - spans[node][0])
     around = [
@@ -99,14 +91,3 @@ def _blame(team: Team, fixer: Fixer, suspicion: Counter[Production], testing: bo
         return None
     rule = max(joining[:2] if fault else joining, key=lambda n: suspicion[n.production]).production
     return Blame(f"{show_production(rule)} ({team.s1.sources[rule][0].place})", explanation, False)
-
-
-def _construction(situation: Situation, words: Words) -> tuple[str, str]:
-    """The outermost construction that is lacking names the group."""
-    if len(words) <= MAX_EXPLAINED_WORDS:
-        with suppress(InputError):
-            if lessons := Hinter(situation, words).lessons():
-                return lessons[-1].group, "; ".join(dict.fromkeys(each.label for each in lessons))
-    if lacking := [word for word in dict.fromkeys(words) if word not in situation.team.s1.words]:
-        return _MISSING_WORDS, spaced(lacking)
-    return _OTHER, ""

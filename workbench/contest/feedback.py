@@ -70,7 +70,8 @@ def _explain_all(
     many = cores > 1 and sum(map(len, missed)) >= _WORTH_PROCESSES
     pool = ProcessPoolExecutor(cores, get_context("spawn")) if many else None
     try:
-        found = (pool.map if pool else map)(explain, folders, marks, missed, repeat(referee))
+        shared = repeat(results.test_set), repeat(referee)
+        found = (pool.map if pool else map)(explain, folders, marks, missed, *shared)
         for done, each in enumerate(found, 1):
             checkpoint("Writing feedback for teams", done, len(folders))
             yield each

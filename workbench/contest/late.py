@@ -30,7 +30,7 @@ from workbench.contest.summary import REPORT_FILE, entry_lines, flag_lines
 from workbench.contest.word_list import contest_words
 from workbench.grammar.names import fresh_name
 from workbench.grammar.problem import InputError
-from workbench.grammar.wording import counted, printable
+from workbench.grammar.wording import counted, did_you_mean, printable
 from workbench.team.files import read_text, write_files
 from workbench.team.folder import load_team
 from workbench.team.state_folder import state_folder
@@ -72,6 +72,11 @@ def add_team(root: Path, paths: list[Path], name: str = "", *, replacing: bool =
                 f"{name} is in the contest already. To take this grammar in its place, add "
                 "--replace. If it is another team, name it with --name."
             )
+        if replacing and name not in known:
+            raise InputError(
+                f"There is no team {name} to replace.{did_you_mean(name, known)} Say which team "
+                "this is with --name."
+            )
         frozen = Path(scratch, TEAMS_FOLDER, name)
         try:
             words = contest_words(root, before)
@@ -86,7 +91,7 @@ def add_team(root: Path, paths: list[Path], name: str = "", *, replacing: bool =
 
         report = [*entry_lines(entry), *flag_lines(entries[-1:])]
         report += [f"Not used: {path}. {why}" for path, why in download.skipped.items()]
-        if name not in known and any(b.team not in (None, b.judge) for b in before.ballots):
+        if name not in known and before.has_roster:
             report.append(
                 f"WARNING: {name} is no team or student on the roster, so its members may get "
                 "its sentences."

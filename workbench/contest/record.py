@@ -79,6 +79,10 @@ class Contest:
                 found.setdefault(sentence, set()).add(entry.name)
         return found
 
+    @property
+    def has_roster(self) -> bool:
+        return any(ballot.team not in (None, ballot.judge) for ballot in self.ballots)
+
     def to_judge(self, ballot: Ballot) -> dict[str, str]:
         """Its items, less the samples of a grammar that has since been replaced."""
         return {key: text for key, text in ballot.items.items() if text in self.authors}

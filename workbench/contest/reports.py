@@ -112,6 +112,20 @@ def grade_book(results: Results) -> str:
     return csv_text([list(rows[0]), *safe])
 
 
+def student_book(results: Results) -> str:
+    places = {row.standing.team: (row.place, row.mean_rank) for row in results.table}
+    rows = [
+        [
+            as_text(ballot.judge),
+            as_text(ballot.team or ""),
+            *places.get(ballot.team or "", (None, None)),
+            ballot.judge not in results.votes.missing,
+        ]
+        for ballot in results.contest.ballots
+    ]
+    return csv_text([("student", "team", "place", "mean_rank", "finished_judging"), *rows])
+
+
 def page(results: Results) -> str:
     """For the projector: no judge's name, and no team's load error."""
     return render(
@@ -136,5 +150,7 @@ def write_reports(root: Path, results: Results) -> list[Path]:
         folder / "grades.csv": grade_book(results),
         folder / "test-set.sen": append_lines("", results.test_set),
     }
+    if results.contest.has_roster:
+        files[folder / "students.csv"] = student_book(results)
     write_files(files)
     return list(files)

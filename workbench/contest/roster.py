@@ -64,14 +64,14 @@ def read_roster(path: Path) -> list[Judge]:
     for number, student, team in rows:
         if not student:
             raise sheet_fault(path, number, f"The team {team} has no student here. Write a name.")
-        judges[Judge(student, spelled.setdefault(team.casefold(), team))] = None
+        judges[Judge(student, spelled.setdefault(team.casefold().rstrip("."), team))] = None
     uses = Counter(name for name, _ in judges)
     return [Judge(f"{n} ({t or 'no team'})" if uses[n] > 1 else n, t) for n, t in judges]
 
 
 def _cell(cells: list[str], at: int) -> str:
     text = " ".join(cells[at].split()) if at < len(cells) else ""
-    return unicodedata.normalize("NFC", text)
+    return unicodedata.normalize("NFKC", text)
 
 
 def _under_headings(table: Table) -> list[tuple[int, str, str]]:
@@ -87,7 +87,7 @@ def _under_headings(table: Table) -> list[tuple[int, str, str]]:
                 for number, row in enumerate(table[heading:], heading + 1)
                 if row != cells
             )
-            return [row for row in rows if any(row[1:])]
+            return [row for row in rows if row[2] or any(map(str.isalnum, row[1]))]
     return []
 
 

@@ -146,7 +146,7 @@ class Download:
             return False
         if places and not places[0].route:
             return False
-        return alone or len([p for p in places if not _SPARE.search(str(p))]) > 1
+        return alone or len(_without_spares(places)) > 1
 
     def _places(
         self, folder: Path, route: tuple[str, ...], shown: str, faults: list[str]
@@ -185,7 +185,7 @@ class Download:
         except OSError as error:
             found.fault = f"It cannot be opened: {error.strerror}. Check its permissions."
             return found
-        likely = [place for place in places if not _SPARE.search(str(place))] or places
+        likely = _without_spares(places) or places
         if len(likely) == 1:
             (chosen,) = likely
             found.folder, found.notes = chosen.folder, faults
@@ -209,6 +209,12 @@ class Download:
         folder, notes = self._unpacker.new_folder(), []
         for path, label in sorted(files, key=lambda each: -each[1].order):
             target = folder / (label.file.strip(".") or path.name)
+            if (
+                target.exists()
+                and target.suffix == ".gr"
+                and target.name.lower() not in _USUAL_FILES
+            ):
+                target = folder / path.name  # Rules-1.gr and Rules-2.gr may both be parts.
             if target.exists():
                 notes.append(f"Left out: {path.name}, because there is a later {target.name}")
                 continue
@@ -218,6 +224,13 @@ class Download:
                 notes.append(f"Left out: {path.name}, because of this error: {error.strerror}")
         source = prefix + listed([path.name for path, _ in files], 2)
         self._read_submission(name, folder, source).notes += notes
+
+
+def _without_spares(places: list[_Place]) -> list[_Place]:
+    """Less the backups, the exports, and a draft that lies beside a folder called final."""
+    kept = [place for place in places if not _SPARE.search(str(place))]
+    finals = [place for place in kept if str(place).lower() in ("final", "final.zip")]
+    return finals or kept
 
 
 def _stem(path: Path) -> str:

@@ -88,7 +88,7 @@ class JudgeApp(App[None]):
             return
         row = self._rows[self._at]
         self._question.show(
-            (f"Sentence {self._at + 1}: is it grammatical English? It need not make sense.", "dim")
+            (f"Sentence {self._at + 1}: is it grammatical? It need not make sense.", "dim")
         )
         self.sentence.show((row.sentence, "bold"))
         answers = {

@@ -5,6 +5,7 @@ from ipaddress import IPv4Address
 
 import ifaddr
 
+LOOPBACK = "127.0.0.1"
 _VIRTUAL = re.compile(
     r"^(docker|br-|bridge|veth|virbr|vmnet|vbox|tun|utun|tap|wg|zt|tailscale|lxc|lxd|cni|ppp)"
     r"|virtual|vmware|vpn|wireguard|wintun",

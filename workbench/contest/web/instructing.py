@@ -1,12 +1,14 @@
 """The projector's page and the instructor's. They need the key, and this very computer."""
 
 from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 import segno
 from flask import Blueprint, abort, redirect, request
 from flask.typing import ResponseReturnValue
 
 from workbench.contest.pages import render
+from workbench.contest.web.address import LOOPBACK
 from workbench.contest.web.room import Room, same
 
 _COOKIE = "cgw-instructor"
@@ -31,7 +33,8 @@ def instructors_pages(room: Room, join_url: str) -> Blueprint:
 
     @pages.get("/projector")
     def projector() -> str:
-        return render("projector.html", url=join_url, qr_code=qr_code, rows=room.progress())
+        rows, is_local = room.progress(), urlsplit(join_url).hostname == LOOPBACK
+        return render("projector.html", url=join_url, qr_code=qr_code, rows=rows, is_local=is_local)
 
     @pages.get("/instructor")
     def instructor() -> str:

@@ -13,14 +13,13 @@ from flask import Flask, Response
 from werkzeug.exceptions import HTTPException
 
 from workbench.contest.pages import render
-from workbench.contest.web.address import lan_addresses
+from workbench.contest.web.address import LOOPBACK, lan_addresses
 from workbench.contest.web.instructing import instructors_pages
 from workbench.contest.web.judging import judging_pages
 from workbench.contest.web.room import Room
 from workbench.grammar.problem import InputError
 from workbench.team.state_folder import state_folder
 
-LOOPBACK = "127.0.0.1"
 _LARGEST_REQUEST, _MOST_CONNECTIONS = 4096, 450
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; script-src 'self'; "
