@@ -337,7 +337,9 @@ def test_feedback_names_the_rule_and_the_construction(cgw, tmp_path):
     rules = "1 START Arthur might ride the horse .\n"
     root, made, _ = collected(cgw, tmp_path, {"other/S1.gr": rules}, "--samples", 1)
     vote_on_all(root, lambda text: "might" in text)
-    scored(cgw, root)
+    # S1 parses this one, which shows that it does not lack transitive verbs.
+    parsed = written(tmp_path, {"t.sen": "Arthur rides the horse ."}) / "t.sen"
+    scored(cgw, root, "--test-set", parsed)
     page = (root / "results/feedback/own/feedback.html").read_text("utf-8")
     assert "Rejected: 0 yes, 1 no" in page
     assert re.search(rf"The rule at fault: <code>.*Arthur Arthur VP.*S1\.gr:{line}", page)

@@ -45,8 +45,14 @@ def test_a_judge_gets_only_their_own_ballot(small):
     assert (refused.status_code, "Set-Cookie" in refused.headers) == (403, False)
     stranger.set_cookie("cgw-judge", mine.code)
     assert "&lt;b" not in stranger.get("/judge", follow_redirects=True).text
-    assert stranger.post("/vote", data={"id": [*mine.items][0], "answer": "no"}).status_code == 403
-    assert phone.post("/vote", data={"id": [*theirs.items][0], "answer": "no"}).status_code == 403
+    assert (
+        stranger.post("/vote", data={"id": next(iter(mine.items)), "answer": "no"}).status_code
+        == 403
+    )
+    assert (
+        phone.post("/vote", data={"id": next(iter(theirs.items)), "answer": "no"}).status_code
+        == 403
+    )
     assert phone_votes(root) == {}
     page = phone.get("/judge").text
     assert (page.count("&lt;b&gt;bold"), MARKUP in page) == (2, False)
@@ -87,7 +93,7 @@ def test_a_vote_that_cannot_be_saved_is_not_acknowledged(small):
     root, made = small
     phone = joined(Room(root), made.ballots[0])
     (root / votes.VOTES_FILE).mkdir()
-    sent = phone.post("/vote", data={"id": [*made.ballots[0].items][0], "answer": "yes"})
+    sent = phone.post("/vote", data={"id": next(iter(made.ballots[0].items)), "answer": "yes"})
     assert (sent.status_code, "1 of 3" in phone.get("/judge").text) == (503, True)
 
 

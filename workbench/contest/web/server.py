@@ -7,9 +7,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-import waitress
 from filelock import FileLock, Timeout
 from flask import Flask, Response
+from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
 
 from workbench.contest.pages import render
@@ -104,7 +104,7 @@ def serve(root: Path, place: Place, port: int, announce: Callable[[Links], None]
     )
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A class does vote all at once.
     try:
-        server = waitress.create_server(
+        server = create_server(
             make_app(room, join[0]),
             sockets=[listener],
             connection_limit=_MOST_CONNECTIONS,
