@@ -61,7 +61,7 @@ def every_shape():
 
 
 TEAMS = [f"t{n}" if n != 15 else "2024-team" for n in range(20)]
-SUBMITTERS = {5: "Jose Nunez", 6: "Lee, Ann", 7: "Bo Li", 8: "Jane Doe", 9: "Rich Roe"}
+SUBMITTERS = {5: "Jose Nunez", 6: "Lee, Ann", 7: "Bo Li", 8: "Jane Doe", 9: "Rich Q. Roe"}
 SUBMITTERS |= {16: "Sam Broken", 18: "Pat Paper"}
 ROSTER = "Student;Team\n" + "".join(
     f"{student};{team}\n"

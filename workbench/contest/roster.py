@@ -33,7 +33,8 @@ def name_key(name: str) -> str:
 def _spellings(student: str) -> set[str]:
     """`Jane Doe` is also `Doe, Jane` and `doejane`."""
     parts = [name_key(part) for part in re.findall(r"[^\s,]+", student.split(" (")[0])]
-    return {"".join(parts[at:] + parts[:at]) for at in range(len(parts))}
+    names = parts, parts[:1] + parts[1:][-1:]  # Also without a middle name.
+    return {"".join(name[at:] + name[:at]) for name in names for at in range(len(name))}
 
 
 def team_named(names: Sequence[str], roster: Sequence[Judge]) -> str | None:

@@ -66,7 +66,7 @@ class Download:
         if not (path.is_dir() or is_zip(path)):
             state = "is neither a folder nor a zip" if path.exists() else "is not there"
             raise InputError(f"{path} {state}. Give the folder or the zip that holds the teams.")
-        self._read_class(self._opened(path, ""), "", 0)
+        self._read_class(self._opened(path, ""), "", 0, is_all=True)
 
     def read_team(self, paths: list[Path]) -> None:
         """One team's folder or zip, or its loose files."""
@@ -90,7 +90,8 @@ class Download:
         self.skipped |= {f"{shown or path.name}/{name}": why for name, why in left_out.items()}
         return folder
 
-    def _read_class(self, folder: Path, prefix: str, depth: int) -> None:
+    def _read_class(self, folder: Path, prefix: str, depth: int, *, is_all: bool) -> None:
+        """Only a word list that lies beside all the teams is taken for the instructor's."""
         loose: dict[tuple[str, str], list[tuple[Path, Label]]] = defaultdict(list)
         whole: list[tuple[str, Path]] = []
         for path in sorted(folder.iterdir()):
@@ -99,7 +100,7 @@ class Download:
                 continue
             if is_litter(path):
                 self.skipped[shown] = "It is a hidden or system file, and no team's work."
-            elif path.name in WORD_FILES and path.is_file() and not self.word_file:
+            elif path.name in WORD_FILES and path.is_file() and is_all and not self.word_file:
                 self.word_file = path
             elif path.is_symlink():
                 fault = "It is a link, and links are not followed. Copy the folder itself."
@@ -123,7 +124,8 @@ class Download:
         for name, path in whole:
             shown, alone = prefix + path.name, len(whole) == 1 and not loose
             if depth < _DEEPEST and self._holds_teams(path, shown, alone):
-                self._read_class(self._opened(path, shown), f"{shown}/", depth + 1)
+                inner = self._opened(path, shown)
+                self._read_class(inner, f"{shown}/", depth + 1, is_all=is_all and alone)
             else:
                 self._read_submission(name, path, shown)
         for (name, _), files in loose.items():

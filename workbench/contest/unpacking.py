@@ -44,6 +44,10 @@ class Unpacker:
                     self._admit(path.name, archive.infolist())
                     folder = self.new_folder()
                     self._unpacked[path] = folder, _extract(archive, folder)
+            except NotImplementedError:
+                raise InputError(
+                    f"{path.name} is packed in a way that cgw cannot read. Unpack it yourself."
+                ) from None
             except (*_DAMAGE, OSError) as error:
                 cause = getattr(error, "strerror", None) or "it is damaged, or is not a zip"
                 raise InputError(
