@@ -1,21 +1,17 @@
 """A folder for each team, with a page about its result and the judges' verdicts as marks."""
 
-import os
 from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
-from itertools import repeat
-from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple
 
 from workbench.contest.dealing import file_stems
 from workbench.contest.explaining import Blame, Explained, explain
 from workbench.contest.pages import render
+from workbench.contest.parallel import for_each_team
 from workbench.contest.record import RESULTS_FOLDER, TEAMS_FOLDER, Entry
 from workbench.contest.reports import cells, headings
 from workbench.contest.standings import Placed, Results
-from workbench.engine.work import checkpoint
 from workbench.team.files import write_files
 from workbench.team.marks import CONTEST_MARKS_FILE, marks_text
 
@@ -64,20 +60,18 @@ def _marks(entry: Entry, results: Results) -> dict[str, bool]:
 def _explain_all(
     root: Path, results: Results, marks: list[dict[str, bool]], referee: Path | None
 ) -> Iterator[Explained]:
-    folders = [root / TEAMS_FOLDER / row.standing.team for row in results.table]
-    missed = [row.standing.missed for row in results.table]
-    cores = min(os.cpu_count() or 1, len(folders), 8)
-    many = cores > 1 and sum(map(len, missed)) >= _WORTH_PROCESSES
-    pool = ProcessPoolExecutor(cores, get_context("spawn")) if many else None
-    try:
-        shared = repeat(results.test_set), repeat(referee)
-        found = (pool.map if pool else map)(explain, folders, marks, missed, *shared)
-        for done, each in enumerate(found, 1):
-            checkpoint("Writing feedback for teams", done, len(folders))
-            yield each
-    finally:
-        if pool:
-            pool.shutdown(cancel_futures=True)
+    arguments = [
+        (
+            root / TEAMS_FOLDER / row.standing.team,
+            own,
+            row.standing.missed,
+            results.test_set,
+            referee,
+        )
+        for row, own in zip(results.table, marks, strict=True)
+    ]
+    is_long = sum(len(row.standing.missed) for row in results.table) >= _WORTH_PROCESSES
+    return for_each_team("Writing feedback for teams", explain, arguments, is_long=is_long)
 
 
 def _page(entry: Entry, row: Placed, explained: Explained, results: Results) -> str:

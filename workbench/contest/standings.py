@@ -1,24 +1,20 @@
 """Every team's three scores on the test set, and the ranks that follow."""
 
 import math
-import os
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
-from itertools import repeat
-from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
 
 from workbench.analysis.scores import bits_per_word
+from workbench.contest.parallel import for_each_team
 from workbench.contest.record import TEAMS_FOLDER, Contest, Entry, read_contest
 from workbench.contest.scoring import SCORES, Scoring, own_test_set
 from workbench.contest.votes import Votes, count_votes
 from workbench.contest.word_list import contest_words
 from workbench.engine.parser import parser_of
 from workbench.engine.pcfg import Flags, Floats
-from workbench.engine.work import checkpoint
 from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Words
 from workbench.team.folder import load_team
@@ -116,21 +112,9 @@ def parse_test_set(folder: Path, sentences: Sequence[Words]) -> tuple[Flags, Flo
 def parse_for_all(
     folders: Sequence[Path], sentences: Sequence[Words]
 ) -> list[tuple[Flags, Floats, str]]:
-    many = len(folders) * len(sentences) >= _WORTH_PROCESSES
-    pool = (
-        ProcessPoolExecutor(min(os.cpu_count() or 1, len(folders), 32), get_context("spawn"))
-        if many
-        else None
-    )
-    results: list[tuple[Flags, Floats, str]] = []
-    try:
-        for result in (pool.map if pool else map)(parse_test_set, folders, repeat(sentences)):
-            results.append(result)
-            checkpoint("Scoring teams", len(results), len(folders))
-    finally:
-        if pool:
-            pool.shutdown(cancel_futures=True)
-    return results
+    is_long = len(folders) * len(sentences) >= _WORTH_PROCESSES
+    arguments = [(folder, sentences) for folder in folders]
+    return list(for_each_team("Scoring teams", parse_test_set, arguments, is_long=is_long))
 
 
 def score_contest(root: Path, scoring: Scoring) -> Results:
