@@ -11,7 +11,9 @@ from workbench.engine.parser import parser_of
 
 @needs_terminal
 def test_the_tutorial_in_a_real_terminal(tmp_path):
-    rows = re.findall(r"\| (press .*) \| `(.*)` \|", (DOCS / "tutorial.md").read_text("utf-8"))
+    rows = re.findall(
+        r"\| ((?:press|type) .*) \| `(.*)` \|", (DOCS / "tutorial.md").read_text("utf-8")
+    )
     assert len(rows) > 10
     shares = []
     with in_terminal(tmp_path / "my-team") as app:

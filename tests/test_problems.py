@@ -181,5 +181,5 @@ def test_a_repair_puts_s2_beside_a_start_symbol_called_s1():
 
 def test_a_symbol_without_its_value_is_told_which_there_are():
     team = team_of("?n = sg | pl; 1 START VP PP; 1 START VP[?n]; 1 VP[?n] -> a; 1 PP a", "a", "a")
-    (message,) = (p.message for p in find_problems(team) if p.code == "unknown-word")
+    (message,) = (p.message for p in find_problems(team) if p.message.startswith("VP "))
     assert message == "VP has no rules without a value. Write one of: VP[sg] VP[pl]"

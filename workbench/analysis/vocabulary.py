@@ -26,7 +26,7 @@ class Vocabulary:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        """Without a word list, a capitalised name that no tag gives is a symbol that lacks rules."""
+        """Without a word list, a capitalised name that no tag gives is an undefined symbol."""
         team, whole = self.team, self.team.whole
         if team.allowed_words:
             return team.allowed_words

@@ -30,6 +30,8 @@ def _in_columns(paragraph: list[str], padded: bool) -> list[str]:
     places = [fields(line) for line in rules.values()]
     first = max(min(each[1].start for each in places), *(len(row[0]) + 2 for row in rows.values()))
     second = max(len(row[1]) for row in rows.values()) + 1
+    # Columns that are straight already stay where they are, however wide.
+    second = max(second, min((x[2].start - x[1].start - 1 for x in places if x[2:]), default=0))
     codes = {
         at: f"{weight:{first}}{lhs:{second}}{'' if rhs.startswith(ARROWS) else ' '}{rhs}".rstrip()
         for at, (weight, lhs, rhs, _) in rows.items()

@@ -171,5 +171,7 @@ def _feature(referee: Referee, old: str, new: str) -> str:
     for variable, values in sorted(variables.items(), key=lambda pair: len(pair[1])):
         if any(difference <= set(values) for difference in differences):
             name = referee.glossary.get(variable, variable).partition(":")[0]
+            if len(name.split()) > 3:  # The comment is a remark, and no name.
+                continue
             return "Agreement in number" if name == "number" else f"The wrong {name}"
     return ""
