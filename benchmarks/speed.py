@@ -121,6 +121,7 @@ def against_nltk(teams: Path, scratch: Path) -> None:
 def in_a_terminal(source: Path, scratch: Path) -> None:
     team = load_team(source)
     edited = team.edited({"S1.gr": "9 S1 Zoot\n" + team.texts["S1.gr"]})
+    entropies = [f"{score_team(each).cross_entropy:.2f} bits/word" for each in (edited, team)]
     shares = [forecast(each, {}).rows()[0].brief for each in (edited, team)]
     with running("-c", CGW, str(copied(source, scratch))) as app:
         app.seconds_until("S1 27/27")
@@ -128,8 +129,7 @@ def in_a_terminal(source: Path, scratch: Path) -> None:
         saves, forecasts = [], []
         for number in range(14):  # A new rule, and its removal: each moves the cross-entropy.
             app.rest(0.1, "\x1f" if number else "9 S1 Zoot")
-            # The old bar shows the opposite arrow, so only the new figures can match.
-            saves.append(app.seconds_until("▲▼"[number % 2], "\x13"))
+            saves.append(app.seconds_until(entropies[number % 2], "\x13"))
             forecasts.append(saves[-1] + app.seconds_until(shares[number % 2]))
             app.rest(1.5)
     shown = statistics.median(forecasts)

@@ -35,6 +35,8 @@ def set_up_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Textual waits this many ms for a key to join an Esc. "Esc, then 4" can be typed in its 100.
     os.environ.setdefault("ESCDELAY", "25")
+    # A new figure waits for the next frame. Frames are drawn only when something has changed.
+    os.environ.setdefault("TEXTUAL_FPS", "240")
     # A grammar is many small objects and no cycles, and the default would sweep them constantly.
     gc.set_threshold(100_000, 20, 100)
     for stream in (sys.stdout, sys.stderr):

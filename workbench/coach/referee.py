@@ -31,7 +31,7 @@ _PRIOR_USES = 1.0
 """What the referee's own weights count for beside those uses, for each symbol."""
 _TEST_SENTENCES, _EXAMPLE_SENTENCES, _LONGEST_WRITTEN = 1_000, 1_200, 22
 _VARIATIONS = 12
-_MOST_REMEMBERED = 100_000
+_MOST_REMEMBERED = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,8 @@ class Referee:
     checklist: Path
     """The folder that may hold grammatical.sen and ungrammatical.sen, grouped by construction."""
     usage: Sequence[Rule] = ()
-    _verdicts: dict[Words, bool] = field(default_factory=dict)
+    _verdicts: list[dict[Words, bool]] = field(default_factory=lambda: [{}])
+    """When it is full, another takes its place: other threads may still be reading it."""
 
     @property
     def grammar(self) -> Grammar:
@@ -66,7 +67,8 @@ class Referee:
 
     def judge(self, sentences: Sequence[Words]) -> list[bool | None]:
         """None where it does not know a word."""
-        known = self._verdicts if len(self._verdicts) < _MOST_REMEMBERED else {}
+        if len(known := self._verdicts[0]) > _MOST_REMEMBERED:
+            known = self._verdicts[0] = {}
         fresh = (words for words in dict.fromkeys(sentences) if words not in known)
         new = [w for w in fresh if len(w) <= MAX_REFEREED_WORDS and self.words.issuperset(w)]
         known.update(zip(new, self.parser.parses(new), strict=True))

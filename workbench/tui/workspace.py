@@ -130,7 +130,7 @@ class Workspace(Screen[None]):
             self.tree_pane,
             self.problems,
         )
-        self._tabs, self._area = TabRow(), _Panes(self.panes, self._arrange)
+        self._tabs, self._area = TabRow(), _Panes(self.panes, self._place)
         self._footer = Footer(compact=True)
         self._current: Pane = self.editors
         self._last_list: Pane = self.dev
@@ -240,10 +240,15 @@ class Workspace(Screen[None]):
             editor.file, editor.line_number, editor.cursor_location[1], editor.symbol_at_cursor
         )
 
-    def _arrange(self) -> None:
+    def on_resize(self) -> None:
+        if is_wide(self.app.size) == self._footer.compact:
+            self._arrange()
+
+    def _place(self) -> None:
+        """Also whenever a message takes another row, so it does no more than it must."""
         window, focus = self.app.size, str(self._current.id)
         wide = is_wide(window)
-        size = self._area.size or Size(window.width, window.height - (3 if wide else 5))
+        size = self._area.size or Size(window.width, window.height - (4 if wide else 5))
         regions = (wide_regions if wide else narrow_regions)(size, focus, str(self._last_list.id))
         for pane in self.panes:
             region = ({focus: size.region} if self._zoomed else regions).get(str(pane.id))
@@ -251,6 +256,12 @@ class Workspace(Screen[None]):
             if region is not None:
                 pane.styles.offset = region.offset
                 pane.styles.width, pane.styles.height = region.size
+        self.tree_pane.update()
+
+    def _arrange(self) -> None:
+        wide, focus = is_wide(self.app.size), str(self._current.id)
+        self._place()
+        for pane in self.panes:
             pane.show_key(typing=self._current is self.editors)
             pane.set_class(pane is self._current, "current")
         self._tabs.display = self._zoomed or not wide
@@ -260,7 +271,6 @@ class Workspace(Screen[None]):
         self._footer.mutate_reactive(Footer.compact)
         self.status.update()
         self._label_tabs()
-        self.tree_pane.update()
 
     def _label_tabs(self) -> None:
         checked = self.session.results.checked.value

@@ -21,7 +21,7 @@ Parts = list[tuple[str, Role]]
 _BAR: tuple[str, Role] = (" │ ", "dim")
 _DOT: tuple[str, Role] = (" · ", "dim")
 _SLOW_SECONDS = 1.0
-_ONE_ROW = 130
+_ONE_ROW = 190
 """Any narrower, and the figures keep two rows, so that the panes do not jump."""
 
 

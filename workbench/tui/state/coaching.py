@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from workbench.coach.practice import Progress
 
 JOBS = ("forecast", "study")
-_MOST_STUDIED_RULES = 20_000
+_MOST_STUDIED_RULES = 10_000
 """In a larger grammar, blaming lines after every edit would slow the typing."""
 
 
@@ -56,15 +56,27 @@ class Coaching:
     def refresh(self, team: Team) -> None:
         marks = self._marks.value
         self._jobs.cancel(*JOBS)
+        notice = self._notices.value
+        if notice and self._drop and self._drop[0] is not team and self._drop[1] in notice.text:
+            self._notices.tell("")
         if self._known and self._known[:2] == (team, marks):
             self._show(*self._known)
         else:
             work, done = partial(_forecast, team, marks), partial(self._show, team, marks)
-            self._jobs.start("forecast", work, done, partial(self._failed, team))
+            # The first has to load the referee.
+            is_quick = self._known is not None and len(team.s1.rules) <= _MOST_STUDIED_RULES
+            if is_quick:
+                self._jobs.give_way()  # So that the other jobs let this figure be drawn first.
+            self._jobs.start("forecast", work, done, partial(self._failed, team), urgent=is_quick)
 
     def _marks_changed(self) -> None:
         if self._known and self._known[0] is self._buffers.team:
             self.refresh(self._buffers.team)
+
+    def _dropped(self, team: Team, cause: str) -> None:
+        if cause and team is self._buffers.on_disk:
+            self._drop = team, cause
+            self._notices.add_bad_news(cause)
 
     def _failed(self, team: Team, error: Exception) -> None:
         self.outlook.update(None)
@@ -80,12 +92,11 @@ class Coaching:
                 self._buffers.recorder.figures(team.texts, figures)
         before = self._forecasts.before(team)
         self.outlook.publish(Outlook(found, before) if found else None)
-        notice = self._notices.value
-        if notice and self._drop and self._drop[0] is not team and self._drop[1] in notice.text:
-            self._notices.tell("")
-        if is_new_save and found and before and (drop := found.cause_of_drop(before)):
-            self._drop = team, drop
-            self._notices.add_bad_news(drop)
+        self._jobs.give_way()
+        if is_new_save and found and before:
+            self._jobs.start(
+                "drop", partial(found.cause_of_drop, before), partial(self._dropped, team)
+            )
         self._jobs.start("study", partial(_study, team, marks), self.study.publish, lambda _: None)
 
 
