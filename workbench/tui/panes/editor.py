@@ -70,7 +70,6 @@ class EditorPane(Pane):
         self.editors = {name: self._editor(name) for name in self._buffers.names[:1]}
         self._active = next(iter(self.editors), "")
         self.heading, self._info = TabRow(), Line(id="rule-info")
-        self._lit: Rule | None = None
         self._before_lighting = ""
         self._problem: Problem | None = None
         self._needed: tuple[object, int | None] = (None, None)
@@ -134,15 +133,10 @@ class EditorPane(Pane):
         if rule and self.display and rule.file in self.editors:
             self._before_lighting = self._before_lighting or self._active
             self.open(rule.file)
-            self.call_after_refresh(self._light_if_wanted)
+            self.editors[rule.file].light(rule.line)
         elif self._before_lighting:
             self.open(self._before_lighting)
             self._before_lighting = ""
-        self._lit = rule
-
-    def _light_if_wanted(self) -> None:
-        if self._lit and self._lit.file in self.editors:
-            self.editors[self._lit.file].light(self._lit.line)
 
     def on_tab_row_chosen(self, event: TabRow.Chosen) -> None:
         event.stop()

@@ -164,7 +164,8 @@ class Editor(LineKeys):
         """Show a line, and leave the cursor where it is."""
         self._lit = line
         if line:
-            self.scroll_to(y=line - 1 - self.size.height // 2, animate=False)
+            top = line - 1 - self.size.height // 2
+            self.scroll_to(y=top, animate=False, force=True, immediate=True)
         self.refresh()
 
     def on_focus(self) -> None:
@@ -173,6 +174,8 @@ class Editor(LineKeys):
     def on_resize(self) -> None:
         if self.has_focus:
             self.call_after_refresh(self.scroll_cursor_visible)
+        elif self._lit:  # A tab that has just been opened had no size to scroll by.
+            self.call_after_refresh(lambda: self.light(self._lit))
 
     def on_blur(self) -> None:
         self.highlight_cursor_line = False
