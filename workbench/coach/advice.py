@@ -161,14 +161,14 @@ class Trial:
     def forecast(self) -> Forecast | None:
         return forecast(self.team, self.before.marks)
 
+    def _renamed(self, production: Production) -> Production:
+        (lhs, rhs), name = production, self.renames.get
+        return name(lhs, lhs), tuple(map(name, rhs, rhs))
+
     @cached_property
     def new_rules(self) -> list[Production]:
-        name, before = self.renames.get, self.before.team.s1.sources
-        old = (
-            {(name(a, a), tuple(map(name, rhs, rhs))) for a, rhs in before}
-            if self.renames
-            else before
-        )
+        before = self.before.team.s1.sources
+        old = set(map(self._renamed, before)) if self.renames else before
         return [production for production in self.team.s1.sources if production not in old]
 
     @cached_property
@@ -182,8 +182,7 @@ class Trial:
         trees = steering.draw(range(_NEW_SAMPLES if steering.is_possible else 0), _LONGEST_NEW)
         fresh = trees.exists & ~parsed(self.before.team, trees.sentences)
         judged = judge_trees(self.team, self.before.referee, self.before.marks, trees)
-        name = self.renames.get
-        faulty = [(name(a, a), tuple(map(name, rhs, rhs))) for a, rhs in self.before.faulty_rules]
+        faulty = map(self._renamed, self.before.faulty_rules)
         fair = fresh & ~judged.using(faulty, but_not=()).counted
         fresh = fair if fair.any() else fresh
         if (referee := self.before.referee) and 5 * (judged.bad & fresh).sum() > fresh.sum():

@@ -13,6 +13,7 @@ from workbench.tui.state.notices import Notices
 from workbench.tui.state.signals import Signal
 
 if TYPE_CHECKING:
+    from workbench.coach.advice import Situation
     from workbench.coach.forecast import Forecast
     from workbench.coach.practice import Progress
 
@@ -50,7 +51,7 @@ class Coaching:
         """The Next line asks for it only once, since it may have nothing to offer."""
         self._drop: tuple[Team, str] | None = None
         self._forecasts: Baseline[Forecast] = Baseline()
-        self._known: tuple[Team, Marks, Forecast | None] | None = None
+        self._known: Situation | None = None
         marks.subscribe(self._marks_changed)
 
     def refresh(self, team: Team) -> None:
@@ -59,18 +60,18 @@ class Coaching:
         notice = self._notices.value
         if notice and self._drop and self._drop[0] is not team and self._drop[1] in notice.text:
             self._notices.tell("")
-        if self._known and self._known[:2] == (team, marks):
-            self._show(*self._known)
+        if self._known and (self._known.team, self._known.marks) == (team, marks):
+            self._show(self._known)
         else:
-            work, done = partial(_forecast, team, marks), partial(self._show, team, marks)
+            work, failed = partial(_with_forecast, team, marks), partial(self._failed, team)
             # The first has to load the referee.
             is_quick = self._known is not None and len(team.s1.rules) <= _MOST_STUDIED_RULES
             if is_quick:
                 self._jobs.give_way()  # So that the other jobs let this figure be drawn first.
-            self._jobs.start("forecast", work, done, partial(self._failed, team), urgent=is_quick)
+            self._jobs.start("forecast", work, self._show, failed, urgent=is_quick)
 
     def _marks_changed(self) -> None:
-        if self._known and self._known[0] is self._buffers.team:
+        if self._known and self._known.team is self._buffers.team:
             self.refresh(self._buffers.team)
 
     def _dropped(self, team: Team, cause: str) -> None:
@@ -83,8 +84,9 @@ class Coaching:
         if team is self._buffers.on_disk and not self._notices.value:
             self._notices.tell(f"There is no forecast. {error}", "warn")
 
-    def _show(self, team: Team, marks: Marks, found: "Forecast | None") -> None:
-        self._known, is_new_save = (team, marks, found), False
+    def _show(self, situation: "Situation") -> None:
+        self._known = situation
+        team, found, is_new_save = situation.team, situation.forecast, False
         if found and team is self._buffers.on_disk:
             is_new_save = self._forecasts.saved(team, found)
             if is_new_save and not found.caveat:
@@ -97,24 +99,25 @@ class Coaching:
             self._jobs.start(
                 "drop", partial(found.cause_of_drop, before), partial(self._dropped, team)
             )
-        self._jobs.start("study", partial(_study, team, marks), self.study.publish, lambda _: None)
+        self._jobs.start("study", partial(_study, situation), self.study.publish, lambda _: None)
 
 
-def _forecast(team: Team, marks: Marks) -> "Forecast | None":
-    from workbench.coach.forecast import forecast
-
-    return forecast(team, marks)
-
-
-def _study(team: Team, marks: Marks) -> Study:
+def _with_forecast(team: Team, marks: Marks) -> "Situation":
     from workbench.coach.advice import Situation
+
+    situation = Situation(team, marks)
+    _ = situation.forecast  # Cached, for the status bar and for the study.
+    return situation
+
+
+def _study(situation: "Situation") -> Study:
     from workbench.coach.fixes.evidence import Evidence
     from workbench.coach.practice import checklist
     from workbench.learn.s2_text import trained_on
 
-    blame = Counter[tuple[str, str]]()
+    team, blame = situation.team, Counter[tuple[str, str]]()
     if team.layout.help != "off" and len(team.s1.rules) <= _MOST_STUDIED_RULES:
-        evidence = Evidence(Situation(team, marks), with_examples=False)
+        evidence = Evidence(situation, with_examples=False)
         for shape, blamed, bad in evidence.suspects():
             file, line = evidence.shapes.places[shape][0]
             blame[file, team.lines[file][line - 1]] += round(100 * blamed / bad)

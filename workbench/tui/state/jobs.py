@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 
 _QUIET_SECONDS = 0.06
 """How long workers rest after a key, so that Python's one lock is free for the redraw."""
-_LOADED_AHEAD = ("analysis.problems.check", "analysis.thumbs", "coach.forecast")
+_LOADED_AHEAD = ("analysis.problems.check", "analysis.thumbs", "coach.advice")
 
 
 @dataclass
