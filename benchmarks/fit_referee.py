@@ -9,8 +9,10 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from workbench.coach.referee import USAGE_FILE, english_referee
-from workbench.engine.counts import expected_counts
+from workbench.engine.counts import Corpus, Expectation
 from workbench.engine.parser import Parser
 from workbench.grammar.model import Rule
 from workbench.grammar.writing import append_lines, format_rule
@@ -26,11 +28,14 @@ HEADING = """\
 def main() -> None:
     sentences = [each.words for each in read_sentence_file(Path(sys.argv[1]))][::2]
     referee = english_referee()
-    parser, prior = referee.parser, referee.parser.pcfg.probability
+    prior = referee.parser.pcfg.probability
+    merged = replace(referee.grammar, rules=tuple(Rule(*each, p) for each, p in prior.items()))
+    corpus = Corpus(Parser(merged), sentences)
+    weights = chances = corpus.parser.pcfg.weights
     for _ in range(2):
-        counts = dict(zip(prior, expected_counts(parser, sentences).tolist(), strict=True))
-        rules = tuple(Rule(*each, counts[each] + 3 * p) for each, p in prior.items())
-        parser = Parser(replace(referee.grammar, rules=rules))
+        uses = Expectation(corpus, weights).counts(np.ones(len(sentences)))
+        weights = uses + 3 * chances
+    counts = dict(zip(prior, uses.tolist(), strict=True))
     lines = (format_rule(n, each, digits=2) for each, n in sorted(counts.items()) if n >= 0.3)
     (DATA / "grammars/referee" / USAGE_FILE).write_text(append_lines(HEADING, lines), "utf-8")
 

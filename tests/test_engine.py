@@ -1,23 +1,34 @@
 import math
+import subprocess
+import sys
 import tracemalloc
 from collections import Counter
+from dataclasses import replace
 from itertools import islice
 
+import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, settings, strategies
 from pytest import approx
 
 from tests import reference
 from tests.support import grammar_of, said, small_grammars
 from workbench.analysis.samples import samples, samples_using
-from workbench.engine.counts import expected_counts
+from workbench.engine import counts, jit, kernels
+from workbench.engine.counts import Corpus, Expectation
 from workbench.engine.forest import Forest
+from workbench.engine.linear import Sparse, solve_linear
 from workbench.engine.parser import Parser
 from workbench.engine.termination import termination_of
 from workbench.engine.work import Cancelled, watched
 from workbench.grammar.problem import InputError
 
 CATALAN = "1 START S; 1 S S S; 2 S ants"
+
+
+@pytest.fixture(autouse=True)
+def compiled():
+    jit.compile_kernels()
 
 
 def catalan(n):
@@ -99,12 +110,71 @@ def test_best_parses_equal_enumeration(grammar):
 
 @given(small_grammars())
 @settings(max_examples=40)
-def test_expected_counts_equal_the_derivative_of_the_enumerated_sum(grammar):
-    rules, parser = reference.probabilities(grammar), Parser(grammar)
-    for words in sorted(reference.language(rules), key=len)[-2:]:
-        counts = dict(zip(parser.pcfg.productions, expected_counts(parser, [words]), strict=True))
+def test_scores_are_the_same_before_the_kernels_are_compiled(grammar):
+    expected = Parser(grammar).score_table(reference.STRINGS)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(jit, "is_compiled", lambda: False)
+        for name in ("cell_of", "fill", "find", "spread"):
+            patch.setattr(kernels, name, getattr(kernels, name).py_func)
+        assert Parser(grammar).score_table(reference.STRINGS) == approx(expected, abs=1e-12)
+
+
+def test_a_small_score_does_not_wait_for_numba(starter):
+    script = "import sys, workbench; print(workbench.load(sys.argv[1]).score().s1_covered)"
+    script += "; print('numba' in sys.modules)"
+    found = subprocess.check_output([sys.executable, "-c", script, starter], text=True)
+    assert found.split() == ["2", "False"]
+
+
+@given(small_grammars(), strategies.sampled_from([0, 200, 10**9]))
+@settings(max_examples=60)
+def test_expected_counts_equal_the_derivative_of_the_enumerated_sum(grammar, room):
+    """The sentences are parsed under other weights, and some are not kept."""
+    rules, weights = reference.probabilities(grammar), np.array([r.weight for r in grammar.rules])
+    even = tuple(rule._replace(weight=math.sqrt(rule.weight)) for rule in grammar.rules)
+    language = reference.language(rules)
+    sentences = sorted(language, key=len)[-2:]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(counts, "_MOST_KEPT_BYTES", room)
+        corpus = Corpus(Parser(replace(grammar, rules=even)), sentences)
+    expectation = Expectation(corpus, weights)
+    assert 2**expectation.log2_probs == approx([language[words] for words in sentences])
+    for words, copies in zip(sentences, 3 * np.eye(len(sentences)), strict=True):
+        found = Counter()
+        for rule, count in zip(grammar.rules, expectation.counts(copies), strict=True):
+            found[rule.production] += count / 3
         expected = {rule: reference.expected_count(rules, rule, words) for rule in rules}
-        assert {rule: counts[rule] for rule in rules} == approx(expected, abs=1e-8)
+        assert {rule: found[rule] for rule in rules} == approx(expected, abs=1e-8)
+
+
+def test_new_weights_may_change_a_sentence_by_more_than_a_double_can_hold():
+    corpus = Corpus(Parser(grammar_of("1e-9 START a START; 1 START b")), [("a",) * 500 + ("b",)])
+    expectation = Expectation(corpus, np.ones(2))
+    assert expectation.log2_probs == approx([-501])
+    assert expectation.counts(np.ones(1)) == approx([500, 1])
+
+
+@pytest.mark.parametrize(
+    ("size", "neighbours", "total"),
+    [(50, 3, 0.9), (1200, 1, 0.99), (1200, 3, 0.999), (1200, 3, 1.1), (1700, 12, 0.999)],
+)
+def test_sparse_systems_agree_with_a_dense_solve(size, neighbours, total):
+    dice = np.random.default_rng(size)
+    rows, constant = np.repeat(np.arange(size), neighbours), dice.random(size)
+    columns, entries = dice.integers(size, size=len(rows)), dice.random(len(rows))
+    entries *= total / np.bincount(rows, entries)[rows]
+    dense = np.eye(size)
+    np.subtract.at(dense, (rows, columns), entries)
+    found = solve_linear(Sparse(rows, columns, entries), constant)
+    assert found == approx(np.linalg.solve(dense, constant), rel=1e-7)
+
+
+def test_termination_through_a_long_loop():
+    loop = [f"1 A{n} w A{n + 1}" for n in range(5000)]
+    for copies, finishes, length in (("A0", 1, 20_000), ("A0 A0", 1 / 3, 10_000)):
+        grammar = grammar_of("; ".join(["1 START A0", *loop, f"3 A5000 {copies}", "1 A5000"]))
+        ending = termination_of(grammar)
+        assert (ending.probability, ending.expected_length) == approx((finishes, length))
 
 
 def test_counting_parses():

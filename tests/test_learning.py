@@ -12,6 +12,7 @@ from tests import reference
 from tests.support import add_rules, grammar_of, said, small_grammars, team_of
 from workbench.analysis.problems.check import find_problems
 from workbench.analysis.scores import score_team
+from workbench.engine.counts import Corpus, Expectation
 from workbench.engine.forest import Forest
 from workbench.engine.parser import Parser, parser_of
 from workbench.engine.pcfg import pcfg_of
@@ -75,13 +76,11 @@ def test_commands_write_only_when_told_to(cgw, starter):
 
 def likelihoods(grammar, sentences, steps):
     tied = TiedWeights(grammar)
-    factors = tied.unchanged
+    factors, corpus = tied.unchanged, Corpus(Parser(grammar), sentences)
     for _ in range(steps):
-        parser = Parser(tied.applied(grammar, factors))
-        yield parser.score_table(sentences)[:, 0].sum()
-        factors = tied.maximise(
-            factors, tied.rule_counts(grammar, parser, sentences, np.ones(len(sentences)))
-        )
+        expectation = Expectation(corpus, tied.weights(factors))
+        yield expectation.log2_probs.sum()
+        factors = tied.maximise(factors, expectation.counts(np.ones(len(sentences))))
 
 
 @given(small_grammars())

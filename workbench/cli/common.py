@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from workbench.engine.warmup import COMPILING, warm_up
+from workbench.engine.jit import COMPILING, announcing
 from workbench.engine.work import watched
 from workbench.grammar.sentences import Sentence
 from workbench.grammar.tables import table_lines
@@ -68,10 +68,8 @@ def typed_sentence(grammar: "Grammar", typed: str) -> Sentence:
 
 
 @contextmanager
-def working(*, parser: bool = True) -> Iterator[None]:
-    """Load the parser and show progress on stderr. Ctrl+C cancels."""
-    if parser:
-        warm_up(lambda: note(f"{COMPILING}..."))
+def working() -> Iterator[None]:
+    """Show progress on stderr. Ctrl+C cancels."""
     interval = 0.2 if sys.stderr.isatty() else 5.0
     due, shown = time.monotonic() + 2 * interval, ""
 
@@ -87,7 +85,7 @@ def working(*, parser: bool = True) -> Iterator[None]:
                 note(line)
 
     try:
-        with watched(show):
+        with watched(show), announcing(lambda: note(f"{COMPILING}...")):
             yield
     finally:
         if shown:

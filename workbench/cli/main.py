@@ -1,10 +1,12 @@
 """The `cgw` entry point."""
 
+import atexit
 import gc
 import io
 import os
 import sys
 from pathlib import Path
+from typing import Annotated
 
 from workbench.grammar.problem import InputError
 from workbench.grammar.wording import did_you_mean, printable
@@ -39,6 +41,7 @@ def set_up_process() -> None:
     os.environ.setdefault("TEXTUAL_FPS", "240")
     # A grammar is many small objects and no cycles, and the default would sweep them constantly.
     gc.set_threshold(100_000, 20, 100)
+    atexit.register(gc.freeze)  # Nor need it be swept on the way out.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -97,6 +100,14 @@ def require_terminal() -> None:
         raise InputError("This needs a terminal. For the commands that do not, run: cgw --help")
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"cgw {version('cgw')}")
+        sys.exit(0)
+
+
 def _run_command(arguments: list[str]) -> None:
     from importlib import import_module
 
@@ -110,7 +121,16 @@ def _run_command(arguments: list[str]) -> None:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for name in COMMANDS:
+
+    @program.callback()
+    def options(
+        version: Annotated[
+            bool, typer.Option("--version", help="Print the version.", callback=_print_version)
+        ] = False,
+    ) -> None:
+        pass
+
+    for name in arguments[:1] if arguments[0] in COMMANDS else COMMANDS:
         module = _MODULES.get(name, name)
         command = getattr(import_module(f"workbench.cli.{module}"), module)
         if isinstance(command, typer.Typer):

@@ -4,7 +4,11 @@ from typing import Annotated
 import typer
 
 from workbench.cli.common import Folder, Start, load_from, note, say
+from workbench.engine import jit
 from workbench.grammar.limits import MAX_SENTENCE_WORDS
+
+_SECONDS_A_SAMPLE = 3e-4
+"""In plain Python, for a small grammar."""
 
 
 def sample(
@@ -19,6 +23,7 @@ def sample(
 
     grammar = load_from(folder, start)
     s1 = grammar.team.s1
+    jit.expect(number * _SECONDS_A_SAMPLE)
     runaways = 0
     for tree, text in islice(grammar.samples(seed, start), number):
         if tree is None:

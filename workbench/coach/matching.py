@@ -13,7 +13,7 @@ from workbench.coach.referee import restricted
 from workbench.coach.textbook import Textbook, sentence_symbol
 from workbench.engine.derivations import Derivations
 from workbench.engine.parser import Parser, parser_of
-from workbench.engine.pcfg import Floats
+from workbench.engine.pcfg import Floats, Pcfg
 from workbench.engine.sampler import Sampler, sampler_of
 from workbench.grammar.model import Grammar
 from workbench.grammar.parameters import split_symbol
@@ -69,7 +69,7 @@ def label_each(parser: Parser, groups: Sequence[Sequence[Words]]) -> list[np.nda
 def _book_phrases(book: Textbook, words: frozenset[str]) -> list[list[Words]]:
     usable = restricted(book.grammar, words)
     symbols = [symbol for symbol in book.grammar.nonterminals if symbol in usable.by_lhs]
-    found = dict(zip(symbols, phrases_of(Sampler(usable), symbols), strict=True))
+    found = dict(zip(symbols, phrases_of(Sampler(Pcfg(usable)), symbols), strict=True))
     return [found.get(symbol, []) for symbol in book.grammar.nonterminals]
 
 

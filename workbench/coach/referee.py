@@ -87,7 +87,7 @@ class Writer:
     def __init__(self, referee: Referee, words: frozenset[str]) -> None:
         self.referee, self.words = referee, words
         weighted = _with_usage(referee.grammar, referee.usage)
-        self._sampler = Sampler(restricted(weighted, words))
+        self._sampler = Sampler(Pcfg(restricted(weighted, words)))
 
     @cached_property
     def test_set(self) -> list[Words]:

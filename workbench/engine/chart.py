@@ -78,8 +78,12 @@ class Chart:
         if begin == end:
             empty = self.closure.empty[symbol]
             return Score(math.log2(empty), self.closure.best_empty[symbol]) if empty else NO_PARSE
-        index = kernels.find(self.cells.items, self.cells.start, symbol, begin, end)
+        index = self.index(symbol, begin, end)
         return _score(self.cells.items[index]) if index else NO_PARSE
+
+    def index(self, symbol: int, begin: int, end: int) -> int:
+        """Of the symbol's item over a span that is not empty, or 0."""
+        return kernels.find(self.cells.items, self.cells.start, symbol, begin, end)
 
 
 def _score(item: Records) -> Score:

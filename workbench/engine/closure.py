@@ -6,11 +6,12 @@ it to every member with the sum over all ways round.
 """
 
 from collections import defaultdict
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine import kernels
+from workbench.engine import jit, kernels
 from workbench.engine.equations import least_solution
 from workbench.engine.kernels import Records, Tables
 from workbench.engine.pcfg import NONE, Flags, Floats, Ints, Pcfg
@@ -22,6 +23,7 @@ from workbench.grammar.wording import listed
 
 _MOST_TURNS = 1e9
 """Past this many expected turns round a cycle, rounding would reach the sixth decimal."""
+_SECONDS_TO_SPREAD = 5e-6
 
 
 class UnaryEdges(NamedTuple):
@@ -50,17 +52,31 @@ class Closure:
     """A grammar in the form that the kernels take."""
 
     def __init__(self, pcfg: Pcfg) -> None:
-        self.pcfg = pcfg
-        rules = pcfg.binary
-        self.empty = least_solution(rules, np.zeros(pcfg.symbol_count + 1, np.bool_))
-        self.best_empty = self._best_empty()
-        self.unary = self._unary_edges()
-        self.binary_rules = np.flatnonzero(rules.right != NONE)
-        first, follow = self._lookahead()
+        self._take_weights(pcfg)
+        self.binary_rules = np.flatnonzero(pcfg.binary.right != NONE)
+        first, self._follow = self._lookahead()
         self.cycles: list[Cycle] = []
         self.in_cycle: Flags = np.zeros(len(self.unary.parent), np.bool_)
-        level = self._find_levels_and_cycles(np.count_nonzero(first, axis=1) > 0)
-        self.tables = self._tables(level, follow)
+        self._level = self._find_levels_and_cycles(np.count_nonzero(first, axis=1) > 0)
+        self.tables = self._tables(self._level, self._follow)
+
+    def reweighted(self, pcfg: Pcfg) -> "Closure":
+        """With the same edges in the same order. `pcfg` is this one's, reweighted."""
+        other = copy(self)
+        other._take_weights(pcfg)
+        other.cycles = [other._solve_cycle(cycle.members) for cycle in self.cycles]
+        other.tables = other._tables(self._level, self._follow)
+        return other
+
+    @property
+    def edge_count(self) -> int:
+        return len(self.tables.binary) + len(self.tables.unary)
+
+    def _take_weights(self, pcfg: Pcfg) -> None:
+        self.pcfg = pcfg
+        self.empty = least_solution(pcfg.binary, np.zeros(pcfg.symbol_count + 1, np.bool_))
+        self.best_empty = self._best_empty()
+        self.unary = self._unary_edges()
 
     def _best_empty(self) -> Floats:
         rules = self.pcfg.binary
@@ -98,6 +114,7 @@ class Closure:
         words = len(self.pcfg.nonterminal_ids) + np.arange(len(self.pcfg.word_ids))
         classes = np.append(words % kernels.WORD_CLASSES, kernels.WORD_CLASSES).astype(np.uint64)
         bits[np.append(words, size), classes >> 6] = np.uint64(1) << (classes & 63)
+        jit.expect(len(source) * _SECONDS_TO_SPREAD)
         kernels.spread(bits, source, target, np.full(4 * size + len(source), -1))
         return bits[:size], bits[size:]
 

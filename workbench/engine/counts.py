@@ -6,32 +6,86 @@ import numpy as np
 
 from workbench.engine import kernels
 from workbench.engine.closure import Closure
-from workbench.engine.equations import solve_linear
+from workbench.engine.linear import Sparse, solve_linear
 from workbench.engine.parser import Parser
 from workbench.engine.pcfg import NONE, Floats
+from workbench.engine.steps import Steps
 from workbench.engine.work import checkpoint
 from workbench.grammar.sentences import Words
 
+_MOST_KEPT_BYTES = 200_000_000
+_SAFE_RANGE = 2.0**400
 
-def expected_counts(
-    parser: Parser, sentences: Sequence[Words], weights: Floats | None = None
-) -> Floats:
-    """One count for each of `Pcfg.productions`. Sentences without a parse add nothing."""
-    closure, tables, rules = parser.closure, parser.closure.tables, parser.pcfg.binary
-    binary_uses, unary_uses = np.zeros(len(tables.binary)), np.zeros(len(tables.unary))
-    empties = np.zeros(len(closure.empty))
-    weights = np.ones(len(sentences)) if weights is None else weights
-    for words, weight in zip(sentences, weights.tolist(), strict=True):
-        checkpoint()
-        if not words:
-            empties[0] += weight
-            continue
-        cells = parser.chart(words).cells
-        if root := kernels.find(cells.items, cells.start, 0, 0, len(words)):
-            flow = np.zeros(cells.start[-1])
-            flow[root] = weight
-            kernels.flow_down(tables, cells, len(words), flow, binary_uses, unary_uses)
 
+class Corpus:
+    """Sentences that are parsed once, and weighed many times. Past a size, they are not kept."""
+
+    def __init__(self, parser: Parser, sentences: Sequence[Words]) -> None:
+        self.parser, self.sentences = parser, sentences
+        self.kept: dict[int, tuple[Steps, float]] = {}
+        room = _MOST_KEPT_BYTES
+        for number, words in enumerate(sentences):
+            checkpoint("Parsing sentences", number, len(sentences))
+            if words and room > 0:
+                steps = Steps.of(chart := parser.chart(words))
+                self.kept[number] = steps, chart.score(0, 0, len(words)).log2_prob
+                room -= steps.steps.nbytes + 8 * steps.items
+
+
+class Expectation:
+    """A corpus under new weights for its grammar's rules: the E step of EM."""
+
+    def __init__(self, corpus: Corpus, weights: Floats) -> None:
+        self._sentences, self.parser = corpus.sentences, corpus.parser.reweighted(weights)
+        self._factors = _edge_factors(corpus.parser.closure, self.parser.closure)
+        self._weighed: dict[int, tuple[Steps, Floats]] = {}
+        self.log2_probs = np.empty(len(corpus.sentences))
+        for number, (steps, log2_prob) in corpus.kept.items():
+            checkpoint()
+            inside = steps.inside(self._factors)
+            if 1 / _SAFE_RANGE < inside[steps.root] < _SAFE_RANGE:  # A long sentence can leave it.
+                self._weighed[number] = steps, inside
+                self.log2_probs[number] = log2_prob + np.log2(inside[steps.root])
+        if rest := [n for n in range(len(corpus.sentences)) if n not in self._weighed]:
+            self.log2_probs[rest] = self.parser.score_table([self._sentences[n] for n in rest])[
+                :, 0
+            ]
+
+    def counts(self, copies: Floats) -> Floats:
+        """For each rule, with so many copies of each sentence. One without a parse adds nothing."""
+        closure = self.parser.closure
+        uses, same = np.zeros(closure.edge_count), np.ones(closure.edge_count)
+        empties = np.zeros(len(closure.empty))
+        for number in np.flatnonzero(copies * np.isfinite(self.log2_probs)).tolist():
+            checkpoint()
+            if number in self._weighed:
+                steps, inside = self._weighed[number]
+                steps.outside(self._factors, inside, copies[number], uses)
+            elif words := self._sentences[number]:
+                steps = Steps.of(self.parser.chart(words))
+                steps.outside(same, steps.inside(same), copies[number], uses)
+            else:
+                empties[0] += copies[number]
+        return closure.pcfg.counts_by_rule(_production_counts(closure, uses, empties))
+
+
+def _edge_factors(old: Closure, new: Closure) -> Floats:
+    pairs = (old.tables.binary, new.tables.binary), (old.tables.unary, new.tables.unary)
+    with np.errstate(all="ignore"):
+        return np.concatenate(
+            [
+                np.ldexp(
+                    now["mantissa"] / was["mantissa"],
+                    kernels.SCALE_BITS * (was["scale"] - now["scale"]),
+                )
+                for was, now in pairs
+            ]
+        )
+
+
+def _production_counts(closure: Closure, table_uses: Floats, empties: Floats) -> Floats:
+    rules = closure.pcfg.binary
+    binary_uses, unary_uses = np.split(table_uses, [len(closure.tables.binary)])
     uses = np.zeros(len(rules.parent))
     uses[closure.binary_rules[closure.binary_order]] = binary_uses
     edge_uses = _unfold_cycles(closure, unary_uses[np.argsort(closure.unary_order)])
@@ -39,7 +93,7 @@ def expected_counts(
     np.add.at(empties, closure.unary.empty_sibling, edge_uses)
     uses += _uses_in_empty_phrases(closure, empties)
     own = rules.production != NONE
-    counts = np.zeros(len(parser.pcfg.productions))
+    counts = np.zeros(len(closure.pcfg.productions))
     counts[rules.production[own]] = uses[own]
     return counts
 
@@ -69,6 +123,6 @@ def _uses_in_empty_phrases(closure: Closure, demand: Floats) -> Floats:
     share[active] /= empty[rules.parent[active]]
     # A critical empty phrase is infinitely large on average; the damping keeps its counts finite.
     damped = np.tile(share[active], 2) * (1 - 1e-13)
-    visits = solve_linear(children, np.tile(parent, 2), damped, demand[symbols])
+    visits = solve_linear(Sparse(children, np.tile(parent, 2), damped), demand[symbols])
     share[active] *= np.maximum(visits[parent], 0)
     return share

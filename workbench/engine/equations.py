@@ -4,17 +4,15 @@ With words worth 0 this is the probability of being empty; with words worth 1, o
 Arrays over symbols have one extra element at the end, so that NONE indexes a constant.
 """
 
-import warnings
 from collections import defaultdict
 
 import numpy as np
 
+from workbench.engine.linear import Sparse, solve_linear
 from workbench.engine.pcfg import BinaryRules, Flags, Floats, Ints
 from workbench.engine.work import checkpoint
 from workbench.grammar.graph import components
 
-_DENSE_SIZE = 150
-_FACTORED_SIZE = 20_000
 _NEWTON_STEPS = 200
 
 
@@ -28,26 +26,6 @@ def derivable(rules: BinaryRules, given: Flags) -> Flags:
         if not new.any():
             return known
         known[rules.parent[new]] = True
-
-
-def solve_linear(rows: Ints, columns: Ints, entries: Floats, constant: Floats) -> Floats:
-    """x = M x + constant, for a sparse M whose repeated entries add. NaN if it is singular."""
-    size = len(constant)
-    if size <= _DENSE_SIZE:
-        matrix = np.eye(size)
-        np.subtract.at(matrix, (rows, columns), entries)
-        try:
-            return np.linalg.solve(matrix, constant).astype(np.float64)
-        except np.linalg.LinAlgError:
-            return np.full(size, np.nan)
-    from scipy import sparse  # Imported late: it is slow to load, and small systems do without.
-    from scipy.sparse.linalg import lgmres, spsolve
-
-    system = sparse.eye_array(size) - sparse.coo_array((entries, (rows, columns)), (size, size))
-    with warnings.catch_warnings(action="ignore"):
-        if size > _FACTORED_SIZE:  # The factors of a system this large might not fit in memory.
-            return np.asarray(lgmres(system.tocsr(), constant, rtol=1e-12, maxiter=100)[0])
-        return np.asarray(spsolve(system.tocsc(), constant))
 
 
 def least_solution(rules: BinaryRules, given: Flags) -> Floats:
@@ -92,7 +70,7 @@ def _newton(rules: BinaryRules, members: Ints, values: Floats) -> None:
             if (np.abs(gap) <= 1e-15 * values[members]).all():
                 break
             slopes = np.tile(rules.probability, 2) * values[np.append(rules.right, rules.left)]
-            step = solve_linear(np.tile(rows, 2)[unknown], columns[unknown], slopes[unknown], gap)
+            step = solve_linear(Sparse(np.tile(rows, 2), columns, slopes).where(unknown), gap)
             if not (step >= -1e-7 * np.maximum(values[members], np.abs(step).max())).all():
                 break
             values[members] += np.maximum(step, 0)

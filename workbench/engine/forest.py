@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.engine import kernels
+from workbench.engine import jit, kernels
 from workbench.engine.chart import Chart
 from workbench.engine.pcfg import NONE, Ints
 from workbench.engine.work import checkpoint
@@ -138,7 +138,8 @@ class Forest:
         left, right = binary.left[rules], binary.right[rules]
         scores = np.full((len(rules), end - begin + 1), -np.inf)
         best_empty = self.chart.closure.best_empty
-        kernels.best_splits(self.chart.cells, best_empty, left, right, begin, end, scores)
+        with jit.metered():
+            kernels.best_splits(self.chart.cells, best_empty, left, right, begin, end, scores)
         scores += np.log2(binary.probability[rules])[:, None]
         edges = []
         for row, offset in np.argwhere(scores > -np.inf).tolist():

@@ -4,43 +4,85 @@ Call a kernel through its module, as in `kernels.fill`, since compiling replaces
 """
 
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeVar
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_STEPS_WORTH_COMPILING = 150_000
-"""About as many inner steps as Python takes in the time that Numba needs to load."""
+COMPILING = "Compiling the parser (first run only)"
+_SECONDS_WORTH_COMPILING = 0.2
+"""About half of what Numba needs to load."""
 
 _lock = threading.RLock()
 _plain: list[Callable[..., Any]] = []
-_steps = 0.0
+_announcers: list[Callable[[], object]] = []
+_seconds = 0.0
+_is_compiled = False
 
 
 def kernel(function: Function) -> Function:
     with _lock:
-        if _steps > _STEPS_WORTH_COMPILING:
+        if _is_compiled:
             return _compiled(function)
         _plain.append(function)
         return function
 
 
-def expect(steps: float) -> None:
-    """Say how much work is about to be done."""
-    global _steps
-    if _plain or _steps <= _STEPS_WORTH_COMPILING:
-        with _lock:
-            _steps += steps
-            if _steps > _STEPS_WORTH_COMPILING:
-                compiled = [(function, _compiled(function)) for function in _plain]
-                for function, replacement in compiled:
-                    function.__globals__[function.__name__] = replacement
-                _plain.clear()
+def is_compiled() -> bool:
+    return _is_compiled
+
+
+def expect(seconds: float) -> None:
+    """Say how long plain Python would take over the kernels that are about to be called."""
+    global _seconds
+    _seconds += seconds
+    if _seconds > _SECONDS_WORTH_COMPILING:
+        compile_kernels()
+
+
+@contextmanager
+def metered() -> Iterator[None]:
+    """For a small piece of some work whose size cannot be told beforehand."""
+    began = time.thread_time()
+    yield
+    expect(time.thread_time() - began)
 
 
 def compile_kernels() -> None:
-    expect(float("inf"))
+    global _is_compiled
+    with _lock:
+        if not _is_compiled:
+            _listen_to_numba()
+            for function, replacement in [(each, _compiled(each)) for each in _plain]:
+                function.__globals__[function.__name__] = replacement
+            _is_compiled = True
+
+
+@contextmanager
+def announcing(announce: Callable[[], object]) -> Iterator[None]:
+    """Numba compiles only what its cache lacks, and only then is `announce` called, once."""
+    _announcers.append(announce)
+    try:
+        yield
+    finally:
+        _announcers.clear()
+
+
+def _listen_to_numba() -> None:
+    from numba.core import event
+
+    class Announcer(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: Any) -> None:
+            while _announcers:
+                _announcers.pop()()
+
+        def on_end(self, _: Any) -> None:
+            pass
+
+    event.register("numba:compile", Announcer())
 
 
 def _compiled(function: Function) -> Function:

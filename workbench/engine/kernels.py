@@ -1,4 +1,4 @@
-"""The compiled loops over a chart: inside and best scores, outside flows, and look-ups.
+"""The compiled loops over a chart: inside, best and outside scores, and look-ups.
 
 A number is `mantissa * 2 ** (-256 * scale)`. Every item has its own scale, because two symbols
 over one span can differ by more than a double's range. Finished cells are runs of items in one
@@ -21,9 +21,10 @@ TOTAL = np.dtype([("next", "i4"), *_SCORE], align=True)
 EDGE = np.dtype([("right", "i4"), ("parent", "i4"), *_SCORE], align=True)
 
 SCALE_BITS = 256
+SCALE = 2.0**SCALE_BITS
 WORD_CLASSES = 255
 """The lookahead knows a word by its number modulo this. The last bit is the sentence's end."""
-_STEP, _LOW, _HIGH = 2.0**SCALE_BITS, 2.0**-128, 2.0**128
+_LOW, _HIGH = 2.0**-128, 2.0**128
 _SHRINK = np.array([1.0, 2.0**-256, 2.0**-512, 2.0**-768, 0.0])
 
 
@@ -67,19 +68,21 @@ def fill(tables: Tables, cells: Cells, words: Ints, first: int, last: int) -> bo
 
     def add(symbol: int, mantissa: float, scale: int, best: float) -> None:
         total = totals[symbol]
-        if total.mantissa == 0.0:
-            total.mantissa, total.scale, total.best = mantissa, scale, best
-            total.next = waiting[level[symbol]]
+        if total["mantissa"] == 0.0:
+            total["mantissa"], total["scale"], total["best"] = mantissa, scale, best
+            total["next"] = waiting[level[symbol]]
             waiting[level[symbol]] = symbol
         else:
-            if scale == total.scale:
-                total.mantissa += mantissa
-            elif scale > total.scale:
-                total.mantissa += mantissa * _SHRINK[min(scale - total.scale, 4)]
+            if scale == total["scale"]:
+                total["mantissa"] += mantissa
+            elif scale > total["scale"]:
+                total["mantissa"] += mantissa * _SHRINK[min(scale - total["scale"], 4)]
             else:
-                total.mantissa = mantissa + total.mantissa * _SHRINK[min(total.scale - scale, 4)]
-                total.scale = scale
-            total.best = max(total.best, best)
+                total["mantissa"] = (
+                    mantissa + total["mantissa"] * _SHRINK[min(total["scale"] - scale, 4)]
+                )
+                total["scale"] = scale
+            total["best"] = max(total["best"], best)
 
     for end in range(first, last + 1):
         upcoming = words[end] % WORD_CLASSES if end < len(words) else WORD_CLASSES
@@ -94,16 +97,18 @@ def fill(tables: Tables, cells: Cells, words: Ints, first: int, last: int) -> bo
                 cell = cell_of(begin, split)
                 for left_index in range(start[cell], start[cell + 1]):
                     left = items[left_index]
-                    for rule in range(binary_start[left.symbol], binary_start[left.symbol + 1]):
+                    for rule in range(
+                        binary_start[left["symbol"]], binary_start[left["symbol"] + 1]
+                    ):
                         edge = binary[rule]
-                        right_index = column[split, edge.right]
-                        if right_index and follow[edge.parent, lane] & bit:
+                        right_index = column[split, edge["right"]]
+                        if right_index and follow[edge["parent"], lane] & bit:
                             right = items[right_index]
                             add(
-                                edge.parent,
-                                edge.mantissa * left.mantissa * right.mantissa,
-                                edge.scale + left.scale + right.scale,
-                                edge.best + left.best + right.best,
+                                edge["parent"],
+                                edge["mantissa"] * left["mantissa"] * right["mantissa"],
+                                edge["scale"] + left["scale"] + right["scale"],
+                                edge["best"] + left["best"] + right["best"],
                             )
             cell = cell_of(begin, end)
             for height in range(levels):
@@ -112,30 +117,30 @@ def fill(tables: Tables, cells: Cells, words: Ints, first: int, last: int) -> bo
                         return False
                     symbol = waiting[height]
                     total = totals[symbol]
-                    waiting[height] = total.next
-                    mantissa, scale, best = total.mantissa, np.int64(total.scale), total.best
-                    total.mantissa = 0.0
-                    while mantissa < _LOW:
-                        mantissa, scale = mantissa * _STEP, scale + 1
-                    while mantissa > _HIGH:
-                        mantissa, scale = mantissa / _STEP, scale - 1
-                    item = items[used]
-                    item.symbol, item.mantissa, item.scale, item.best = (
-                        symbol,
-                        mantissa,
-                        scale,
-                        best,
+                    waiting[height] = total["next"]
+                    mantissa, scale, best = (
+                        total["mantissa"],
+                        np.int64(total["scale"]),
+                        total["best"],
                     )
+                    total["mantissa"] = 0.0
+                    while mantissa < _LOW:
+                        mantissa, scale = mantissa * SCALE, scale + 1
+                    while mantissa > _HIGH:
+                        mantissa, scale = mantissa / SCALE, scale - 1
+                    item = items[used]
+                    item["symbol"], item["best"] = symbol, best
+                    item["mantissa"], item["scale"] = mantissa, scale
                     column[begin, symbol] = used
                     used += 1
                     for rule in range(unary_start[symbol], unary_start[symbol + 1]):
                         edge = unary[rule]
-                        if follow[edge.parent, lane] & bit:
+                        if follow[edge["parent"], lane] & bit:
                             add(
-                                edge.parent,
-                                edge.mantissa * mantissa,
-                                edge.scale + scale,
-                                edge.best + best,
+                                edge["parent"],
+                                edge["mantissa"] * mantissa,
+                                edge["scale"] + scale,
+                                edge["best"] + best,
                             )
             start[cell + 1] = used
             if used > start[cell]:
@@ -144,7 +149,7 @@ def fill(tables: Tables, cells: Cells, words: Ints, first: int, last: int) -> bo
         for index in range(split_count):
             cell = cell_of(splits[index], end)
             for stored in range(start[cell], start[cell + 1]):
-                column[splits[index], items[stored].symbol] = 0
+                column[splits[index], items[stored]["symbol"]] = 0
     return True
 
 
@@ -153,9 +158,19 @@ def find(items: Records, start: NDArray[np.int32], symbol: int, begin: int, end:
     """The index of a symbol's item over a span, or 0."""
     cell = cell_of(begin, end)
     for index in range(start[cell], start[cell + 1]):
-        if items[index].symbol == symbol:
+        if items[index]["symbol"] == symbol:
             return index
     return 0
+
+
+@jit.kernel
+def _best(
+    items: Records, start: NDArray[np.int32], best_empty: Floats, symbol: int, begin: int, end: int
+) -> Any:
+    if begin == end:
+        return best_empty[symbol]
+    index = find(items, start, symbol, begin, end)
+    return items[index]["best"] if index else -np.inf
 
 
 @jit.kernel
@@ -172,8 +187,10 @@ def score_all(tables: Tables, cells: Cells, words: Ints, offsets: Ints, scores: 
         root = find(cells.items, cells.start, zero, zero, length)
         if root:
             item = cells.items[root]
-            scores[sentence, 0] = np.log(item.mantissa) / np.log(2.0) - SCALE_BITS * item.scale
-            scores[sentence, 1] = item.best
+            scores[sentence, 0] = (
+                np.log(item["mantissa"]) / np.log(2.0) - SCALE_BITS * item["scale"]
+            )
+            scores[sentence, 1] = item["best"]
     return True
 
 
@@ -187,8 +204,8 @@ def label_all(tables: Tables, cells: Cells, words: Ints, offsets: Ints, labels: 
             return False
         cell = cell_of(one - 1, length)
         for index in range(cells.start[cell], cells.start[cell + 1] if length else 0):
-            if cells.items[index].symbol < labels.shape[1]:
-                labels[phrase, cells.items[index].symbol] = True
+            if cells.items[index]["symbol"] < labels.shape[1]:
+                labels[phrase, cells.items[index]["symbol"]] = True
     return True
 
 
@@ -207,13 +224,6 @@ def best_derivation(
     A row of `rules` is a left child, a right child and a production. They are grouped by parent.
     """
     items, start = cells.items, cells.start
-
-    def best(symbol: int, first: int, last: int) -> float:
-        if first == last:
-            return best_empty[symbol]  # type: ignore[no-any-return]
-        index = find(items, start, symbol, first, last)
-        return items[index].best if index else -np.inf
-
     zero: Any = np.int64(0)
     pending, used = [(zero, zero, length)], 0
     while pending:
@@ -221,9 +231,11 @@ def best_derivation(
         top, chosen, middle = -np.inf, -1, end
         for rule in range(rule_start[symbol], rule_start[symbol + 1]):
             for split in range(begin if rules[rule, 1] >= 0 else end, end + 1):
-                score = log2_prob[rule] + best(rules[rule, 0], begin, split)
+                score = log2_prob[rule] + _best(
+                    items, start, best_empty, rules[rule, 0], begin, split
+                )
                 if score > top:
-                    score += best(rules[rule, 1], split, end)
+                    score += _best(items, start, best_empty, rules[rule, 1], split, end)
                     if score > top:
                         top, chosen, middle = score, rule, split
         if chosen < 0 and not used:
@@ -247,68 +259,13 @@ def best_splits(
 ) -> None:
     """scores[rule, split - begin]: the best log2 score of a rule's children, split there."""
     items, start = cells.items, cells.start
-
-    def best(symbol: int, first: int, last: int) -> float:
-        if first == last:
-            return best_empty[symbol]  # type: ignore[no-any-return]
-        index = find(items, start, symbol, first, last)
-        return items[index].best if index else -np.inf
-
     for rule in range(len(left)):
         for split in range(begin if right[rule] >= 0 else end, end + 1):
-            score = best(left[rule], begin, split)
+            score = _best(items, start, best_empty, left[rule], begin, split)
             if score > -np.inf:
-                scores[rule, split - begin] = score + best(right[rule], split, end)
-
-
-@jit.kernel
-def flow_down(
-    tables: Tables, cells: Cells, length: int, flow: Floats, binary_uses: Floats, unary_uses: Floats
-) -> None:
-    """The outside pass: share each item's expected count among the edges that built it."""
-    binary, binary_start, unary, unary_start = tables[:4]
-    items, start, column = cells[:3]
-
-    def share(parent: int, mantissa: float, scale: int) -> float:
-        ratio = mantissa / items[parent].mantissa
-        return flow[parent] * ratio * _STEP ** float(items[parent].scale - scale)  # type: ignore[no-any-return]
-
-    for end in range(length, 0, -1):
-        for begin in range(end):
-            cell = cell_of(begin, end)
-            for index in range(start[cell], start[cell + 1]):
-                column[begin, items[index].symbol] = index
-        for begin in range(end):
-            cell = cell_of(begin, end)
-            for index in range(start[cell + 1] - 1, start[cell] - 1, -1):
-                child = items[index]
-                for rule in range(unary_start[child.symbol], unary_start[child.symbol + 1]):
-                    edge = unary[rule]
-                    parent = column[begin, edge.parent]
-                    if parent and flow[parent]:
-                        part = share(
-                            parent, edge.mantissa * child.mantissa, edge.scale + child.scale
-                        )
-                        flow[index] += part
-                        unary_uses[rule] += part
-            for split in range(begin + 1, end if start[cell + 1] > start[cell] else 0):
-                left_cell = cell_of(begin, split)
-                for index in range(start[left_cell], start[left_cell + 1]):
-                    left = items[index]
-                    for rule in range(binary_start[left.symbol], binary_start[left.symbol + 1]):
-                        edge = binary[rule]
-                        parent, other = column[begin, edge.parent], column[split, edge.right]
-                        if parent and other and flow[parent]:
-                            part = share(
-                                parent,
-                                edge.mantissa * left.mantissa * items[other].mantissa,
-                                edge.scale + left.scale + items[other].scale,
-                            )
-                            flow[index] += part
-                            flow[other] += part
-                            binary_uses[rule] += part
-            for index in range(start[cell], start[cell + 1]):
-                column[begin, items[index].symbol] = 0
+                scores[rule, split - begin] = score + _best(
+                    items, start, best_empty, right[rule], split, end
+                )
 
 
 @jit.kernel
@@ -329,15 +286,17 @@ def fill_outside(tables: Tables, downward: Ints, inside: Floats, outside: Floats
                 for rule in range(unary_start[child], unary_start[child + 1]):
                     edge = unary[rule]
                     around[child] += (
-                        around[edge.parent] * edge.mantissa * _SHRINK[min(edge.scale, 4)]
+                        around[edge["parent"]] * edge["mantissa"] * _SHRINK[min(edge["scale"], 4)]
                     )
             for left in downward:
                 for rule in range(binary_start[left], binary_start[left + 1]):
                     edge = binary[rule]
-                    weight = around[edge.parent] * edge.mantissa * _SHRINK[min(edge.scale, 4)]
+                    weight = (
+                        around[edge["parent"]] * edge["mantissa"] * _SHRINK[min(edge["scale"], 4)]
+                    )
                     for split in range(begin + 1, end if weight else 0):
-                        outside[begin, split, left] += weight * inside[split, end, edge.right]
-                        outside[split, end, edge.right] += weight * inside[begin, split, left]
+                        outside[begin, split, left] += weight * inside[split, end, edge["right"]]
+                        outside[split, end, edge["right"]] += weight * inside[begin, split, left]
 
 
 @jit.kernel

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine import kernels
 from workbench.engine.chart import Chart
+from workbench.engine.steps import Steps
 
 
 class Use(NamedTuple):
@@ -24,14 +24,11 @@ class Outside:
     """Inside times outside is the phrase's expected count times the sentence's probability."""
 
     def __init__(self, chart: Chart, root: int) -> None:
-        closure, cells, length = chart.closure, chart.cells, len(chart.words)
-        self._chart, self._total = chart, chart.score(root, 0, length).log2_prob
-        self._counts = np.zeros(cells.start[-1])
-        if top := self._index(root, 0, length):
-            self._counts[top] = 1.0
-            tables = closure.tables
-            rule_uses = np.zeros(len(tables.binary)), np.zeros(len(tables.unary))
-            kernels.flow_down(tables, cells, length, self._counts, *rule_uses)
+        closure, steps = chart.closure, Steps.of(chart, root)
+        self._chart, self._total = chart, chart.score(root, 0, len(chart.words)).log2_prob
+        same = np.ones(closure.edge_count)
+        self._counts = steps.outside(same, steps.inside(same), 1.0, np.zeros(len(same)))
+        self._counts[0] = 0.0
         self._cycles = {
             member: (cycle, place)
             for cycle in closure.cycles
@@ -47,13 +44,9 @@ class Outside:
             visits = cycle.sums[place, place]
         inside, count = self._chart.score(symbol, begin, end).log2_prob, 0.0
         for entrance, paths in entrances:
-            if entries := self._counts[self._index(entrance, begin, end)]:
+            if entries := self._counts[self._chart.index(entrance, begin, end)]:
                 above = self._chart.score(entrance, begin, end).log2_prob
                 count += entries * paths * 2 ** (inside - above)
         if not count:
             return UNUSED
         return Use(math.log2(count) + self._total - inside, min(1.0, float(count / visits)))
-
-    def _index(self, symbol: int, begin: int, end: int) -> int:
-        cells = self._chart.cells
-        return kernels.find(cells.items, cells.start, symbol, begin, end)

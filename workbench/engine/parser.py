@@ -3,7 +3,8 @@
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property, lru_cache
+from copy import copy
+from functools import lru_cache
 from itertools import chain, repeat
 
 import numpy as np
@@ -23,17 +24,24 @@ from workbench.grammar.sentences import Sentence, Words, too_long
 _LONG_SENTENCE = 60
 """Longer sentences are parsed a word at a time, so that they can be cancelled."""
 _BATCH = 500
+_SECONDS_A_WORD = 2e-4
 
 
 class Parser:
     """The exact parser of one grammar."""
 
     def __init__(self, grammar: Grammar) -> None:
-        jit.compile_kernels()
         self.pcfg = pcfg_of(grammar)
         self.closure = Closure(self.pcfg)
 
-    @cached_property
+    def reweighted(self, weights: Floats) -> "Parser":
+        """With new weights for the grammar's rules, and far sooner than a new parser."""
+        other = copy(self)
+        other.pcfg = self.pcfg.reweighted(weights)
+        other.closure = self.closure.reweighted(other.pcfg)
+        return other
+
+    @property
     def _without_lookahead(self) -> Tables:
         tables = self.closure.tables
         return tables._replace(follow=~np.zeros_like(tables.follow))
@@ -44,12 +52,14 @@ class Parser:
             raise BrokenFiles([problem])
         tables = self._without_lookahead if every_phrase else self.closure.tables
         cells, ids = allocate(tables, len(words)), self._word_ids([words])
-        step = 1 if len(words) > _LONG_SENTENCE else _LONG_SENTENCE
+        is_long = len(words) > _LONG_SENTENCE
+        step = 1 if is_long or not jit.is_compiled() else _LONG_SENTENCE
         for end in range(1, len(words) + 1, step):
-            if step == 1:
+            if is_long:
                 checkpoint(f"Parsing a sentence of {len(words):,} words", end, len(words))
-            if not kernels.fill(tables, cells, ids, end, min(end + step - 1, len(words))):
-                raise too_big(len(words))
+            with jit.metered():
+                if not kernels.fill(tables, cells, ids, end, min(end + step - 1, len(words))):
+                    raise too_big(len(words))
         used = int(cells.start[-1])
         if used < 1_000_000:  # Hand the spare room back, unless the copy itself would be large.
             cells = cells._replace(items=cells.items[:used].copy())
@@ -66,6 +76,9 @@ class Parser:
 
     def score_table(self, sentences: Sequence[Words], threads: int | None = None) -> Floats:
         """A row for each sentence: log2 of the sum over its parses, and of the best parse."""
+        jit.expect(sum(map(len, sentences[:_BATCH])) * _SECONDS_A_WORD)
+        if not jit.is_compiled():
+            return np.array([*map(self.score, sentences)], np.float64).reshape(-1, 2)
         table = np.empty((len(sentences), 2))
         starts = range(0, len(sentences), _BATCH)
 
@@ -90,6 +103,7 @@ class Parser:
     def labels(self, phrases: Sequence[Words]) -> Flags:
         """A row for each short phrase: which nonterminals cover the whole of it."""
         checkpoint()
+        jit.compile_kernels()
         lengths, tables = [0, *map(len, phrases)], self._without_lookahead
         labels = np.zeros((len(phrases), len(self.pcfg.nonterminal_ids)), np.bool_)
         cells = allocate(tables, max(lengths))
@@ -101,6 +115,7 @@ class Parser:
 
     def best_parses(self, sentences: Sequence[Words]) -> Derivations:
         """For many short sentences."""
+        jit.compile_kernels()
         tables, binary = self.closure.tables, self.pcfg.binary
         binary = binary.where(np.argsort(binary.parent, kind="stable"))
         rule_start = binary.parent.searchsorted(np.arange(self.pcfg.symbol_count + 1))

@@ -1,6 +1,7 @@
 """A grammar as arrays: symbols numbered, duplicates merged, weights normalised, rules binary."""
 
 from collections import defaultdict
+from copy import copy
 from functools import cached_property, lru_cache
 from itertools import chain, count
 from operator import itemgetter
@@ -19,6 +20,7 @@ Flags = NDArray[np.bool_]
 
 NONE = -1
 """No child, no production, or a word that the grammar lacks."""
+_LEAST_SHARE = 1e-307
 
 
 class BinaryRules(NamedTuple):
@@ -56,12 +58,29 @@ class Pcfg:
         self.productions: list[Production] = list(numbering)
         left_sides = map(self.nonterminal_ids.__getitem__, map(itemgetter(0), self.productions))
         self.lhs: Ints = np.fromiter(left_sides, np.int64, len(self.productions))
-        self.probabilities = self._normalised(self.merged_into)
+        self.weights: Floats = np.fromiter(map(itemgetter(2), grammar.rules), np.float64)
+        """Of the grammar's rules, duplicates apart."""
+        self.probabilities = self._normalised()
         self.word_ids: dict[str, int] = {}
         self.rhs: Ints
         """The symbols of all the right sides, one production after another."""
         self.rhs_start: Ints
         self.binary, self.symbol_count = self._binarised()
+
+    def reweighted(self, weights: Floats) -> "Pcfg":
+        """With new weights for the grammar's rules. `grammar` itself keeps the old ones."""
+        other, binary = copy(self), self.binary
+        vars(other).pop("probability", None)
+        other.weights = weights
+        other.probabilities = other._normalised()
+        own = np.maximum(np.append(other.probabilities, 1.0)[binary.production], _LEAST_SHARE)
+        other.binary = binary._replace(probability=own)
+        return other
+
+    def counts_by_rule(self, counts: Floats) -> Floats:
+        """From counts of productions. Duplicates divide theirs by their weights."""
+        totals = np.maximum(np.bincount(self.merged_into, self.weights), 1e-300)
+        return np.asarray((counts / totals)[self.merged_into] * self.weights)
 
     @cached_property
     def names(self) -> list[str]:
@@ -95,15 +114,14 @@ class Pcfg:
             )
         return self.nonterminal_ids[name]
 
-    def _normalised(self, merged_into: Ints) -> Floats:
-        rules = self.grammar.rules
-        weights = np.fromiter(map(itemgetter(2), rules), np.float64, len(rules))
+    def _normalised(self) -> Floats:
+        rules, weights, merged_into = self.grammar.rules, self.weights, self.merged_into
         owner = self.lhs[merged_into]
         largest = np.full(len(self.nonterminal_ids), 5e-324)
         np.maximum.at(largest, owner, weights)
         scaled = weights / largest[owner]  # So that no sum overflows.
         shares = scaled / np.maximum(np.bincount(owner, scaled), 1.0)[owner]
-        for lost in np.flatnonzero((weights > 0) & (shares < 1e-307)):
+        for lost in np.flatnonzero((weights > 0) & (shares < _LEAST_SHARE)):
             message = (
                 f"This weight is over 1e307 times smaller than the other "
                 f"weights of {rules[lost].lhs}, which is the limit. Bring them closer together."

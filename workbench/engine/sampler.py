@@ -18,14 +18,14 @@ from numpy.typing import NDArray
 
 from workbench.engine import jit
 from workbench.engine.derivations import Derivations
-from workbench.engine.pcfg import Floats, Ints, pcfg_of
+from workbench.engine.pcfg import Floats, Ints, Pcfg, pcfg_of
 from workbench.engine.work import checkpoint
 from workbench.grammar.limits import MAX_SENTENCE_WORDS
 from workbench.grammar.model import Grammar, Production
 
 MAX_STEPS = 20_000
 _ROOM = 5 * MAX_STEPS
-_USUAL_NODES = 30
+_USUAL_NODES, _SECONDS_A_STEP = 30, 1.3e-6
 _LOG_RANGE, _RANGE = math.log(2**64), float(2**64)
 
 Keys = NDArray[np.uint64]
@@ -122,8 +122,8 @@ def _draw(
 class Sampler:
     """Draws any samples of a seeded sequence, by their numbers."""
 
-    def __init__(self, grammar: Grammar) -> None:
-        self.pcfg = pcfg = pcfg_of(grammar)
+    def __init__(self, pcfg: Pcfg) -> None:
+        self.pcfg = pcfg
         live = np.flatnonzero(pcfg.probabilities > 0)
         options = live[np.argsort(pcfg.lhs[live], kind="stable")]
         counts = np.bincount(pcfg.lhs[live], minlength=len(pcfg.nonterminal_ids))
@@ -137,7 +137,7 @@ class Sampler:
             pcfg.rhs_start,
             np.fromiter(chain.from_iterable(children for _, children in keys), np.uint64),
         )
-        self._steps = _USUAL_NODES * (10 + float(np.sqrt(np.mean(counts**2))))
+        self._steps = _USUAL_NODES * (10 + float(counts @ counts) / max(1, len(live)))
 
     def draw(
         self,
@@ -155,7 +155,7 @@ class Sampler:
         steps = np.array([step for spine in spines for step in spine], np.int64).reshape(-1, 2)
         step_start = np.cumsum([0, *([len(spine) for spine in spines] or [0] * size)])
         parts, ends, done, used = [np.zeros(0, np.int64)], np.zeros(size + 1, np.int64), 0, 0
-        jit.expect(size * self._steps)
+        jit.expect(size * self._steps * _SECONDS_A_STEP)
         while done < size:
             checkpoint()
             out, own_ends = np.empty(_ROOM, np.int64), ends[done + 1 :]
@@ -173,10 +173,10 @@ class Sampler:
             parts.append(out[: own_ends[drawn - 1]])
             own_ends[:drawn] += used
             done, used = done + drawn, used + len(parts[-1])
-        jit.expect(MAX_STEPS * int(np.count_nonzero(np.diff(ends) == 0)))
+        jit.expect(MAX_STEPS * _SECONDS_A_STEP * int(np.count_nonzero(np.diff(ends) == 0)))
         return Derivations(self.pcfg, np.concatenate(parts), ends)
 
 
 @lru_cache(maxsize=6)
 def sampler_of(grammar: Grammar) -> Sampler:
-    return Sampler(grammar)
+    return Sampler(pcfg_of(grammar))

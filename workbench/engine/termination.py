@@ -2,25 +2,48 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from workbench.engine.equations import least_solution, solve_linear
-from workbench.engine.pcfg import NONE, Floats, Pcfg, pcfg_of
+from workbench.engine.equations import least_solution
+from workbench.engine.linear import Sparse, solve_linear
+from workbench.engine.pcfg import NONE, BinaryRules, Floats, Pcfg, pcfg_of
 from workbench.grammar.model import Grammar
 
+_ENDLESS = 1e9
+"""A mean length past this is rounding at a critical grammar."""
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Termination:
     """The chance that generation ends, and the length of what it gives."""
 
-    finishes: dict[str, float]
-    """For each nonterminal, the probability that a derivation from it ends."""
-    probability: float
-    """The same, for the start symbol."""
+    _nonterminal_ids: dict[str, int]
+    _finishes: Floats
     expected_length: float
     """The mean number of words in the sentences that end. Infinite for a critical grammar."""
+
+    @classmethod
+    def of(cls, pcfg: Pcfg) -> "Termination":
+        # Where every symbol has a finite mean length, all finish, and Newton's method is spared.
+        finishes = np.ones(pcfg.symbol_count + 1)
+        lengths = _mean_lengths(pcfg, pcfg.binary, finishes)
+        if not ((lengths > 1 / _ENDLESS) & (lengths < _ENDLESS))[: len(pcfg.nonterminal_ids)].all():
+            finishes = np.minimum(least_solution(pcfg.binary, pcfg.word_flags), 1.0)
+            lengths = _mean_lengths(pcfg, _in_finished_sentences(pcfg, finishes), finishes)
+        length = float(lengths[0]) if finishes[0] else 0.0
+        return cls(pcfg.nonterminal_ids, finishes, length if 0 <= length < _ENDLESS else math.inf)
+
+    @cached_property
+    def finishes(self) -> dict[str, float]:
+        """For each nonterminal, the probability that a derivation from it ends."""
+        return dict(zip(self._nonterminal_ids, self._finishes.tolist(), strict=False))
+
+    @property
+    def probability(self) -> float:
+        """The same, for the start symbol."""
+        return float(self._finishes[0])
 
     @property
     def runs_away(self) -> bool:
@@ -29,25 +52,22 @@ class Termination:
 
 @lru_cache(maxsize=4)
 def termination_of(grammar: Grammar) -> Termination:
-    pcfg = pcfg_of(grammar)
-    finishes = np.minimum(least_solution(pcfg.binary, pcfg.word_flags), 1.0)
-    by_name = dict(zip(pcfg.nonterminal_ids, finishes.tolist(), strict=False))
-    length = (
-        _expected_length(pcfg, finishes, pcfg.word_flags.astype(np.float64)) if finishes[0] else 0.0
-    )
-    return Termination(by_name, float(finishes[0]), length)
+    return Termination.of(pcfg_of(grammar))
 
 
-def _expected_length(pcfg: Pcfg, finishes: Floats, words: Floats) -> float:
+def _in_finished_sentences(pcfg: Pcfg, finishes: Floats) -> BinaryRules:
     rules = pcfg.binary
     rules = rules.where(finishes[rules.left] * finishes[rules.right] * finishes[rules.parent] > 0)
     live = [pcfg.nonterminal_ids[symbol] for symbol in pcfg.grammar.reachable()]
     # Helpers belong to no cycle of their own, so the unused ones do no harm.
-    rules = rules.where(np.isin(rules.parent, live) | (rules.production == NONE))
-    # The rule probabilities given that the derivation ends.
+    return rules.where(np.isin(rules.parent, live) | (rules.production == NONE))
+
+
+def _mean_lengths(pcfg: Pcfg, rules: BinaryRules, finishes: Floats) -> Floats:
+    """Given that the derivation ends."""
     given = (
         rules.probability * finishes[rules.left] * finishes[rules.right] / finishes[rules.parent]
     )
-    children = np.append(rules.left, rules.right) % len(finishes)
-    length = float(solve_linear(np.tile(rules.parent, 2), children, np.tile(given, 2), words)[0])
-    return length if 0 <= length < 1e9 else math.inf
+    children = np.append(rules.left, rules.right)
+    matrix = Sparse(np.tile(rules.parent, 2), children, np.tile(given, 2)).where(children != NONE)
+    return solve_linear(matrix, pcfg.word_flags.astype(np.float64))

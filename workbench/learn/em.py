@@ -1,16 +1,12 @@
 """Inside-outside re-estimation, with one weight for each line of the grammar."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
-from workbench.engine.counts import expected_counts
-from workbench.engine.parser import Parser
 from workbench.engine.pcfg import Floats, Ints, pcfg_of
-from workbench.engine.termination import termination_of
-from workbench.grammar.model import Grammar, Rule
-from workbench.grammar.sentences import Words
+from workbench.engine.termination import Termination
+from workbench.grammar.model import Grammar
 
 _TIED_STEPS = 10
 _TAMING_STEPS = 200
@@ -24,13 +20,13 @@ class TiedWeights:
         self.line_numbers = {place: number for number, place in enumerate(grammar.by_line)}
         self.unchanged = np.ones(len(self.line_numbers))
         self._line = np.array([self.line_numbers[rule.file, rule.line] for rule in self.rules])
-        symbols = pcfg_of(grammar).nonterminal_ids
-        self._lhs = np.array([symbols[rule.lhs] for rule in self.rules])
-        self._weight = np.array([rule.weight for rule in self.rules])
+        pcfg = pcfg_of(grammar)
+        self.lhs, self._weight = pcfg.lhs[pcfg.merged_into], pcfg.weights
         self._rule_number = {id(rule): number for number, rule in enumerate(self.rules)}
         self._parts: dict[Grammar, Ints] = {}
 
-    def _numbers(self, part: Grammar) -> Ints:
+    def numbers(self, part: Grammar) -> Ints:
+        """`part` holds some of the grammar's own rule objects."""
         if part not in self._parts:
             self._parts[part] = np.array([self._rule_number[id(r)] for r in part.rules], np.int64)
         return self._parts[part]
@@ -39,34 +35,15 @@ class TiedWeights:
         weights: Floats = self._weight * factors[self._line]
         return weights
 
-    def applied(self, part: Grammar, factors: Floats) -> Grammar:
-        """`part` holds some of the grammar's own rule objects."""
-        weights = self.weights(factors)[self._numbers(part)].tolist()
-        rules = (
-            Rule(r.lhs, r.rhs, w, r.file, r.line) for r, w in zip(part.rules, weights, strict=True)
-        )
-        return replace(part, rules=tuple(rules))
-
-    def rule_counts(
-        self, part: Grammar, parser: Parser, sentences: list[Words], shares: Floats
-    ) -> Floats:
-        """Expected uses of each rule. Duplicates divide a production's count by their weights."""
-        merged = parser.pcfg.merged_into
-        weights = np.array([rule.weight for rule in parser.pcfg.grammar.rules])
-        own = weights / np.maximum(np.bincount(merged, weights), 1e-300)[merged]
-        counts = np.zeros(len(self.rules))
-        counts[self._numbers(part)] = expected_counts(parser, sentences, shares)[merged] * own
-        return counts
-
     def probabilities(self, factors: Floats) -> Floats:
         weights = self.weights(factors)
-        totals: Floats = np.maximum(np.bincount(self._lhs, weights), 1e-300)
-        return np.asarray(weights / totals[self._lhs])
+        totals: Floats = np.maximum(np.bincount(self.lhs, weights), 1e-300)
+        return np.asarray(weights / totals[self.lhs])
 
     def prior_counts(self, factors: Floats, strength: float) -> Floats:
         """The present probabilities as counts. A symbol with more rules needs more evidence."""
-        evidence: Floats = strength * np.sqrt(np.bincount(self._lhs))
-        return np.asarray(self.probabilities(factors) * evidence[self._lhs])
+        evidence: Floats = strength * np.sqrt(np.bincount(self.lhs))
+        return np.asarray(self.probabilities(factors) * evidence[self.lhs])
 
     def maximise(self, factors: Floats, counts: Floats) -> Floats:
         """Factors under which the counts are likelier: the likeliest, where no line is tied.
@@ -74,9 +51,9 @@ class TiedWeights:
         A line with variables feeds several left sides, so there is no closed form. Each step
         maximises a lower bound that touches the likelihood.
         """
-        wanted, demand = np.bincount(self._line, counts), np.bincount(self._lhs, counts)
+        wanted, demand = np.bincount(self._line, counts), np.bincount(self.lhs, counts)
         for _ in range(_TIED_STEPS):
-            expected = np.bincount(self._line, self.probabilities(factors) * demand[self._lhs])
+            expected = np.bincount(self._line, self.probabilities(factors) * demand[self.lhs])
             factors = factors * np.divide(
                 wanted, expected, out=self.unchanged.copy(), where=expected > 0
             )
@@ -88,9 +65,10 @@ class TiedWeights:
         Weighting each rule by the chance that its children finish keeps the sentences that end
         in proportion. That can leave a grammar on the brink, so branching is also taxed a little.
         """
-        lines = self._line[self._numbers(s1)]
+        pcfg, numbers = pcfg_of(s1), self.numbers(s1)
+        lines = self._line[numbers]
         for step in range(_TAMING_STEPS):
-            ending = termination_of(self.applied(s1, factors))
+            ending = Termination.of(pcfg.reweighted(self.weights(factors)[numbers]))
             if not ending.probability or (not ending.runs_away and ending.expected_length < 1000):
                 break
             tax = 0.98 if step else 1.0

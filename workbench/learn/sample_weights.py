@@ -43,11 +43,8 @@ class SampleTuner:
 
     def __init__(self, situation: Situation) -> None:
         self._situation, self._s1 = situation, situation.team.s1
-        self.tied, pcfg = TiedWeights(self._s1), pcfg_of(self._s1)
-        self._merged = pcfg.merged_into
-        weights = np.array([rule.weight for rule in self._s1.rules])
-        self._part = weights / np.maximum(np.bincount(self._merged, weights), 1e-300)[self._merged]
-        self._lhs = pcfg.lhs[self._merged]
+        self.tied, self._pcfg = TiedWeights(self._s1), pcfg_of(self._s1)
+        self._lhs = self.tied.lhs
         self._old = self.tied.probabilities(self.tied.unchanged)
         known = parser_of(self._s1).best_parses([*situation.to_keep, *situation.examples[0]])
         counts = self._counts(known, np.ones(len(known)))
@@ -58,12 +55,12 @@ class SampleTuner:
 
     def _counts(self, trees: Derivations, weights: Floats) -> Floats:
         uses = np.bincount(trees.production, weights[trees.tree_of], len(trees.pcfg.productions))
-        return np.asarray(uses[self._merged] * self._part)
+        return self._pcfg.counts_by_rule(np.asarray(uses))
 
     def _judged(self, factors: Floats, seed: int) -> Judged:
         situation = self._situation
         if situation.referee:
-            trees = Sampler(self.tied.applied(self._s1, factors)).draw(
+            trees = Sampler(self._pcfg.reweighted(self.tied.weights(factors))).draw(
                 range(_SAMPLES), seed, most_words=MAX_REFEREED_WORDS
             )
         else:

@@ -31,8 +31,14 @@ def split_at_start(team: Team) -> tuple[Grammar, Grammar]:
     whole = team.whole
     dropped = {*team.backoff.entries, *team.backoff.leaks}
     own = tuple(rule for rule in whole.rules if rule not in dropped)
-    backoff = tuple(r for r in whole.rules if r.lhs != whole.start or team.backoff.is_entry(r))
-    return replace(whole, rules=own), replace(whole, rules=backoff)
+    entered = (r for r in whole.rules if r.lhs != whole.start or team.backoff.is_entry(r))
+    return _in_use(replace(whole, rules=own)), _in_use(replace(whole, rules=tuple(entered)))
+
+
+def _in_use(grammar: Grammar) -> Grammar:
+    """Without the other half's rules, which the parser would try in vain."""
+    live = grammar.reachable()
+    return replace(grammar, rules=tuple(rule for rule in grammar.rules if rule.lhs in live))
 
 
 def log2_probs(grammar: Grammar, sentences: Sequence[Words]) -> Floats:

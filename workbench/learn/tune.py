@@ -6,6 +6,7 @@ import numpy as np
 
 from workbench.coach.forecast import SAMPLES, judge_trees
 from workbench.coach.referee import referee_of
+from workbench.engine.counts import Corpus, Expectation
 from workbench.engine.parser import Parser
 from workbench.engine.pcfg import Flags, Floats
 from workbench.engine.sampler import sampler_of
@@ -18,7 +19,7 @@ from workbench.learn.em import TiedWeights
 from workbench.learn.proposal import NO_GAIN, Figure, Proposal, measured
 from workbench.learn.s2_text import trained_on
 from workbench.learn.shares import backoff_share, best_share, reweighted, with_share
-from workbench.learn.training import Training, log2_probs, split_at_start, training_text
+from workbench.learn.training import Training, split_at_start, training_text
 from workbench.team.folder import Team
 from workbench.team.marks import read_marks
 
@@ -35,17 +36,23 @@ class Tuner:
     def __init__(self, team: Team, training: Training) -> None:
         self.team, self.training = team, training
         self.tied = TiedWeights(team.whole)
-        self.own, self.backoff = split_at_start(team)
-        self.present = log2_probs(self.own, training.words), unseen_backoff_scores(team, training)
         # EM would only teach a trained S2 its own training text again.
-        self.tunes_backoff = not trained_on(team)
+        self.halves = split_at_start(team)[: 1 if trained_on(team) else 2]
+        self.corpora = [Corpus(Parser(half), training.words) for half in self.halves]
+        self.present = (
+            self.corpora[0].parser.score_table(training.words)[:, 0],
+            unseen_backoff_scores(team, training),
+        )
         self.prior = self.tied.tamed(team.s1, self.tied.unchanged)
+        self._under_prior = self.scores(self.prior)
 
-    def scores(self, factors: Floats) -> tuple[list[Parser], Floats, Floats]:
-        parts = [self.own, self.backoff] if self.tunes_backoff else [self.own]
-        parsers = [Parser(self.tied.applied(part, factors)) for part in parts]
-        s1, *s2 = (parser.score_table(self.training.words)[:, 0] for parser in parsers)
-        return parsers, s1, s2[0] if s2 else self.present[1]
+    def scores(self, factors: Floats) -> tuple[list[Expectation], Floats, Floats]:
+        weights = self.tied.weights(factors)
+        found = [
+            Expectation(corpus, weights[self.tied.numbers(half)])
+            for corpus, half in zip(self.corpora, self.halves, strict=True)
+        ]
+        return found, found[0].log2_probs, found[1].log2_probs if found[1:] else self.present[1]
 
     def share(self, s1: Floats, s2: Floats, among: Flags) -> float:
         return (
@@ -55,20 +62,18 @@ class Tuner:
         )
 
     def fit(self, among: Flags, strength: float) -> Floats:
-        factors, sentences = self.prior, self.training.only(among)
-        prior_counts = self.tied.prior_counts(self.prior, strength)
-        as_missed = self.training.as_missed[among]
-        for _ in range(_ITERATIONS):
-            parsers, s1, s2 = self.scores(factors)
+        factors, prior_counts = self.prior, self.tied.prior_counts(self.prior, strength)
+        for step in range(_ITERATIONS):
+            expectations, s1, s2 = self.scores(factors) if step else self._under_prior
             share = self.share(s1, s2, among)
             with np.errstate(divide="ignore", invalid="ignore"):
-                through_s1 = s1[among] + np.log2(1 - share)
-                total = np.logaddexp2(through_s1, s2[among] + np.log2(share))
-                s1_part = np.nan_to_num(np.exp2(through_s1 - total)) * (1 - as_missed)
+                through_s1 = s1 + np.log2(1 - share)
+                total = np.logaddexp2(through_s1, s2 + np.log2(share))
+                s1_part = np.nan_to_num(np.exp2(through_s1 - total)) * (1 - self.training.as_missed)
             counts = prior_counts.copy()
-            halves_and_parts = (self.own, s1_part), (self.backoff, 1 - s1_part)
-            for parser, (half, part) in zip(parsers, halves_and_parts, strict=False):
-                counts += self.tied.rule_counts(half, parser, sentences, part)
+            parts = s1_part, 1 - s1_part
+            for half, expectation, part in zip(self.halves, expectations, parts, strict=False):
+                counts[self.tied.numbers(half)] += expectation.counts(part * among)
             factors = self.tied.maximise(factors, counts)
         return self.tied.tamed(self.team.s1, factors)
 

@@ -14,6 +14,7 @@ from workbench.coach.fixes.labeller import Labeller
 from workbench.coach.fixes.narrowing import Candidate
 from workbench.coach.fixes.shapes import Shape
 from workbench.engine.derivations import Derivations
+from workbench.engine.pcfg import Pcfg
 from workbench.engine.sampler import Sampler
 from workbench.grammar.parameters import split_symbol
 from workbench.grammar.sentences import Words
@@ -47,7 +48,7 @@ class AgreementPlanner:
         even = (
             r._replace(weight=r.weight ** (0.001 if r.lhs in s1.tags else 0.7)) for r in s1.rules
         )
-        return Sampler(replace(s1, rules=tuple(even)))
+        return Sampler(Pcfg(replace(s1, rules=tuple(even))))
 
     def _children(self, trees: Derivations, node: int) -> dict[int, int]:
         end = trees.offsets[trees.tree_of[node] + 1]

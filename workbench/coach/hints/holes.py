@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.engine import kernels
+from workbench.engine import jit, kernels
 from workbench.engine.parser import Parser
 from workbench.engine.pcfg import Flags, Floats
 from workbench.engine.work import checkpoint
@@ -27,6 +27,7 @@ class Holes:
 
     def __init__(self, parser: Parser, words: Words) -> None:
         checkpoint()
+        jit.compile_kernels()
         self.words = words
         chart, closure, size = (
             parser.chart(words, every_phrase=True),

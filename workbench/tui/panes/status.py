@@ -8,7 +8,7 @@ from textual.containers import Vertical
 
 from workbench.analysis.progress import change
 from workbench.analysis.samples import ENOUGH_JUDGED
-from workbench.engine.warmup import COMPILING
+from workbench.engine.jit import COMPILING
 from workbench.grammar.problem import Problem
 from workbench.grammar.wording import bits, counted
 from workbench.tui.panes.next_step import next_step

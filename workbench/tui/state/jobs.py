@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from textual.app import App
 
+from workbench.engine.jit import announcing
 from workbench.engine.warmup import warm_up
 from workbench.engine.work import Cancelled, watched
 from workbench.faults import report_fault
@@ -56,7 +57,8 @@ class Jobs:
             try:
                 import_module("workbench.engine.sampler")
                 self._sampler_ready.set()
-                warm_up(announce, sampling=True)
+                with announcing(announce):
+                    warm_up()
                 for module in _LOADED_AHEAD:
                     import_module(f"workbench.{module}")
             finally:
