@@ -23,7 +23,7 @@ from workbench.grammar.penn import read_trees
 from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Sentence
 from workbench.learn.backoff import propose_backoff
-from workbench.learn.bigram import Bigram, Smoothing, count_pairs
+from workbench.learn.bigram import Bigram, PairCounts, Smoothing, count_pairs
 from workbench.learn.em import TiedWeights
 from workbench.learn.mix import propose_mix
 from workbench.learn.perceptron import proper, propose_pinned
@@ -129,9 +129,8 @@ def test_nothing_is_proposed_where_held_out_text_would_suffer():
 def test_the_backoffs_rules_are_its_model():
     classes = {"a": "X", "b": "X", "c": "Y"}
     pairs = count_pairs([said("a b"), said("a c c"), said("b")])
-    model = Bigram(
-        classes, pairs, count_pairs([said("c a")]), Smoothing(sample_words=0.1, sample_classes=0.1)
-    )
+    counts = PairCounts(classes, pairs, count_pairs([said("c a")]))
+    model = Bigram(counts, Smoothing(sample_words=0.1, sample_classes=0.1))
     grammar = Grammar(tuple(model.rules()), "S2")
     for words in map(said, ["a", "c c", "a b", "b a c c a"]):
         assert Parser(grammar).score(words).log2_prob == approx(model.log2_prob(words))

@@ -52,7 +52,9 @@ def test_a_rule_that_fills_a_hole_raises_the_sentences_probability(grammar):
     rules, new = reference.probabilities(grammar), ("A", ("B", "b"))
     assume(not Parser(replace(grammar, start="B")).score(()).parses)  # Tiles are never empty.
     strings = reference.STRINGS[1:]
-    gains = HoleIndex([Holes(Parser(grammar), words) for words in strings]).gains_a_parse(new)
+    gains = HoleIndex([Holes(Parser(grammar), words).outline for words in strings]).gains_a_parse(
+        new
+    )
     nudged = reference.language(rules | {new: rules.get(new, 0) + 1e-30j})
     assert gains.tolist() == [abs(complex(nudged.get(words, 0)).imag) > 1e-45 for words in strings]
 

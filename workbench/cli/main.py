@@ -137,4 +137,6 @@ def _run_command(arguments: list[str]) -> None:
             program.add_typer(command, name=name)
         else:
             program.command(name)(command)
+    if arguments[0] != "contest":  # The others end before their few cycles could matter.
+        gc.set_threshold(10_000_000)
     program(arguments, prog_name="cgw")

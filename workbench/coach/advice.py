@@ -46,14 +46,15 @@ class Situation:
 
     team: Team
     marks: Mapping[str, bool]
+    refereed: bool = True
 
     @cached_property
     def referee(self) -> Referee | None:
-        return referee_of(self.team)
+        return referee_of(self.team) if self.refereed else None
 
     @cached_property
     def forecast(self) -> Forecast | None:
-        return forecast(self.team, self.marks)
+        return forecast(self.team, self.marks) if self.refereed else None
 
     @cached_property
     def faulty_rules(self) -> list[Production]:
@@ -159,7 +160,7 @@ class Trial:
 
     @cached_property
     def forecast(self) -> Forecast | None:
-        return forecast(self.team, self.before.marks)
+        return forecast(self.team, self.before.marks) if self.before.refereed else None
 
     def _renamed(self, production: Production) -> Production:
         (lhs, rhs), name = production, self.renames.get
@@ -179,7 +180,8 @@ class Trial:
         """
         s1, new = self.team.s1, self.new_rules
         steering = Steering(s1, new)
-        trees = steering.draw(range(_NEW_SAMPLES if steering.is_possible else 0), _LONGEST_NEW)
+        wanted = _NEW_SAMPLES // 5 if self.team.is_large else _NEW_SAMPLES
+        trees = steering.draw(range(wanted if steering.is_possible else 0), _LONGEST_NEW)
         fresh = trees.exists & ~parsed(self.before.team, trees.sentences)
         judged = judge_trees(self.team, self.before.referee, self.before.marks, trees)
         faulty = map(self._renamed, self.before.faulty_rules)

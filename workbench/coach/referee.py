@@ -84,8 +84,8 @@ def glossary_of(team: Team) -> dict[str, str]:
 class Writer:
     """The referee's sentences in one folder's words, like those that real teams write."""
 
-    def __init__(self, referee: Referee, words: frozenset[str]) -> None:
-        self.referee, self.words = referee, words
+    def __init__(self, referee: Referee, words: frozenset[str], *, few: bool = False) -> None:
+        self.referee, self.words, self._few = referee, words, few
         weighted = _with_usage(referee.grammar, referee.usage)
         self._sampler = Sampler(Pcfg(restricted(weighted, words)))
 
@@ -121,7 +121,9 @@ class Writer:
         return [words for words in dict.fromkeys(found) if self.words.issuperset(words)]
 
     def _written(self, seed: int, count: int) -> list[Words]:
-        drawn = self._sampler.draw(range(count), seed, most_words=_LONGEST_WRITTEN)
+        drawn = self._sampler.draw(
+            range(count // 5 if self._few else count), seed, most_words=_LONGEST_WRITTEN
+        )
         return [words for words in dict.fromkeys(drawn.sentences) if words]
 
 
@@ -195,12 +197,12 @@ def usable_words(team: Team) -> frozenset[str]:
 
 
 def writer_of(team: Team, referee: Referee) -> Writer:
-    return _writer(referee, usable_words(team) & referee.words)
+    return _writer(referee, usable_words(team) & referee.words, team.is_large)
 
 
 @lru_cache(maxsize=4)
-def _writer(referee: Referee, words: frozenset[str]) -> Writer:
-    return Writer(referee, words)
+def _writer(referee: Referee, words: frozenset[str], few: bool) -> Writer:
+    return Writer(referee, words, few=few)
 
 
 def verdicts(

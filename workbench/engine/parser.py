@@ -23,7 +23,7 @@ from workbench.grammar.sentences import Sentence, Words, too_long
 
 _LONG_SENTENCE = 60
 """Longer sentences are parsed a word at a time, so that they can be cancelled."""
-_BATCH = 500
+_BATCH, _LARGE_TABLE = 500, 3_000
 _SECONDS_A_WORD = 2e-4
 
 
@@ -80,10 +80,12 @@ class Parser:
         if not jit.is_compiled():
             return np.array([*map(self.score, sentences)], np.float64).reshape(-1, 2)
         table = np.empty((len(sentences), 2))
-        starts = range(0, len(sentences), _BATCH)
+        # Smaller batches share the cores evenly, where a sentence costs more than handing it over.
+        size = _BATCH if len(self.closure.tables.binary) < _LARGE_TABLE else _BATCH // 40
+        starts = range(0, len(sentences), size)
 
         def score_batch(start: int) -> None:
-            table[start : start + _BATCH] = self._score_short(sentences[start : start + _BATCH])
+            table[start : start + size] = self._score_short(sentences[start : start + size])
 
         if len(starts) == 1:
             checkpoint()

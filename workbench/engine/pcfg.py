@@ -51,7 +51,7 @@ class Pcfg:
         self.grammar = grammar
         self.nonterminal_ids = dict(zip(grammar.nonterminals, count()))
         numbering: dict[Production, int] = defaultdict(count().__next__)
-        keys = map(itemgetter(0, 1), grammar.rules)
+        keys = zip(grammar.left_sides, grammar.right_sides, strict=True)
         self.merged_into: Ints = np.fromiter(
             map(numbering.__getitem__, keys), np.int64, len(grammar.rules)
         )
@@ -134,7 +134,9 @@ class Pcfg:
         ids = defaultdict(count(nonterminals).__next__, self.nonterminal_ids)
         right_sides = list(map(itemgetter(1), self.productions))
         lengths = np.fromiter(map(len, right_sides), np.int64, len(right_sides))
-        symbols = np.array([*map(ids.__getitem__, chain.from_iterable(right_sides)), NONE])
+        symbols = np.append(
+            np.fromiter(map(ids.__getitem__, chain.from_iterable(right_sides)), np.int64), NONE
+        )
         words = list(ids)[nonterminals:]
         ends = np.cumsum(lengths)
         starts = ends - lengths
@@ -147,26 +149,24 @@ class Pcfg:
 
         left = np.where(lengths > 0, symbols[starts], NONE)
         right = np.where(lengths > 1, symbols[ends - 1], NONE)
-        first_helper = nonterminals + len(words)
-        helpers: dict[tuple[int, int], int] = defaultdict(count(first_helper).__next__)
         live = self.probabilities > 0
-        long = np.flatnonzero((lengths > 2) & live)
-        flat, prefixes = symbols.tolist(), []
-        for start, end in zip(starts[long].tolist(), ends[long].tolist(), strict=True):
-            prefix = flat[start]
-            for symbol in flat[start + 1 : end - 1]:
-                prefix = helpers[prefix, symbol]
-            prefixes.append(prefix)
-        left[long] = prefixes
+        long, total = np.flatnonzero((lengths > 2) & live), nonterminals + len(words)
+        first_helper, lefts, rights = total, [left[:0]], [left[:0]]
+        while len(long):  # Each round takes one more symbol into the prefixes.
+            base, taken = total, len(lefts)
+            pairs = left[long] * base + symbols[starts[long] + taken]
+            helpers, numbers = np.unique(pairs, return_inverse=True)
+            lefts.append(helpers // base)
+            rights.append(helpers % base)
+            left[long], total = base + numbers, base + len(helpers)
+            long = long[lengths[long] > taken + 2]
 
-        pairs = np.fromiter(chain.from_iterable(helpers), np.int64, 2 * len(helpers))
-        total = first_helper + len(helpers)
         binary = BinaryRules(
             np.concatenate([self.lhs[live], np.arange(first_helper, total)]),
-            np.concatenate([left[live], pairs[0::2]]),
-            np.concatenate([right[live], pairs[1::2]]),
-            np.concatenate([self.probabilities[live], np.ones(len(helpers))]),
-            np.concatenate([np.flatnonzero(live), np.full(len(helpers), NONE)]),
+            np.concatenate([left[live], *lefts]),
+            np.concatenate([right[live], *rights]),
+            np.concatenate([self.probabilities[live], np.ones(total - first_helper)]),
+            np.concatenate([np.flatnonzero(live), np.full(total - first_helper, NONE)]),
         )
         return binary, total
 

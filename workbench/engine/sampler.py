@@ -7,7 +7,6 @@ loses a race, and reordering lines changes none.
 
 import hashlib
 import math
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
@@ -54,11 +53,11 @@ def _hash(text: str) -> int:
 @lru_cache(maxsize=100_000)
 def _keys(production: Production) -> tuple[int, list[int]]:
     """Of the rule, and of each child. Equal children are told apart by counting from the right."""
-    seen, children = Counter[str](), []
-    for child in reversed(production[1]):
-        seen[child] += 1
-        children.append(_hash(child) * seen[child] % 2**64)
-    return _hash(" ".join([production[0], *production[1]])), children[::-1]
+    lhs, rhs = production
+    children = list(map(_hash, rhs))
+    if len(set(rhs)) < len(rhs):
+        children = [key * rhs[at:].count(rhs[at]) % 2**64 for at, key in enumerate(children)]
+    return _hash.__wrapped__(" ".join([lhs, *rhs])), children
 
 
 @jit.kernel

@@ -1,16 +1,20 @@
 """Samples that each use one of some rules: a path down to it is forced, and the rest is chance."""
 
-import heapq
 import random
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 
+import numpy as np
+
 from workbench.engine.derivations import Derivations
+from workbench.engine.pcfg import NONE
 from workbench.engine.sampler import Spine, sampler_of
+from workbench.engine.work import checkpoint
 from workbench.grammar.limits import MAX_SENTENCE_WORDS
 from workbench.grammar.model import Grammar, Production
 
 _LONGEST_DETOUR = 12
+_TOLL = 1e-9
+"""On every step, so that the likeliest way down never goes round a loop."""
 
 
 class Steering:
@@ -18,34 +22,45 @@ class Steering:
 
     def __init__(self, grammar: Grammar, productions: Collection[Production]) -> None:
         self._sampler = sampler_of(grammar)
-        pcfg = self._pcfg = self._sampler.pcfg
-        chances, users = pcfg.probabilities.tolist(), defaultdict(list)
-        for number, production in enumerate(pcfg.productions):
-            for position, child in enumerate(production[1] if chances[number] else ()):
-                if child in grammar.nonterminals and not grammar.tags_itself(production):
-                    users[child].append((number, position))
-        # Dijkstra's algorithm: the probability of each symbol's likeliest path down to the rule.
-        wanted = (pcfg.numbers[each] for each in productions if each in pcfg.numbers)
-        agenda = sorted((-max(chances[number], 1e-9), number, -1) for number in wanted)
-        self._steps: dict[str, list[tuple[int, int, float]]] = {}
-        while agenda:
-            cost, number, position = heapq.heappop(agenda)
-            if (lhs := pcfg.productions[number][0]) not in self._steps:
-                for user, at in users[lhs]:
-                    heapq.heappush(agenda, (min(cost * chances[user], -1e-300), user, at))
-            self._steps.setdefault(lhs, []).append((number, position, -cost))
-        self.is_possible = grammar.start in self._steps
+        pcfg = self._sampler.pcfg
+        wanted = np.array([pcfg.numbers[p] for p in productions if p in pcfg.numbers], np.int64)
+        users = np.repeat(np.arange(len(pcfg.lhs)), np.diff(pcfg.rhs_start))
+        places = np.flatnonzero(~pcfg.word_flags[pcfg.rhs] & (pcfg.probabilities[users] > 0))
+        users = users[places]
+
+        # A step is a production and one of its children. The last is a wanted one, and has none.
+        self._number = np.append(wanted, users)
+        self._position = np.append(np.full(len(wanted), NONE), places - pcfg.rhs_start[users])
+        self._child = np.append(np.full(len(wanted), NONE), pcfg.rhs[places])
+        self._lhs = pcfg.lhs[self._number]
+        chances = np.append(np.maximum(pcfg.probabilities[wanted], 1e-9), pcfg.probabilities[users])
+        own_cost, least = _TOLL - np.log(chances), np.full(len(pcfg.nonterminal_ids) + 1, np.inf)
+        least[NONE] = 0.0
+        while (better := (cost := own_cost + least[self._child]) < least[self._lhs]).any():
+            checkpoint()
+            np.minimum.at(least, self._lhs[better], cost[better])
+        self._cost, self.is_possible = cost, bool(least[0] < np.inf)
+        self._options: dict[int, tuple[list[int], list[float]]] = {}
 
     def draw(self, numbers: Sequence[int], most_words: int = MAX_SENTENCE_WORDS) -> Derivations:
         spines = [self._spine(random.Random(number)) for number in numbers]
         return self._sampler.draw(numbers, 1, spines=spines, most_words=most_words)
 
     def _spine(self, dice: random.Random) -> Spine:
-        symbol, spine = self._pcfg.grammar.start, list[tuple[int, int]]()
-        while not spine or spine[-1][1] >= 0:
-            steps = self._steps[symbol]
-            options = steps if len(spine) < _LONGEST_DETOUR else steps[:1]
-            ((number, position, _),) = dice.choices(options, [each[2] for each in options])
-            spine.append((number, position))
-            symbol = self._pcfg.productions[number][1][position] if position >= 0 else symbol
+        symbol, spine = 0, list[tuple[int, int]]()
+        while symbol != NONE:
+            steps, totals = self._steps_from(symbol)
+            is_lost = len(spine) >= _LONGEST_DETOUR
+            step = steps[0] if is_lost else dice.choices(steps, cum_weights=totals)[0]
+            spine.append((self._number[step], self._position[step]))
+            symbol = int(self._child[step])
         return spine
+
+    def _steps_from(self, symbol: int) -> tuple[list[int], list[float]]:
+        """Likeliest first, with their running total."""
+        if symbol not in self._options:
+            steps = np.flatnonzero((self._lhs == symbol) & (self._cost < np.inf))
+            steps = steps[np.argsort(self._cost[steps], kind="stable")]
+            chances = np.exp(self._cost[steps[0]] - self._cost[steps])
+            self._options[symbol] = steps.tolist(), np.cumsum(chances).tolist()
+        return self._options[symbol]

@@ -10,7 +10,8 @@ _FURTHEST_COMMENT = 48
 def realigned(old: str, new: str) -> str:
     """`new`, with the columns set again in each changed paragraph that is laid out in spaces."""
     known, lines = set(old.split("\n")), []
-    padded = 2 * sum(map(_is_padded, known)) > sum(line[:1].isdigit() for line in known)
+    spaced = sum(map(_is_padded, known)) if "  " in old else 0
+    padded = bool(spaced) and 2 * spaced > sum(line[:1].isdigit() for line in known)
     for _, run in groupby(new.split("\n"), lambda line: bool(line.strip())):
         paragraph = list(run)
         lines += paragraph if known.issuperset(paragraph) else _in_columns(paragraph, padded)
@@ -18,15 +19,17 @@ def realigned(old: str, new: str) -> str:
 
 
 def _is_padded(line: str) -> bool:
-    return line[:1].isdigit() and "  " in line.partition("#")[0].strip()
+    return "  " in line and line[:1].isdigit() and "  " in line.partition("#")[0].strip()
 
 
 def _in_columns(paragraph: list[str], padded: bool) -> list[str]:
+    if not padded and not any(map(_is_padded, paragraph)):
+        return paragraph
     rules = {at: x for at, x in enumerate(paragraph) if isinstance(parse_line(x), RuleLine)}
-    rows = {at: _cells(line) for at, line in rules.items()}
     padded = bool(rules) and (padded or any(map(_is_padded, rules.values())))
     if not padded or any("\t" in line or line[0].isspace() for line in rules.values()):
         return paragraph
+    rows = {at: _cells(line) for at, line in rules.items()}
     places = [fields(line) for line in rules.values()]
     first = max(min(each[1].start for each in places), *(len(row[0]) + 2 for row in rows.values()))
     second = max(len(row[1]) for row in rows.values()) + 1

@@ -1,20 +1,20 @@
 """Searches over directed graphs."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from itertools import chain
 from typing import TypeVar
 
 Node = TypeVar("Node", bound=Hashable)
 
 
-def reachable(roots: Iterable[Node], successors: Callable[[Node], Iterable[Node]]) -> set[Node]:
+def reachable(
+    roots: Iterable[Node], successors: Callable[[Node], Iterable[Node] | None]
+) -> set[Node]:
     """The roots, and all that they lead to."""
-    found = set(roots)
-    pending = list(found)
-    while pending:
-        for node in successors(pending.pop()):
-            if node not in found:
-                found.add(node)
-                pending.append(node)
+    found, newest = set[Node](), set(roots)
+    while newest:
+        found |= newest
+        newest = set(chain.from_iterable(filter(None, map(successors, newest)))) - found
     return found
 
 
@@ -39,7 +39,8 @@ def components(successors: Mapping[Node, Iterable[Node]]) -> list[list[Node]]:
             node, position, untried = path[-1]
             for child in untried:
                 if child in lowest:
-                    lowest[node] = min(lowest[node], lowest[child])
+                    if lowest[child] < lowest[node]:
+                        lowest[node] = lowest[child]
                 elif child in successors:
                     lowest[child] = len(unassigned)
                     path.append((child, len(unassigned), iter(successors[child])))

@@ -1,15 +1,17 @@
 """Rules and grammars, after all shorthand is expanded."""
 
 import unicodedata
-from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from operator import itemgetter
-from typing import NamedTuple
+from itertools import chain, compress
+from operator import eq, itemgetter, not_
+from typing import NamedTuple, TypeVar
 
 from workbench.grammar.graph import reachable
 from workbench.grammar.problem import Mend, Problem, Severity
 
+Key = TypeVar("Key")
 Production = tuple[str, tuple[str, ...]]
 """A left side and a right side. Duplicate rules are one production."""
 
@@ -48,7 +50,10 @@ def is_punctuation(symbol: str) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Grammar:
-    """Immutable, and compared by identity, so that it is a cheap cache key."""
+    """Immutable, and compared by identity, so that it is a cheap cache key.
+
+    Every edit makes a new one, so the passes over all the rules are left to `map` and its kin.
+    """
 
     rules: tuple[Rule, ...]
     start: str
@@ -57,7 +62,20 @@ class Grammar:
     @cached_property
     def nonterminals(self) -> dict[str, None]:
         """The start symbol and every left side, in order of appearance."""
-        return {self.start: None} | dict.fromkeys(map(itemgetter(0), self.rules))
+        return {self.start: None} | dict.fromkeys(self.left_sides)
+
+    @cached_property
+    def left_sides(self) -> list[str]:
+        return list(map(itemgetter(0), self.rules))
+
+    @cached_property
+    def right_sides(self) -> list[tuple[str, ...]]:
+        return list(map(itemgetter(1), self.rules))
+
+    def rules_using(self, symbols: Iterable[str]) -> list[Rule]:
+        """Those with one of the symbols on the right side."""
+        apart = map(set(symbols).isdisjoint, self.right_sides)
+        return list(compress(self.rules, map(not_, apart)))
 
     def tags_itself(self, production: Production) -> bool:
         """Whether this is a Penn-style rule such as `. .`, whose right side is the word."""
@@ -70,54 +88,65 @@ class Grammar:
         return tuple(symbol for symbol in production[1] if symbol not in self.nonterminals)
 
     @cached_property
+    def self_tags(self) -> dict[str, None]:
+        """The symbols that have a rule that tags itself."""
+        loops = compress(self.left_sides, map(eq, self.right_sides, zip(self.left_sides)))
+        return {symbol: None for symbol in loops if self.tags_itself((symbol, (symbol,)))}
+
+    @cached_property
     def words(self) -> dict[str, None]:
         """Every word, in order of appearance."""
-        return dict.fromkeys(word for each in self.sources for word in self.words_in(each))
+        symbols = dict.fromkeys(chain.from_iterable(self.right_sides))
+        return {s: None for s in symbols if s not in self.nonterminals or s in self.self_tags}
 
     @cached_property
     def sources(self) -> dict[Production, list[Rule]]:
         """The rules, and so the lines, behind each production."""
-        grouped = defaultdict(list)
-        for rule in self.rules:
-            grouped[rule.production].append(rule)
-        return dict(grouped)
+        return _grouped(zip(self.left_sides, self.right_sides, strict=True), self.rules)
 
     @cached_property
     def by_lhs(self) -> dict[str, list[Rule]]:
-        grouped = defaultdict(list)
-        for rule in self.rules:
-            grouped[rule.lhs].append(rule)
-        return dict(grouped)
+        return _grouped(self.left_sides, self.rules)
 
     @cached_property
     def by_line(self) -> dict[tuple[str, int], list[Rule]]:
-        grouped = defaultdict(list)
-        for rule in self.rules:
-            grouped[rule.file, rule.line].append(rule)
-        return dict(grouped)
+        return _grouped(map(itemgetter(3, 4), self.rules), self.rules)
 
     @cached_property
     def tags(self) -> set[str]:
         """The symbols that are only ever rewritten to words."""
-        phrasal = {each[0] for each in self.sources if len(self.words_in(each)) < len(each[1])}
-        return {each[0] for each in self.sources if each[1]} - phrasal
+        phrasal = set(map(itemgetter(0), self._less_self_tags(self.rules_using(self.nonterminals))))
+        return set(compress(self.left_sides, self.right_sides)) - phrasal
 
     @cached_property
     def dependencies(self) -> dict[str, list[str]]:
         """For each left side, the nonterminals in its rules of positive weight."""
-        return {
-            lhs: list(
-                dict.fromkeys(
-                    symbol
-                    for rule in rules
-                    if rule.weight > 0 and not self.tags_itself(rule.production)
-                    for symbol in rule.rhs
-                    if symbol in self.nonterminals
-                )
-            )
-            for lhs, rules in self.by_lhs.items()
-        }
+        found: dict[str, list[str]] = {lhs: [] for lhs in dict.fromkeys(self.left_sides)}
+        for rule in filter(itemgetter(2), self._less_self_tags(self.rules)):
+            found[rule[0]] += rule[1]
+        is_symbol = self.nonterminals.__contains__
+        for own in found.values():
+            own[:] = filter(is_symbol, dict.fromkeys(own))
+        return found
 
     def reachable(self, *roots: str) -> set[str]:
         """The nonterminals that rules of positive weight lead to, from `roots` or the start."""
-        return reachable(roots or [self.start], lambda symbol: self.dependencies.get(symbol, ()))
+        if set(roots) <= {self.start}:
+            return set(self._in_use)
+        return reachable(roots, self.dependencies.get)
+
+    @cached_property
+    def _in_use(self) -> set[str]:
+        return reachable([self.start], self.dependencies.get)
+
+    def _less_self_tags(self, rules: Iterable[Rule]) -> Iterable[Rule]:
+        if not (tags := self.self_tags):
+            return rules
+        return (rule for rule in rules if rule.lhs not in tags or rule.rhs != (rule.lhs,))
+
+
+def _grouped(keys: Iterable[Key], rules: Iterable[Rule]) -> dict[Key, list[Rule]]:
+    grouped: dict[Key, list[Rule]] = {}
+    for key, rule in zip(keys, rules, strict=True):
+        grouped.setdefault(key, []).append(rule)
+    return grouped

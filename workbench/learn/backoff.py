@@ -2,16 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
+from itertools import compress
 
 import numpy as np
 
 from workbench.analysis.problems.gaps import words_to_accept
-from workbench.analysis.samples import samples
 from workbench.engine.pcfg import Floats, pcfg_of
+from workbench.engine.sampler import sampler_of
 from workbench.engine.work import checkpoint
-from workbench.grammar.sentences import Sentence
-from workbench.learn.bigram import Bigram, Smoothing, count_pairs
+from workbench.grammar.sentences import Sentence, Words
+from workbench.learn.bigram import Bigram, PairCounts, Smoothing, count_pairs
 from workbench.learn.proposal import Figure, Proposal, measured
 from workbench.learn.s2_text import trained_on, write_backoff
 from workbench.learn.shares import backoff_share, best_share, cross_validated_shares, with_share
@@ -21,7 +21,6 @@ from workbench.team.folder import Team
 
 _TITLE = "Train S2"
 _SAMPLES = 2_000
-_MOST_FAILED_SAMPLES = 100
 _LONGEST_SAMPLE = 30
 _CHOICES = {
     "sample_classes": (0.0, 0.003, 0.01, 0.03, 0.1),
@@ -42,17 +41,20 @@ class BackoffTrainer:
         self.s1 = log2_probs(split_at_start(team)[0], training.words)
         words = words_to_accept(team)
         self._sampled, self._classes = _evidence_from_s1(team, words)
-        self._fold_pairs = [count_pairs(training.only(~fold)) for fold in training.folds]
+        self._fold_counts = [self._counts(training.only(~fold)) for fold in training.folds]
+
+    def _counts(self, sentences: Sequence[Words]) -> PairCounts:
+        return PairCounts(self._classes, count_pairs(sentences), self._sampled)
 
     def model(self, smoothing: Smoothing) -> Bigram:
-        return Bigram(self._classes, count_pairs(self.training.words), self._sampled, smoothing)
+        return Bigram(self._counts(self.training.words), smoothing)
 
     def cross_validated(self, smoothing: Smoothing) -> Floats:
         """Each sentence's log2 probability under a model that has not seen it."""
         scores = np.zeros(len(self.training.words))
-        for fold, pairs in zip(self.training.folds, self._fold_pairs, strict=True):
+        for fold, counts in zip(self.training.folds, self._fold_counts, strict=True):
             checkpoint()
-            model = Bigram(self._classes, pairs, self._sampled, smoothing)
+            model = Bigram(counts, smoothing)
             scores[fold] = [model.log2_prob(words) for words in self.training.only(fold)]
         return scores
 
@@ -75,18 +77,14 @@ def _evidence_from_s1(
     team: Team, words: list[str]
 ) -> tuple[Counter[tuple[str, str]], dict[str, str]]:
     """Word pairs from S1's samples, and each word's class: the tag that it most often has."""
-    known, sentences, failed = set(words), [], 0
-    tagged: Counter[tuple[str, str]] = Counter()
-    for done, (tree, _) in enumerate(islice(samples(team.s1), _SAMPLES)):
-        checkpoint("Sampling S1", done, _SAMPLES)
-        said = tree.words() if tree else ()
-        if tree and 0 < len(said) <= _LONGEST_SAMPLE and known.issuperset(said):
-            sentences.append(said)
-            tagged.update(
-                (c, n.label) for n in tree.nodes() for c in n.children if isinstance(c, str)
-            )
-        elif (failed := failed + 1) > _MOST_FAILED_SAMPLES + len(sentences):
-            break
+    known, tagged = set(words), Counter[tuple[str, str]]()
+    trees = sampler_of(team.s1).draw(range(_SAMPLES), most_words=_LONGEST_SAMPLE)
+    usable = np.array([bool(said) and known.issuperset(said) for said in trees.sentences])
+    sentences = list(compress(trees.sentences, usable))
+    for number, uses in Counter(trees.production[usable[trees.tree_of]].tolist()).items():
+        production = trees.pcfg.productions[number]
+        for word in team.s1.words_in(production):
+            tagged[word, production[0]] += uses
     options: dict[str, list[tuple[int, float, str]]] = {word: [] for word in words}
     for (tag, rhs), probability in pcfg_of(team.s1).probability.items():
         if len(rhs) == 1 and rhs[0] in known and tag not in team.backoff_symbols:

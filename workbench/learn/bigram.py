@@ -6,6 +6,7 @@ Classes are S1's tags.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from itertools import pairwise
 from math import log2
 from typing import NamedTuple
@@ -20,6 +21,8 @@ MOST_WORD_PAIRS = 1_500
 MOST_CLASS_PAIRS = 1_000
 
 Pairs = Mapping[tuple[str, str], float]
+Rows = dict[str, tuple[dict[str, float], float]]
+"""For each context, the probabilities of its commonest followers, and what is left over."""
 
 
 class Smoothing(NamedTuple):
@@ -40,9 +43,8 @@ def count_pairs(sentences: Iterable[Words]) -> Counter[tuple[str, str]]:
 
 
 def _rows(
-    real: Pairs, sampled: Pairs, worth: float, discount: float, strength: float, most: int
-) -> dict[str, tuple[dict[str, float], float]]:
-    """For each context, the probabilities of its commonest followers, and what is left over."""
+    real: Pairs, sampled: Pairs, most: int, worth: float, discount: float, strength: float
+) -> Rows:
     totals: dict[str, float] = defaultdict(float)
     kept: dict[tuple[str, str], float] = defaultdict(float)
     for pairs, weight in ((real, 1.0), (sampled if worth else {}, worth)):
@@ -55,47 +57,45 @@ def _rows(
     return {context: (row, 1 - sum(row.values())) for context, row in rows.items()}
 
 
-class Bigram:
-    """A word bigram model, backed off through word classes."""
+class PairCounts:
+    """What a model is fitted to. Its parts are cached, since each smoothing tried changes few."""
 
-    def __init__(
-        self, classes: Mapping[str, str], real: Pairs, sampled: Pairs, smoothing: Smoothing
-    ) -> None:
+    def __init__(self, classes: Mapping[str, str], real: Pairs, sampled: Pairs) -> None:
         self.classes = {**classes, EDGE: EDGE}
-        discount, word_strength, class_strength, spare, sample_words, sample_classes = smoothing
-        self._after_word = _rows(
-            real, sampled, sample_words, discount, word_strength, MOST_WORD_PAIRS
-        )
+        self.word_rows = cache(partial(_rows, real, sampled, MOST_WORD_PAIRS))
         # As in Kneser-Ney smoothing, the lower orders count each real pair once.
-        real_classes, sampled_classes = (
-            self._by_class(dict.fromkeys(real, 1)),
-            self._by_class(sampled),
-        )
-        self._after_class = _rows(
-            real_classes,
-            sampled_classes,
-            sample_classes,
-            discount,
-            class_strength,
-            MOST_CLASS_PAIRS,
-        )
-        weight = dict.fromkeys(self.classes, spare)
-        for _, word in real:
-            weight[word] += 1
+        by_class = self._by_class(dict.fromkeys(real, 1)), self._by_class(sampled)
+        self.class_rows = cache(partial(_rows, *by_class, MOST_CLASS_PAIRS))
+        self.contexts = Counter(word for _, word in real)
+        self.sampled_words: dict[str, float] = defaultdict(float)
         for (_, word), count in sampled.items():
-            weight[word] += sample_words * count
-        totals: dict[str, float] = defaultdict(float)
-        for word, own in weight.items():
-            totals[self.classes[word]] += own
-        everything = sum(totals.values())
-        self._in_class = {word: own / totals[self.classes[word]] for word, own in weight.items()}
-        self._any_class = {name: total / everything for name, total in totals.items()}
+            self.sampled_words[word] += count
 
     def _by_class(self, pairs: Pairs) -> Pairs:
         counts: dict[tuple[str, str], float] = defaultdict(float)
         for (before, after), count in pairs.items():
             counts[self.classes[before], self.classes[after]] += count
         return counts
+
+
+class Bigram:
+    """A word bigram model, backed off through word classes."""
+
+    def __init__(self, counts: PairCounts, smoothing: Smoothing) -> None:
+        self.classes = counts.classes
+        discount, word_strength, class_strength, spare, sample_words, sample_classes = smoothing
+        self._after_word = counts.word_rows(sample_words, discount, word_strength)
+        self._after_class = counts.class_rows(sample_classes, discount, class_strength)
+        weight = {
+            word: spare + counts.contexts.get(word, 0) + sample_words * counts.sampled_words[word]
+            for word in self.classes
+        }
+        totals: dict[str, float] = defaultdict(float)
+        for word, own in weight.items():
+            totals[self.classes[word]] += own
+        everything = sum(totals.values())
+        self._in_class = {word: own / totals[self.classes[word]] for word, own in weight.items()}
+        self._any_class = {name: total / everything for name, total in totals.items()}
 
     def probability(self, before: str, word: str) -> float:
         kind = self.classes[word]

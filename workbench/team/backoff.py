@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import chain
+from operator import attrgetter
 from pathlib import PurePath
 
 from workbench.grammar.graph import components, is_cyclic
@@ -54,17 +56,17 @@ class Backoff:
     def leaks(self) -> list[Rule]:
         """Rules that reach the backoff from somewhere other than the start symbol."""
         symbols, start = self.symbols - set(self._roots), self.grammar.start
-        return [
-            rule
-            for rule in self.grammar.rules
-            if rule.lhs not in symbols and rule.lhs != start and not symbols.isdisjoint(rule.rhs)
-        ]
+        using = self.grammar.rules_using(symbols)
+        return [rule for rule in using if rule.lhs not in symbols and rule.lhs != start]
 
     def without(self) -> Grammar:
         """The grammar with no way into the backoff, and none of the backoff's own rules."""
         grammar, dropped = self.grammar, {*self.entries, *self.leaks}
         symbols = self.symbols - set(self._roots)
-        kept = tuple(r for r in grammar.rules if r.lhs not in symbols and r not in dropped)
+        touched = symbols | {rule.lhs for rule in dropped}
+        kept = tuple(
+            r for r in grammar.rules if r[0] not in touched or not (r[0] in symbols or r in dropped)
+        )
         if len(kept) == len(grammar.rules):
             return grammar
         return Grammar(kept, grammar.start, grammar.allowed_words)
@@ -77,7 +79,7 @@ class Backoff:
         """S2 itself, and what S2's files alone define that loops or that the start leads to."""
         grammar, by_lhs = self.grammar, self.grammar.by_lhs
         found = {BACKOFF_SYMBOL, *(s for s in by_lhs if s.startswith(BACKOFF_PREFIX))}
-        files = set(filter(is_backoff_file, {rule.file for rule in grammar.rules}))
+        files = set(filter(is_backoff_file, set(map(attrgetter("file"), grammar.rules))))
         private = {
             symbol: grammar.dependencies[symbol]
             for symbol, rules in by_lhs.items()
@@ -97,10 +99,11 @@ class Backoff:
         grammar, found = self.grammar, set[str]()
         graph = {s: below for s, below in grammar.dependencies.items() if below and s not in known}
         for members in components(graph):
-            inside = set(members)
-            if not is_cyclic(members, graph) or not inside.isdisjoint(self._roots):
+            if not is_cyclic(members, graph) or not (inside := set(members)).isdisjoint(
+                self._roots
+            ):
                 continue
-            rules = [rule for member in members for rule in grammar.by_lhs[member]]
+            rules = list(chain.from_iterable(map(grammar.by_lhs.__getitem__, members)))
             if any(len(r.rhs) > 2 or (r.rhs[1:] and inside.issuperset(r.rhs)) for r in rules):
                 continue
             stopping = {rule.lhs for rule in rules if inside.isdisjoint(rule.rhs)}
@@ -119,7 +122,8 @@ class Backoff:
     def _with_mere_routes(self, symbols: set[str]) -> set[str]:
         """Add the symbols whose every rule leads into these."""
         found, by_lhs = set(symbols), self.grammar.by_lhs
-        if all(symbols.isdisjoint(r.rhs) for s in by_lhs if s not in symbols for r in by_lhs[s]):
+        leading = Counter(rule.lhs for rule in self.grammar.rules_using(symbols))
+        if all(lhs in symbols or count < len(by_lhs[lhs]) for lhs, count in leading.items()):
             return found
         users: dict[str, list[Rule]] = defaultdict(list)
         for rule in self.grammar.rules:

@@ -8,6 +8,7 @@ from operator import itemgetter
 from pathlib import Path
 
 from workbench.grammar.heads import HeadRules
+from workbench.grammar.limits import MAX_COACHED_RULES
 from workbench.grammar.model import Grammar, Rule
 from workbench.grammar.problem import BrokenFiles, InputError, Mend, Problem
 from workbench.grammar.reader import Reading, read_grammar
@@ -125,6 +126,11 @@ class Team:
     def s1(self) -> Grammar:
         """The real grammar, for coverage and samples."""
         return self.s1_backoff.without()
+
+    @property
+    def is_large(self) -> bool:
+        """Whether S1 is so slow to try out that the coach does less, to keep up."""
+        return len(self.s1.rules) > MAX_COACHED_RULES
 
     @property
     def mixes(self) -> bool:

@@ -13,7 +13,7 @@ from workbench.team.folder import Team
 def hidden_words(team: Team) -> list[str]:
     """Words that nothing can produce, because each is also a left side."""
     spoken = team.allowed_words or {w for sentence in team.sentences for w in sentence.words}
-    return [s for s in team.whole.by_lhs if s in spoken and s not in team.whole.words]
+    return [s for s in team.whole.by_lhs if s in spoken and s not in team.whole.self_tags]
 
 
 def name_clashes(team: Team) -> list[Problem]:
@@ -27,7 +27,7 @@ def name_clashes(team: Team) -> list[Problem]:
     for word in hidden_words(team):
         cause = f"{word} is a word, but it is also a left side here, so no sentence can contain it."
         report(word, "error", f"{cause} Give the symbol another name.")
-    if selves := [each[0] for each in whole.sources if whole.tags_itself(each)]:
+    if selves := list(whole.self_tags):
         report(
             selves[0],
             "warning",

@@ -2,9 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from itertools import compress, groupby
+from operator import itemgetter
 
+import numpy as np
+
+from workbench.engine.pcfg import pcfg_of
 from workbench.grammar.lines import RuleLine, parse_line
-from workbench.grammar.model import Production, Rule, show_production
+from workbench.grammar.model import Grammar, Production, Rule, show_production
 from workbench.grammar.problem import Mend, Problem
 from workbench.grammar.wording import listed
 from workbench.grammar.writing import with_weight
@@ -15,7 +20,7 @@ def duplicates(team: Team, strays: Collection[str]) -> list[Problem]:
     """One problem a file. A line counts when all that it says has been said."""
     first: dict[tuple[bool, Production], Rule] = {}
     repeats: dict[str, list[tuple[Rule, Rule]]] = defaultdict(list)
-    for (file, number), rules in team.whole.by_line.items():
+    for (file, number), rules in _lines_with_repeats(team.whole):
         if file not in strays:
             side = file in (team.layout.s1_files or ())
             earlier = [first.setdefault((side, rule.production), rule) for rule in rules]
@@ -33,6 +38,14 @@ def duplicates(team: Team, strays: Collection[str]) -> list[Problem]:
         )
         problems.append(rule.problem("duplicate", "warning", message, _joined(team, pairs)))
     return problems
+
+
+def _lines_with_repeats(grammar: Grammar) -> list[tuple[tuple[str, int], list[Rule]]]:
+    merged, place = pcfg_of(grammar).merged_into, itemgetter(3, 4)
+    repeated = np.flatnonzero(np.bincount(merged)[merged] > 1).tolist()
+    lines = {place(grammar.rules[number]) for number in repeated}
+    rules = compress(grammar.rules, map(lines.__contains__, map(place, grammar.rules)))
+    return [(line, list(own)) for line, own in groupby(rules if lines else (), place)]
 
 
 def _joined(team: Team, pairs: list[tuple[Rule, Rule]]) -> Mend | None:

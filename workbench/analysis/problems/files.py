@@ -1,5 +1,7 @@
 """Files that count, or are left out, against what the team would expect."""
 
+from operator import itemgetter
+
 from workbench.grammar.lines import parse_line
 from workbench.grammar.names import fresh_name
 from workbench.grammar.problem import Mend, Problem
@@ -15,9 +17,11 @@ _USUAL_NAMES = (*FIVE_FILES, *THREE_FILES)
 def stray_files(team: Team) -> list[Problem]:
     """Counted files that are named like a backup, or that say little but what others say."""
     causes = dict.fromkeys(team.layout.backups, "It is named like a backup")
-    rules = {name: {rule.production for rule in own} for name, own in team.reading.rules.items()}
+    unusual = team.reading.rules.keys() - {*_USUAL_NAMES, *causes}
+    compared = team.reading.rules.items() if unusual else ()
+    rules = {name: set(map(itemgetter(0, 1), own)) for name, own in compared}
     s1_files = team.layout.s1_files or ()
-    for name in sorted(rules.keys() - {*_USUAL_NAMES, *causes}, key=lambda n: (-len(n), n)):
+    for name in sorted(unusual, key=lambda name: (-len(name), name)):
         # In the five-file layout, S1 and S2 are meant to have a vocabulary each.
         peers = (o for o in rules if o not in causes and (o in s1_files) == (name in s1_files))
         others = [other for other in peers if other != name and rules[name] & rules[other]]

@@ -56,7 +56,7 @@ def find_gap(team: Team) -> tuple[list[str], Words | None]:
 def _one_of_each_kind(team: Team, words: list[str]) -> list[str]:
     """Words that stand in the same places in the same rules parse alike."""
     places = defaultdict(set)
-    for rule in team.whole.rules:
+    for rule in team.whole.rules_using(words):
         short = len(rule.rhs) < 10
         for position, symbol in enumerate(rule.rhs if rule.weight else ()):
             if symbol in team.whole.words:

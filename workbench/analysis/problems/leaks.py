@@ -7,6 +7,8 @@ from workbench.team.folder import Team
 
 
 def backoff_leaks(team: Team) -> list[Problem]:
+    if not (team.backoff.leaks or team.s1_backoff.leaks):
+        return []
     live = team.s1.reachable() | team.whole.reachable(team.s1.start) & team.s1.by_lhs.keys()
     problems: dict[str, Problem] = {}
     for backoff in dict.fromkeys([team.s1_backoff, team.backoff]):

@@ -61,26 +61,30 @@ def unknown_words(team: Team) -> list[tuple[Problem, str | None]]:
     uses: dict[str, dict[Rule, None]] = defaultdict(dict)
     for grammar in dict.fromkeys([team.whole, team.s1]):
         strangers = grammar.words.keys() - known - (team.backoff.symbols & team.whole.by_lhs.keys())
-        for rule in grammar.rules if strangers else ():
-            for symbol in rule.rhs:
-                if symbol in strangers:
-                    uses[symbol][rule] = None
+        for rule in grammar.rules_using(strangers) if strangers else ():
+            for symbol in filter(strangers.__contains__, rule.rhs):
+                uses[symbol][rule] = None
+    if not uses:
+        return []
     live = team.whole.reachable() | team.s1.reachable()
     symbols = team.whole.nonterminals.keys() - team.backoff_symbols | {BACKOFF_SYMBOL}
+    with_values = defaultdict(list)
+    for name in filter(lambda name: "[" in name, team.s1.by_lhs):
+        with_values[name.partition("[")[0]].append(name)
     found: list[tuple[Problem, str | None]] = []
     stray_words, arrowless = [], set()
     for symbol, (rule, *others) in uses.items():
         checkpoint()
         meant, certain = _with_an_arrow(team, symbol, rule), bool(team.allowed_words)
         tagged = not meant and _is_a_tagged_word(team, symbol, rule, symbols)
-        if tagged and not team.allowed_words:
+        if not team.allowed_words if tagged else len(found) == MOST_LISTED:
             continue
         may_be_word = team.allowed_words and not symbol.isupper()
         candidates = known if tagged else [*symbols, *(known if may_be_word else ())]
         guess = closest(symbol, candidates) if len(found) < MOST_LISTED else None
         if guess and not certain and _reads_as_a_word(team, symbol, [rule, *others], guess):
             guess = None
-        forms = [each for each in team.s1.by_lhs if each.startswith(f"{symbol}[")][:_MOST_FORMS]
+        forms = with_values.get(symbol, [])[:_MOST_FORMS]
         guess = None if forms else guess
         mend = respelling(team, [rule, *others], symbol, guess) if guess else None
         if symbol in team.whole.nonterminals:
@@ -136,4 +140,4 @@ def unknown_words(team: Team) -> list[tuple[Problem, str | None]]:
         )
         worst = min((problem for _, problem in stray_words), key=lambda p: p.severity != "error")
         stray_words = [("", replace(worst, message=message, mend=None))]
-    return found[:MOST_LISTED] + [(problem, None) for _, problem in stray_words]
+    return found + [(problem, None) for _, problem in stray_words]

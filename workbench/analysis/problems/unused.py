@@ -11,8 +11,9 @@ def unreachable(team: Team, meant: list[str]) -> list[Problem]:
     """`meant` holds symbols that would be in use but for a slip that is already reported."""
     whole = team.whole
     live = whole.reachable(whole.start, team.s1.start, *meant)
+    idle = {rule.line for symbol in whole.by_lhs.keys() - live for rule in whole.by_lhs[symbol]}
     # One instance of a line with variables may go unused, as long as another is used.
-    live_lines = {rule.place for symbol in live for rule in whole.by_lhs.get(symbol, ())}
+    live_lines = {rule.place for rule in whole.rules if rule.line in idle and rule.lhs in live}
     unused = {
         symbol: whole.dependencies[symbol]
         for symbol, rules in whole.by_lhs.items()

@@ -3,15 +3,17 @@
 import heapq
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
 from workbench.analysis.vocabulary import Vocabulary
-from workbench.coach.hints.holes import HoleIndex, Holes, fits
-from workbench.coach.hints.ranking import WEIGHTS, Features, Habits, score
+from workbench.coach.hints.holes import HoleIndex, Holes, Outline, fits
+from workbench.coach.hints.ranking import BEST_PAIRING, WEIGHTS, Features, Habits, score
 from workbench.engine.parser import parser_of
+from workbench.engine.pcfg import Floats
 from workbench.engine.work import checkpoint
 from workbench.grammar.model import Production, is_punctuation
 from workbench.grammar.sentences import Words
@@ -25,10 +27,11 @@ _SHORTLIST = 500
 _SAMENESS = 0.5
 _BORROWED = 100
 _INDEXED_SENTENCES = 60
-_INDEX_BUDGET = 300_000
+_INDEX_BUDGET = 100_000
 """Sentences times rules: a very large grammar gets a smaller index."""
 _LONGEST_INDEXED = 16
 
+Span = tuple[int, int]
 Tiling = tuple[float, float, tuple[str, ...]]
 """A score, a log probability and the symbols."""
 
@@ -47,13 +50,13 @@ class RuleFinder:
         return bool(words) and fits(self._parser, words)
 
     @cached_property
-    def _dev(self) -> list[Holes]:
-        return self._holes(sentence.words for sentence in self.team.sentences)
+    def _dev(self) -> list[Outline]:
+        return [each.outline for each in self._holes(s.words for s in self.team.sentences)]
 
-    def _holes(self, sentences: Iterable[Words], most: int = _INDEXED_SENTENCES) -> list[Holes]:
+    def _holes(self, sentences: Iterable[Words]) -> Iterator[Holes]:
         short = [w for w in sentences if len(w) <= _LONGEST_INDEXED and self.can_search(w)]
         affordable = max(3, _INDEX_BUDGET // len(self.team.s1.rules))
-        return [Holes(self._parser, words) for words in short[: min(most, affordable)]]
+        return (Holes(self._parser, w) for w in short[: min(_INDEXED_SENTENCES, affordable)])
 
     def ranked(
         self, words: Words, helpers: Sequence[Words] = ()
@@ -71,12 +74,12 @@ class RuleFinder:
             key=lambda each: (-len(set(each.words[:-1]) & set(words)), len(each.words)),
         )
         borrowed: dict[Production, float] = {}
-        for other in [*self._holes(helpers), *failing[:6]]:
+        for other in chain(self._holes(helpers), self._holes(each.words for each in failing[:6])):
             fillings = self._fillings(other, _BORROWED)
             borrowed |= {
                 p: value
                 for p, value in fillings.items()
-                if p not in found and _occurs(p[1], target)
+                if p not in found and target.outline.has(p[1])
             }
         dev = HoleIndex(self._dev)
         ranked = []
@@ -97,29 +100,59 @@ class RuleFinder:
 
     def _fillings(self, holes: Holes, most: int) -> dict[Production, float]:
         """The most promising rules, each with its parse's log probability against the likeliest."""
-        s1, habits, per_log = self.team.s1, self._habits, WEIGHTS["log_probability"]
-        by_span: dict[tuple[int, int], list[tuple[float, float, str]]] = defaultdict(list)
-        for lhs, matrix in holes.outside.items():
-            if self._takes_rules(lhs):
-                own = score(habits.of_lhs(lhs))
-                for begin, end in np.argwhere(matrix).tolist():
-                    log = math.log(matrix[begin, end])
-                    by_span[begin, end].append((own + per_log * log, log, lhs))
-        tilings = self._tilings(holes) if by_span else {}
+        wanted = self._best_by_span(holes.outside, self._lhs_scores, _HOLES_PER_SPAN)
+        tilings = self._tilings(holes) if wanted else {}
+
+        def filled(
+            hole: Tiling, tilings: list[Tiling]
+        ) -> Iterator[tuple[float, float, Production]]:
+            return (
+                (hole[0] + value, hole[1] + log, (hole[2][0], rhs)) for value, log, rhs in tilings
+            )
+
+        candidates = (
+            filled(hole, tilings[span]) for span in tilings for hole in wanted.get(span, ())
+        )
         best: dict[Production, tuple[float, float]] = {}
-        for span, wanted in by_span.items():
-            checkpoint()
-            for hole_score, hole_log, lhs in heapq.nlargest(_HOLES_PER_SPAN, wanted):
-                for tiling_score, log, rhs in tilings.get(span, ()):
-                    production = lhs, rhs
-                    if rhs != (lhs,) and production not in s1.sources:
-                        value = hole_score + tiling_score + score(habits.of_pairing(production))
-                        best[production] = max(
-                            best.get(production, (-math.inf, 0)), (value, hole_log + log)
-                        )
+        leaders: list[float] = []
+        for value, log, production in heapq.merge(*candidates, reverse=True):
+            if len(leaders) == most and value + BEST_PAIRING < leaders[0]:
+                break
+            lhs, rhs = production
+            if production not in best and rhs != (lhs,) and production not in self.team.s1.sources:
+                checkpoint()
+                value += score(self._habits.of_pairing(production))
+                best[production] = value, log
+                (heapq.heappush if len(leaders) < most else heapq.heappushpop)(leaders, value)
         kept = heapq.nlargest(most, best, key=best.__getitem__)
         likeliest = max((best[production][1] for production in kept), default=0.0)
         return {production: best[production][1] - likeliest for production in kept}
+
+    def _best_by_span(self, chances: Floats, scores: Floats, most: int) -> dict[Span, list[Tiling]]:
+        """Single symbols, by their own scores and their chances there."""
+        names, found = self._parser.pcfg.names, dict[Span, list[Tiling]]()
+        for begin, end in np.argwhere(chances.any(axis=2)).tolist():
+            symbols = np.flatnonzero((chances[begin, end] > 0) & (scores > -np.inf))
+            logs = np.log(chances[begin, end, symbols])
+            values = scores[symbols] + WEIGHTS["log_probability"] * logs
+            if best := np.argsort(-values, kind="stable")[:most].tolist():
+                found[begin, end] = [
+                    (values.item(i), logs.item(i), (names[symbols[i]],)) for i in best
+                ]
+        return found
+
+    @cached_property
+    def _lhs_scores(self) -> Floats:
+        names, of_lhs = self._parser.pcfg.names, self._habits.of_lhs
+        return np.array([score(of_lhs(s)) if self._takes_rules(s) else -np.inf for s in names])
+
+    @cached_property
+    def _tile_scores(self) -> Floats:
+        return np.array(list(map(self._tile_score, self._parser.pcfg.nonterminal_ids)))
+
+    def _tile_score(self, symbol: str) -> float:
+        is_barred = symbol in self.vocabulary.not_for_s1 or symbol == self._chooser
+        return -np.inf if is_barred else score(self._habits.of_symbol(symbol))
 
     def _takes_rules(self, symbol: str) -> bool:
         if symbol in self.team.s1.nonterminals:
@@ -134,17 +167,12 @@ class RuleFinder:
         s1 = self.team.s1
         return {(word,) for tag in s1.tags for rule in s1.by_lhs[tag] for word in rule.rhs}
 
-    def _tilings(self, holes: Holes) -> dict[tuple[int, int], list[Tiling]]:
-        """For each span, the best few ways to cover it with one to four symbols."""
-        tiles: dict[tuple[int, int], list[Tiling]] = defaultdict(list)
-        for symbol, matrix in holes.inside.items():
-            if symbol not in self.vocabulary.not_for_s1 and symbol != self._chooser:
-                own = score(self._habits.of_symbol(symbol))
-                for begin, end in np.argwhere(matrix).tolist():
-                    log = math.log(matrix[begin, end])
-                    tiles[begin, end].append(
-                        (own + WEIGHTS["log_probability"] * log, log, (symbol,))
-                    )
+    def _tilings(self, holes: Holes) -> dict[Span, list[Tiling]]:
+        """For each span, the best few ways to cover it with one to four symbols, best first."""
+        tiles = self._best_by_span(holes.inside, self._tile_scores, _TILES_PER_SPAN)
+        for at, word in enumerate(holes.words):
+            if word not in self.team.s1.nonterminals and (own := self._tile_score(word)) > -np.inf:
+                tiles.setdefault((at, at + 1), []).append((own, 0.0, (word,)))
         tiles = {span: heapq.nlargest(_TILES_PER_SPAN, own) for span, own in tiles.items()}
         found, layer = {span: list(own) for span, own in tiles.items()}, tiles
         bonus, known = WEIGHTS["known_neighbours"], self._habits.are_neighbours
@@ -155,7 +183,7 @@ class RuleFinder:
             else {}
         )
         for addable in [*[tiles] * (_MOST_TILES - 1), stop]:  # The full stop is not counted.
-            longer: dict[tuple[int, int], list[Tiling]] = defaultdict(list)
+            longer: dict[Span, list[Tiling]] = defaultdict(list)
             for (begin, split), heads in layer.items():
                 checkpoint()
                 for end in range(split + 1, len(holes.words) + 1):
@@ -169,7 +197,7 @@ class RuleFinder:
                 whole = end - begin >= max(3, len(holes.words) - 1) and begin == 0
                 usable = (each for each in kept if not self._spells_out(each[2], whole))
                 found.setdefault((begin, end), []).extend(usable)
-        return found
+        return {span: sorted(own, reverse=True) for span, own in found.items()}
 
     def _spells_out(self, rhs: tuple[str, ...], whole_sentence: bool) -> bool:
         """Mostly words, or a whole sentence word by word with not one phrase in it."""
@@ -188,12 +216,3 @@ def _varied(ranked: list[tuple[Production, Features]]) -> list[tuple[Production,
         adjusted[lhs, rhs] = score(features) - _SAMENESS * sum(math.log1p(seen[i]) for i in ideas)
         seen.update(ideas)
     return sorted(ranked, key=lambda pair: -adjusted[pair[0]])
-
-
-def _occurs(rhs: tuple[str, ...], holes: Holes) -> bool:
-    if not all(symbol in holes.inside for symbol in rhs):
-        return False
-    ends = np.ones(len(holes.words) + 1, np.bool_)
-    for symbol in rhs:
-        ends = ends @ (holes.inside[symbol] > 0)
-    return bool(ends.any())

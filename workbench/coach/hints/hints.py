@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
@@ -50,6 +51,9 @@ class Hinter:
     """For one sentence that S1 misses."""
 
     def __init__(self, situation: Situation, words: Words) -> None:
+        self._referee = situation.referee
+        if situation.team.is_large:  # Only the first few rules can be tried, so none is judged.
+            situation = replace(situation, refereed=False)
         self._situation, self.words, referee = situation, words, situation.referee
         self._book = textbook_of(referee) if referee else None
         self._tree = self._book.bracket(words) if self._book else None
@@ -57,15 +61,14 @@ class Hinter:
     @cached_property
     def doubted(self) -> bool:
         """Whether the referee rejects the sentence, and the team has not said that it is good."""
-        situation, referee = self._situation, self._situation.referee
+        situation, referee = self._situation, self._referee
         vouched = situation.marks.get(" ".join(self.words)) or self.words in situation.dev
         return bool(referee and not vouched and referee.judge([self.words]) == [False])
 
     @property
     def doubt(self) -> str:
         """What to say of a sentence that is doubted."""
-        referee = self._situation.referee
-        is_english = not referee or referee.name == "english"
+        is_english = not self._referee or self._referee.name == "english"
         return NOT_ENGLISH if is_english else NOT_ENGLISH.replace("English", "grammatical")
 
     @cached_property

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.engine import jit, kernels
 from workbench.engine.parser import Parser
-from workbench.engine.pcfg import Flags, Floats
+from workbench.engine.pcfg import Flags, Pcfg
 from workbench.engine.work import checkpoint
 from workbench.grammar.model import Production
 from workbench.grammar.sentences import Words
@@ -22,8 +23,38 @@ def fits(parser: Parser, words: Words) -> bool:
     return (len(words) + 1) ** 2 * len(parser.closure.tables.level) <= MOST_DENSE_CELLS
 
 
+class Outline(NamedTuple):
+    """Only where a sentence's phrases and holes are, which takes far less room."""
+
+    pcfg: Pcfg
+    words: Words
+    inside: Flags
+    outside: Flags
+
+    @property
+    def parses(self) -> bool:
+        return bool(self.inside[0, -1, 0])
+
+    def phrases(self, symbol: str) -> Flags:
+        """[begin, end]. Any word can be named by a new rule, even one that the grammar lacks."""
+        if symbol in self.pcfg.nonterminal_ids:
+            return self.inside[:, :, self.pcfg.nonterminal_ids[symbol]]
+        return np.diag([word == symbol for word in self.words], 1)
+
+    def holes(self, symbol: str) -> Flags:
+        number = self.pcfg.nonterminal_ids.get(symbol, self.pcfg.word_ids.get(symbol))
+        return np.zeros((0, 0), np.bool_) if number is None else self.outside[:, :, number]
+
+    def has(self, rhs: tuple[str, ...]) -> bool:
+        """Whether these symbols stand side by side somewhere."""
+        ends = np.ones(len(self.words) + 1, np.bool_)
+        for symbol in rhs:
+            ends = ends @ self.phrases(symbol)
+        return bool(ends.any())
+
+
 class Holes:
-    """For each symbol that has any, a [begin, end] matrix of inside or outside probabilities."""
+    """Inside and outside probabilities, [begin, end, symbol], of one sentence."""
 
     def __init__(self, parser: Parser, words: Words) -> None:
         checkpoint()
@@ -41,25 +72,17 @@ class Holes:
         where = np.repeat(ends - 1 - from_last, counts), np.repeat(ends, counts), items["symbol"]
         inside[where] = np.ldexp(items["mantissa"], -kernels.SCALE_BITS * items["scale"])
         kernels.fill_outside(closure.tables, np.argsort(-closure.tables.level), inside, outside)
-        self.parses = bool(inside[0, -1, 0])
 
-        names, nonterminals = parser.pcfg.names, len(parser.pcfg.nonterminal_ids)
-        self.inside = _by_name(names, inside[:, :, :nonterminals])
-        self.outside = _by_name(names, outside[:, :, closure.entry[: len(names)]])
-        for at, word in enumerate(words):
-            if word not in parser.pcfg.nonterminal_ids:
-                self.inside.setdefault(word, np.zeros((size, size)))[at, at + 1] = 1.0
-
-
-def _by_name(names: list[str], scores: Floats) -> dict[str, Floats]:
-    present = np.flatnonzero(scores.any(axis=(0, 1)))
-    return dict(zip([names[s] for s in present], scores.transpose(2, 0, 1)[present], strict=True))
+        pcfg = parser.pcfg
+        self.inside = inside[:, :, : len(pcfg.nonterminal_ids)]
+        self.outside = outside[:, :, closure.entry[: len(pcfg.names)]]
+        self.outline = Outline(pcfg, words, self.inside > 0, self.outside > 0)
 
 
 class HoleIndex:
     """Tells, for many sentences at once, which would gain a parse from one use of a new rule."""
 
-    def __init__(self, sentences: Sequence[Holes]) -> None:
+    def __init__(self, sentences: Sequence[Outline]) -> None:
         self._sentences = sentences
         self._size = max((len(each.words) for each in sentences), default=0) + 1
         self._built: dict[tuple[str, ...], Spans] = {}
@@ -72,21 +95,20 @@ class HoleIndex:
     def gains_a_parse(self, production: Production) -> Flags:
         lhs, rhs = production
         if lhs not in self._wanted:
-            self._wanted[lhs] = self._stacked([each.outside.get(lhs) for each in self._sentences])
+            self._wanted[lhs] = self._stacked([each.holes(lhs) for each in self._sentences])
         return np.asarray(np.einsum("sij,sij->s", self._wanted[lhs], self._spans(rhs)) > 0)
 
     def _spans(self, rhs: tuple[str, ...]) -> Spans:
         if rhs not in self._built:
             if len(rhs) == 1:
-                spans = self._stacked([each.inside.get(rhs[0]) for each in self._sentences])
+                spans = self._stacked([each.phrases(rhs[0]) for each in self._sentences])
             else:
                 spans = self._spans(rhs[:-1]) @ self._spans(rhs[-1:])
             self._built[rhs] = spans
         return self._built[rhs]
 
-    def _stacked(self, matrices: list[Floats | None]) -> Spans:
+    def _stacked(self, matrices: list[Flags]) -> Spans:
         stack = np.zeros((len(matrices), self._size, self._size), np.float32)
         for layer, matrix in zip(stack, matrices, strict=True):
-            if matrix is not None:
-                layer[: len(matrix), : len(matrix)] = matrix > 0
+            layer[: len(matrix), : len(matrix)] = matrix
         return stack

@@ -12,6 +12,7 @@ from itertools import pairwise
 from rapidfuzz.distance import JaroWinkler
 
 from workbench.analysis.vocabulary import Vocabulary
+from workbench.grammar.graph import reachable
 from workbench.grammar.model import Production, is_punctuation
 
 Features = dict[str, float]
@@ -42,6 +43,8 @@ WEIGHTS: Features = {
 # Not fitted: deleting rules from finished grammars cannot show how much these mislead a beginner.
 _PENALTIES: Features = {"phrase_under_tag": -16.0, "root_inside": -20.0, "comma_at_an_edge": -4.0}
 _TOTALS = {name: WEIGHTS.get(name, 0) + _PENALTIES.get(name, 0) for name in WEIGHTS | _PENALTIES}
+BEST_PAIRING = WEIGHTS["among_siblings"] + 2 * WEIGHTS["known_edges"] + WEIGHTS["recursive"]
+"""The most that `Habits.of_pairing` can add to a score."""
 
 
 def score(features: Features) -> float:
@@ -79,7 +82,10 @@ class Habits:
 
     def _revived(self, symbol: str) -> int:
         """How many of the team's phrase rules would come into use along with this symbol."""
-        idle = set() if symbol in self._in_use else self._s1.reachable(symbol) - self._in_use
+        if symbol in self._in_use:
+            return 0
+        below = self._s1.dependencies
+        idle = reachable([symbol], lambda each: set(below.get(each, ())) - self._in_use)
         return sum(len(self._s1.by_lhs.get(each, ())) for each in idle - self._s1.tags)
 
     def _of_lhs(self, lhs: str) -> Features:

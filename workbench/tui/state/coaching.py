@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     from workbench.coach.practice import Progress
 
 JOBS = ("forecast", "study")
-_MOST_STUDIED_RULES = 10_000
-"""In a larger grammar, blaming lines after every edit would slow the typing."""
 
 
 class Outlook(NamedTuple):
@@ -65,7 +63,7 @@ class Coaching:
         else:
             work, failed = partial(_with_forecast, team, marks), partial(self._failed, team)
             # The first has to load the referee.
-            is_quick = self._known is not None and len(team.s1.rules) <= _MOST_STUDIED_RULES
+            is_quick = self._known is not None and not team.is_large
             if is_quick:
                 self._jobs.give_way()  # So that the other jobs let this figure be drawn first.
             self._jobs.start("forecast", work, self._show, failed, urgent=is_quick)
@@ -116,7 +114,7 @@ def _study(situation: "Situation") -> Study:
     from workbench.learn.s2_text import trained_on
 
     team, blame = situation.team, Counter[tuple[str, str]]()
-    if team.layout.help != "off" and len(team.s1.rules) <= _MOST_STUDIED_RULES:
+    if team.layout.help != "off" and not team.is_large:
         evidence = Evidence(situation, with_examples=False)
         for shape, blamed, bad in evidence.suspects():
             file, line = evidence.shapes.places[shape][0]
