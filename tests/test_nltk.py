@@ -136,6 +136,23 @@ def test_a_fault_is_placed_and_nothing_is_written(line, cause, cgw, tmp_path):
     assert not (tmp_path / "in").exists()
 
 
+@pytest.mark.parametrize(
+    ("text", "line", "column", "cause"),
+    [
+        ("S -> A \\\n  B$", 2, 4, "allows no $"),
+        ("S -> A \\\n  -> B", 2, 3, "second arrow"),
+        ("\ufeff'a' -> B", 1, 2, "begins with a symbol"),
+        ("S -> A\n%start", 2, 7, "%start S"),
+    ],
+)
+def test_a_fault_is_named_from_the_parsers_state(text, line, column, cause):
+    with pytest.raises(workbench.InputError) as refusal:
+        nltk_reader.translate(text, "g.cfg")
+    (problem,) = refusal.value.problems
+    assert (problem.line, problem.column) == (line, column)
+    assert cause in problem.message
+
+
 def test_too_many_rules_are_refused():
     with pytest.raises(workbench.InputError, match="limit"):
         nltk_reader.translate("S -> " + "'a' | " * 500_001, "g.cfg")

@@ -1,13 +1,23 @@
+import re
+import subprocess
+import sys
+
 import pytest
 from hypothesis import given, settings, strategies
+from lark import Lark
 from pytest import approx
 
 from tests.support import said, team_of
 from workbench.analysis.problems.check import find_problems
+from workbench.grammar import file_reader
 from workbench.grammar.drawing import fitted, outline, top_down
+from workbench.grammar.lines import RuleLine, parse_line
+from workbench.grammar.model import Rule
 from workbench.grammar.penn import read_trees
 from workbench.grammar.problem import InputError
+from workbench.grammar.reader import read_grammar
 from workbench.grammar.sentences import tokenize_typed
+from workbench.grammar.terminals import terminal
 from workbench.grammar.tree import Tree
 from workbench.grammar.writing import format_rule, with_weight
 from workbench.team.files import normalised
@@ -30,6 +40,11 @@ def rules(text):
         (".5\tN'\xa05,000 NP|<DT--RRB-> ?", [("N' 5,000 NP|<DT--RRB-> ?", 0.5)]),
         ("1 A a; \ufeff1e-3 B", [("A a", 1), ("B", 0.001)]),
         ("1 S -> X[sg] ?", [("S X[sg] ?", 1)]),
+        ("2 ( -> a->b (->)", [("( a->b ->", 1), ("( a->b", 1)]),
+        ("1 NP|<DT--RRB-> -> 'a'", [("NP|<DT--RRB-> 'a'", 1)]),
+        ("1 NP|<DT> -> a [1]", [("NP|<DT> a [1]", 1)]),
+        ("2 S -> {|a}", [("S", 1), ("S a", 1)]),
+        ("?é=a|a|->; 1 S[?é] → x", [("S[a] x", 1), ("S[->] x", 1)]),
     ],
 )
 def test_lines(text, expected):
@@ -61,20 +76,45 @@ def test_instances_without_rules_are_dropped_until_none_is_left():
         ("0,5 NP N", 1, "comma"),
         ("1NP N", 1, "space after the weight"),
         ("7", 1, "needs a rule"),
-        ("1 NP Det -> N", 10, "arrow"),
-        ("1 NP->N", 3, "arrow"),
-        ("1 NP ->N", 6, "arrow"),
-        ("1 NP => N", 6, "arrow"),
-        ("1 NP -> A -> B", 11, "arrow"),
-        ("1 NP -> (A {B | C)", 12, "closing }"),
-        ("1 NP -> A)", 10, "closes nothing"),
+        ("1 NP Det -> N", 6, "only one symbol stands before the arrow"),
+        ("1 -> N", 3, "a symbol belongs before the arrow"),
+        ("1 NP->N", 3, "a space on each side"),
+        ("1 NP ->N", 6, "a space on each side"),
+        ("1 NP => N", 6, "an arrow is written ->"),
+        ("1 NP -> A -> B", 11, "once"),
+        ("1 NP -> (A → B)", 12, "once"),
+        ("1 NP -> (A {B | C)", 12, "this { needs a closing }"),
+        ("1 NP -> (A {B | C} D", 9, "this ( needs a closing )"),
+        ("1 NP -> {A | (B)", 9, "this { needs a closing }"),
+        ("1 NP -> A ( # )", 11, "this ( needs a closing )"),
+        ("1 NP -> A)", 10, "this ) closes nothing"),
+        ("1 ( -> {A}}", 11, "this } closes nothing"),
         ("1 NP -> A | B", 11, "inside { }"),
-        ("1 NP -> N[sg, obj]", 10, "spaces"),
+        ("1 NP -> (A) | B", 13, "inside { }"),
+        ("1 NP -> N[sg, obj]", 10, "spaces inside [ ]"),
+        ("1 NP[sg, obj] -> N", 5, "spaces inside [ ]"),
         ("1 NP -> N[?m]", 11, "?m is not declared"),
-        ("?n sg pl", 1, "?n = sg | pl"),
+        ("? n = sg", 1, "a variable is a ? and then a name"),
+        ("?n", 1, "?n needs an ="),
+        ("?n sg pl", 4, "?n needs an = and then its values, as in: ?n = sg | pl"),
+        ("?n -> sg | pl", 4, "?n needs an ="),
+        ("?n =", 4, "a value belongs after this ="),
+        ("?n = sg | | pl", 9, "a value belongs after this |"),
+        ("?n = sg pl", 9, "put a | between"),
+        ("?n = sg, pl", 8, "put a | between"),
+        ("?n = {sg | pl}", 6, "without brackets"),
+        ("N -> 'owls' | 'bats'", 1, "NLTK's notation"),
+        ("NP -> Det N [0.6]", 1, "NLTK's notation"),
+        (" 1 N -> owls [0.6]", 2, "NLTK's notation"),
+        ("%start S", 1, "NLTK's notation"),
+        ("Quote -> ''", 1, "weight is missing"),
+        ("1 NP A\u2028B", 7, "U+2028"),
         ("<<<<<<< HEAD", 1, "git merge"),
-        ("1 NP -> " + "(" * 60 + ")" * 60, 59, "50 deep"),
-        ("1 NP -> " + "(a) " * 40, 8, "500,000"),
+        pytest.param("1 NP -> " + "(" * 1_000_000, 59, "50 deep", id="nesting"),
+        pytest.param("1 NP -> " + "(a) " * 250_000, 9, "500,000 rules", id="rules"),
+        pytest.param("1 NP -> " + "(a) " * 15 + "b " * 200, 9, "5,000,000 symbols", id="symbols"),
+        pytest.param("1 NP -> (a) " + "b " * 2_000, 9, "2,000 symbols", id="arrow length"),
+        pytest.param("1 NP " + "b " * 2_001, 6, "2,000 symbols", id="plain length"),
     ],
 )
 def test_malformed_lines(line, column, cause):
@@ -86,6 +126,67 @@ def test_malformed_lines(line, column, cause):
 def test_variables_count_toward_the_rule_limit():
     many = " ".join(f"X[?v{n}]" for n in range(30))
     assert "500,000" in team_of(f"?v = a | b; 1 START -> {many}").errors[0].message
+
+
+def test_plain_lines_do_not_load_lark():
+    text = "1 S ( a|b # ->\n1 NP|<DT--RRB-> é a->b\nNP Det\nN -> 'owls'"
+    script = (
+        "import sys; from workbench.grammar.reader import read_grammar;"
+        f"reading = read_grammar({{'S1.gr': {text!a}}});"
+        "print(len(reading.rules['S1.gr']), len(reading.errors), 'lark' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"2", b"2", b"False"]
+
+
+@pytest.mark.parametrize(
+    ("file", "start"), [("shorthand.lark", "arrow_line"), ("nltk.lark", "start")]
+)
+def test_terminals_read_without_lark_match_what_larks_do(file, start):
+    parser = Lark.open_from_package("workbench.grammar", file, start=start, parser="lalr")
+    text = "% start S\n+1.5e3 NP|<A-> -> → {N[?n,sg] | a->b} 'it' ‘s’ VP/NP [ .5 ] # note"
+    named = [t for t in parser.terminals if re.search(rf"(?m)^{t.name}\b", parser.source_grammar)]
+    assert len(named) >= 4
+    for each in named:
+        ours, larks = (
+            [found.span() for found in re.finditer(pattern, text)]
+            for pattern in (terminal(each.name, file), each.pattern.to_regexp())
+        )
+        assert ours == larks != [], each.name
+
+
+EDITS = ["\n", "1 A b\n", "2 A -> (b)\n", "?n = a\n", "1", " c", "#", " => ", "\f", "\ufeff", ""]
+
+
+@given(
+    strategies.lists(
+        strategies.tuples(
+            strategies.integers(0, 40), strategies.integers(0, 8), strategies.sampled_from(EDITS)
+        ),
+        max_size=12,
+    )
+)
+@settings(max_examples=300)
+def test_an_edited_file_says_what_its_lines_say_one_by_one(edits):
+    text = "1 A b\n1 A b\n3 B -> c\n1 C d"
+    for at, removed, added in edits:
+        text = text[:at] + added + text[at + removed :]
+        plain, others = [], []
+        for number, line in enumerate(text.split("\n"), 1):
+            parsed = parse_line(line)
+            if isinstance(parsed, RuleLine) and not parsed.arrow:
+                plain.append(Rule(parsed.lhs, *parsed.expansions, parsed.weight, "S1.gr", number))
+            elif parsed:
+                others.append((number, line))
+        file = file_reader.read_file("S1.gr", text)
+        assert (list(file.plain), [each[:2] for each in file.others]) == (plain, others)
+
+
+def test_an_edit_can_pass_the_rule_limit_and_come_back(monkeypatch):
+    monkeypatch.setattr(file_reader, "MAX_RULES", 4)
+    text = "1 A a\n1 A -> (b)\n1 A c"
+    readings = [read_grammar({"limit.gr": each}) for each in (text, f"1 A d\n{text}", f"\n{text}")]
+    assert [len(each.rules["limit.gr"]) for each in readings] == [4, 0, 4]
+    assert [[error.line for error in each.errors] for each in readings] == [[], [4], []]
 
 
 PIECES = [

@@ -4,10 +4,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from workbench.grammar.lines import ARROWS
+from workbench.grammar.terminals import ARROWS, SYMBOL
 from workbench.grammar.wording import counted, listed
 
-_TOKEN = re.compile(r"[(){}|]|[^\s(){}|]+")
+_TOKEN = re.compile(rf"{SYMBOL}|\S")
 _ROOM_IN_OTHER_FILES, _NAMED = 3, 3
 
 Renames = dict[int, tuple[str, str]]

@@ -15,7 +15,7 @@ from workbench.analysis.scores import Scores, score_team
 from workbench.api.explanation import Explanation, explain
 from workbench.api.outlook import Outlook, outlook
 from workbench.api.parses import Parses, best_parses
-from workbench.grammar.lines import NLTK_NOTATION
+from workbench.grammar.nltk_detection import NLTK_NOTATION
 from workbench.grammar.nltk_reader import translate
 from workbench.grammar.problem import InputError, Problem
 from workbench.grammar.sentences import Sentence, Words, tokenize_typed

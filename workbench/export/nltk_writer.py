@@ -18,13 +18,14 @@ from workbench.grammar.model import Grammar, Rule
 from workbench.grammar.names import fresh_name, name_for_word
 from workbench.grammar.nltk_reader import translate
 from workbench.grammar.problem import BrokenFiles, InputError
+from workbench.grammar.terminals import terminal
 from workbench.grammar.wording import counted, listed
 from workbench.team.files import create_folder, require_unused
 from workbench.team.folder import Team, team_of_texts
 from workbench.team.layout import NLTK_ENDINGS, SENTENCE_FILES, WORD_FILES
 
 _WHOLE_FILE, _S1_FILE = "grammar.pcfg", "S1.pcfg"
-_NAME = re.compile(r"[\w/](?:[\w/^<>]|-(?!>))*")
+_NAME = re.compile(f"(?>{terminal('NAME', 'nltk.lark')})")
 
 
 def export_nltk(team: Team, out: Path) -> list[str]:

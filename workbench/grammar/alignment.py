@@ -2,7 +2,8 @@
 
 from itertools import groupby
 
-from workbench.grammar.lines import ARROWS, RuleLine, fields, parse_line
+from workbench.grammar.lines import RuleLine, fields, parse_line
+from workbench.grammar.terminals import ARROWS
 
 _FURTHEST_COMMENT = 48
 

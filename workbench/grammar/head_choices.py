@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from workbench.grammar.lines import ARROWS
 from workbench.grammar.model import Production
+from workbench.grammar.terminals import ARROWS
 
 EXAMPLE = 'under a line [heads], write NP = "Det" or "VP -> Modal VP" = 2'
 

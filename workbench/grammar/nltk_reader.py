@@ -8,13 +8,15 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from workbench.grammar.limits import MAX_RULES
-from workbench.grammar.lines import parse_line
+from workbench.grammar.lines import RuleLine, parse_line
 from workbench.grammar.names import fresh_name, is_valid_symbol
 from workbench.grammar.problem import BadLine, BrokenFiles, Problem
+from workbench.grammar.stops import Stop, stop_of
+from workbench.grammar.terminals import terminal
 from workbench.grammar.wording import counted, listed, shortened
 
 if TYPE_CHECKING:
-    from lark import Lark, ParseTree, Token, UnexpectedInput
+    from lark import Lark, ParseTree, Token
 
 _EXAMPLE = "NP -> Det N [0.6] | 'owls' [0.4]"
 _SLACK = 0.01
@@ -45,52 +47,55 @@ def _parser() -> "Lark":
 
 
 def translate(text: str, file: str) -> Translation:
-    from lark import UnexpectedInput
+    from lark import UnexpectedCharacters, UnexpectedToken
 
-    if sum(1 + line.count("|") for line in re.findall(r"(?m)^[^#\n]*->.*", text)) > MAX_RULES:
+    # An estimate, since parsing that many rules would take a minute.
+    rule_lines = re.findall(rf"(?m)^[^#\n]*{terminal('_ARROW', 'nltk.lark')}.*", text)
+    if sum(1 + line.count("|") for line in rule_lines) > MAX_RULES:
         message = f"This grammar passes the limit of {MAX_RULES:,} rules. Use a smaller one."
         raise BrokenFiles([Problem(file, 0, "limit", "error", message)])
     try:
         tree = _parser().parse(text)
-    except UnexpectedInput as error:
-        raise BrokenFiles([_explained(error, text, file)]) from None
+    except (UnexpectedCharacters, UnexpectedToken) as error:
+        stop = stop_of(error, text)
+        *above, before = text[: stop.offset].split("\n")
+        rest = text[stop.offset :].partition("\n")[0]
+        fault = BadLine(_cause(stop, before, rest), len(before))
+        raise BrokenFiles([fault.at(file, len(above) + 1)]) from None
     return _Translator(tree, file).translation()
 
 
-def _explained(error: "UnexpectedInput", text: str, file: str) -> Problem:
-    line, at = text.split("\n")[error.line - 1], error.column - 1
-    if getattr(getattr(error, "token", None), "type", "") == "$END":
-        at = len(line)  # Lark gives the place of the last token.
-    before, rest = line[:at], line[at:]
-    if re.match(r"\[\s*([-+?]?[^\W\d]|\])", rest):
-        cause = (
+def _cause(stop: Stop, before: str, rest: str) -> str:
+    """`before` and `rest` are the line, on each side of the stop."""
+    pending = [token.type for token in stop.pending]
+    if re.match(terminal("FEATURES", "nltk.lark"), rest):
+        return (
             "this is a feature grammar, and cgw imports only NLTK's .cfg and .pcfg. Write its "
             "features as parameters in a .gr file: ?n = sg | pl, then 1 S -> NP[?n] VP[?n]"
         )
-    elif re.match(r"\s*[\d.]+\s+\S+\s", line):
-        cause = (
+    if isinstance(parse_line(before + rest), RuleLine):
+        return (
             "this line starts with a weight, as cgw's own rules do, so it needs no import. "
             "Put it in a folder, in a file named S1.gr, and open that folder."
         )
-    elif line.lstrip().startswith("%"):
-        cause = "the only line that may begin with % names the start symbol, as in: %start S"
-    elif not re.search("->|→", before) and before.strip():
-        cause = f"a rule needs one symbol and then ->, as in: {_EXAMPLE}"
-    elif rest.startswith("|") and not before.strip():
-        cause = "a line cannot begin with |. Join it to the line above, or end that one with \\"
-    elif rest.startswith(("->", "→")) and before.strip():
-        cause = "this is a second arrow. Write each rule on a line of its own."
-    elif not before.strip():
-        cause = f"a rule begins with a symbol, without quotes, as in: {_EXAMPLE}"
-    elif before.rstrip().endswith("]"):
-        cause = f"a probability comes last, so a | or a new line belongs here, as in: {_EXAMPLE}"
-    elif rest.startswith(tuple("'\"‘“")):
-        cause = "this quote is never closed. Write a word as 'owls', or as \"'s\" if it has a '"
-    elif rest.startswith("["):
-        cause = "a probability is a number from 0 to 1 in square brackets, as in [0.4]"
-    else:
-        cause = f"NLTK allows no {rest[:1]} in a symbol. Take it out, or put a word in quotes."
-    return BadLine(cause, at).at(file, error.line)
+    begins_a_line = "_START" in stop.expected
+    if "_START" in pending or (begins_a_line and stop.text == "%"):
+        return "the only line that may begin with % names the start symbol, as in: %start S"
+    if "_ARROW" in stop.expected:
+        return f"a rule needs one symbol and then ->, as in: {_EXAMPLE}"
+    if begins_a_line and stop.text == "|":
+        return "a line cannot begin with |. Join it to the line above, or end that one with \\"
+    if begins_a_line:
+        return f"a rule begins with a symbol, without quotes, as in: {_EXAMPLE}"
+    if stop.found == "_ARROW":
+        return "this is a second arrow. Write each rule on a line of its own."
+    if pending[-1] == "PROBABILITY":
+        return f"a probability comes last, so a | or a new line belongs here, as in: {_EXAMPLE}"
+    if stop.text in tuple("'\"‘“"):
+        return "this quote is never closed. Write a word as 'owls', or as \"'s\" if it has a '"
+    if stop.text == "[":
+        return "a probability is a number from 0 to 1 in square brackets, as in [0.4]"
+    return f"NLTK allows no {stop.text[:1]} in a symbol. Take it out, or put a word in quotes."
 
 
 class _Translator:

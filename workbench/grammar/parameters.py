@@ -4,16 +4,19 @@ import itertools
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from sys import intern
 from typing import NamedTuple
 
 from workbench.grammar.lines import RuleLine
 from workbench.grammar.problem import BadLine
+from workbench.grammar.terminals import terminal
 from workbench.grammar.wording import did_you_mean
 
-_PARAMETERISED = re.compile(r"([^\[\]]+)\[([^\[\]]+)\]")
-VARIABLE = re.compile(r"(?<=[\[,])\?[^\W\d]\w*(?=[\],])")
+_PARAMETERISED = re.compile(terminal("PARAMETERISED"))
+VARIABLE = re.compile(terminal("PARAMETER"))
+_AROUND_VARIABLES = re.compile(f"({VARIABLE.pattern})")
 
 Domains = tuple[tuple[str, tuple[str, ...]], ...]
 """Each variable of a line with its values."""
@@ -66,6 +69,8 @@ def domains(line: RuleLine, text: str, declared: Mapping[str, tuple[str, ...]]) 
 
 @lru_cache(maxsize=5_000)
 def count_instances(line: RuleLine, choices: Domains) -> int:
+    if not choices:
+        return len(line.expansions)
     sizes = {variable: len(values) for variable, values in choices}
     return sum(
         math.prod(sizes[v] for v in set(VARIABLE.findall(" ".join([line.lhs, *rhs]))))
@@ -75,29 +80,35 @@ def count_instances(line: RuleLine, choices: Domains) -> int:
 
 @lru_cache(maxsize=5_000)
 def instantiate(line: RuleLine, choices: Domains) -> Instances:
-    values = dict(choices)
-
-    def fillings(text: str, fixed: dict[str, str]) -> list[tuple[str, dict[str, str]]]:
-        free = [v for v in dict.fromkeys(VARIABLE.findall(text)) if v not in fixed]
-        picks = itertools.product(*(values[variable] for variable in free))
-        bindings = [fixed | dict(zip(free, pick, strict=True)) for pick in picks]
-        return [(_filled(text, binding), binding) for binding in bindings]
-
     share = line.weight / len(line.expansions)
-    families = tuple(
-        Family(lhs, share, tuple(tuple(text.split()) for text, _ in fillings(" ".join(rhs), fixed)))
-        for lhs, fixed in fillings(line.lhs, {})
-        for rhs in line.expansions
-    )
+    if choices:
+        families = tuple(_families(line, dict(choices), share))
+    else:
+        families = tuple(Family(line.lhs, share, (rhs,)) for rhs in line.expansions)
     symbols = {symbol for family in families for rhs in family.instances for symbol in rhs}
-    return Instances(families, frozenset(s for s in symbols if split_symbol(s)[1]))
+    return Instances(families, frozenset(s for s in symbols if "[" in s and split_symbol(s)[1]))
 
 
-def _filled(text: str, binding: dict[str, str]) -> str:
-    return VARIABLE.sub(lambda variable: binding[variable[0]], text)
+def _families(
+    line: RuleLine, values: Mapping[str, tuple[str, ...]], share: float
+) -> Iterator[Family]:
+    def fillings(pieces: list[str], fixed: dict[str, str]) -> Iterator[tuple[str, dict[str, str]]]:
+        """`pieces` is a text with its variables at the odd places."""
+        variables, filled = pieces[1::2], pieces.copy()
+        free = [variable for variable in dict.fromkeys(variables) if variable not in fixed]
+        for pick in itertools.product(*map(values.__getitem__, free)):
+            binding = fixed | dict(zip(free, pick, strict=True))
+            filled[1::2] = map(binding.__getitem__, variables)
+            yield "".join(filled), binding
+
+    sides = [_AROUND_VARIABLES.split(" ".join(rhs)) for rhs in line.expansions]
+    for lhs, fixed in fillings(_AROUND_VARIABLES.split(line.lhs), {}):
+        for rhs in sides:
+            instances = [tuple(map(intern, text.split())) for text, _ in fillings(rhs, fixed)]
+            yield Family(intern(lhs), share, tuple(instances))
 
 
-def symbols_without_rules(lines: Sequence[Instances], plain: Collection[str]) -> set[str]:
+def symbols_without_rules(lines: Sequence[Instances], plain: Iterable[str]) -> set[str]:
     """What is left without rules once every instance that needs such a symbol is dropped."""
     needed = set().union(*(line.needs for line in lines)).difference(plain)
     support: Counter[str] = Counter()

@@ -1,15 +1,18 @@
 """From the texts of a folder's grammar files to rules that remember their lines."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
-from operator import attrgetter
+from itertools import chain
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from workbench.grammar import parameters
+from workbench.grammar.file_reader import read_file
 from workbench.grammar.limits import MAX_RULES
-from workbench.grammar.lines import NLTK_NOTATION, Declaration, RuleLine, parse_line
+from workbench.grammar.lines import Declaration, RuleLine
 from workbench.grammar.model import Rule
+from workbench.grammar.nltk_detection import NLTK_NOTATION
 from workbench.grammar.problem import BadLine, Problem
 
 
@@ -48,34 +51,25 @@ def _too_many(file: str, line: int) -> Problem:
     return Problem(file, line, "syntax", "error", message)
 
 
-@lru_cache(maxsize=16)
 def _read_file(name: str, text: str) -> _File:
-    plain, arrow_lines, declarations, errors = [], [], [], []
-    total = 0
-    for number, line in enumerate(text.split("\n"), 1):
-        parsed = parse_line(line)
-        if parsed is None:
-            continue
+    file = read_file(name, text)
+    if file.passes_limit_at:
+        return _File((), [], [], [_too_many(name, file.passes_limit_at)])
+    arrow_lines, declarations, errors = [], [], []
+    for number, line, parsed in file.others:
         if isinstance(parsed, RuleLine):
-            weight, lhs, expansions, arrow = parsed
-            total += len(expansions)
-            if total > MAX_RULES:
-                return _File((), [], [], [_too_many(name, number)])
-            if arrow:
-                arrow_lines.append(ArrowLine(name, number, line, parsed))
-            else:
-                plain.append(Rule._make((lhs, expansions[0], weight, name, number)))
+            arrow_lines.append(ArrowLine(name, number, line, parsed))
         elif isinstance(parsed, Declaration):
             declarations.append((number, parsed))
         else:
             errors.append(parsed.at(name, number))
-    if not total and any(error.code == NLTK_NOTATION for error in errors):
+    if not (file.plain or arrow_lines) and any(error.code == NLTK_NOTATION for error in errors):
         message = (
             "This file is in NLTK's notation, which has quotes and [probabilities]. To make a team "
             f"folder from it, run: cgw import {name} NEW-FOLDER   (in the app: Ctrl+P, Import)"
         )
         errors = [Problem(name, errors[0].line, NLTK_NOTATION, "error", message)]
-    return _File(tuple(plain), arrow_lines, declarations, errors)
+    return _File(file.plain, arrow_lines, declarations, errors)
 
 
 def read_grammar(texts: Mapping[str, str]) -> Reading:
@@ -107,13 +101,14 @@ def read_grammar(texts: Mapping[str, str]) -> Reading:
 
     if usable:
         instances = [parameters.instantiate(line.parsed, choices) for line, choices in usable]
-        defined = {rule.lhs for plain in rules.values() for rule in plain}
+        defined = map(itemgetter(0), chain(*rules.values()))
         # Without a declaration, brackets are only letters, as they are to the course graders.
         missing = parameters.symbols_without_rules(instances, defined) if variables else set()
-        expanded = {name: list(plain) for name, plain in rules.items()}
+        expanded: dict[str, list[Rule]] = defaultdict(list)
         for (line, _), each in zip(usable, instances, strict=True):
             expanded[line.file] += _surviving(line, each, missing)
-        rules = {name: tuple(sorted(own, key=attrgetter("line"))) for name, own in expanded.items()}
+        for name, own in expanded.items():
+            rules[name] = tuple(sorted([*rules[name], *own], key=attrgetter("line")))
     return Reading(rules, tuple(errors), variables, arrow_lines)
 
 

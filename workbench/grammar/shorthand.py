@@ -1,106 +1,91 @@
-"""The right side of an arrow line: `( )` is optional, `{ | }` is a choice and `e` is empty."""
+"""Parses arrow lines and declarations by shorthand.lark. Importing this loads Lark."""
 
-import itertools
-import math
-import re
-from functools import cache
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from sys import intern
+from typing import Any
 
-from workbench.grammar.limits import MAX_NESTING, MAX_RULE_SYMBOLS, MAX_RULES
+from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
+from lark.lark import PostLex
+
+from workbench.grammar import shorthand_faults
+from workbench.grammar.expansions import Choice, Concatenation, TooLarge
+from workbench.grammar.limits import MAX_NESTING
 from workbench.grammar.problem import BadLine
 
-if TYPE_CHECKING:
-    from lark import Lark, ParseTree
-
-SYMBOL = r"[^\s(){}|]+"
-EXAMPLE = "1 NP -> {Det | Poss} (Adj) Noun"
-_CLOSER = {"(": ")", "{": "}"}
-
-Expansions = list[tuple[str, ...]]
+_DEPTH_CHANGE = {"LPAR": 1, "LBRACE": 1, "RPAR": -1, "RBRACE": -1}
 
 
-@cache
-def _parser() -> "Lark":
-    from lark import Lark  # Imported late: most folders have no arrow lines.
+class _Guard(PostLex):
+    """Has the lexer look for slips everywhere, and limits the nesting."""
 
-    return Lark(
-        rf"""
-        sequence: (symbol | optional | choice)*
-        optional: "(" sequence ("|" sequence)* ")"
-        choice: "{{" sequence ("|" sequence)* "}}"
-        symbol: /{SYMBOL}/
-        %ignore /\s+/
-        """,
-        start="sequence",
-        parser="lalr",
-    )
+    always_accept = ("ARROW", "SPACED_VALUES", "NLTK_RULE")
+
+    def process(self, stream: Iterator[Token]) -> Iterator[Token]:
+        depth = 0
+        for token in stream:
+            depth += _DEPTH_CHANGE.get(token.type, 0)
+            if depth > MAX_NESTING:
+                raise shorthand_faults.too_deep(token)
+            yield token
 
 
-def expand(line: str, start: int) -> Expansions:
-    """Every flat right side that `line[start:]` stands for, repeats included."""
-    _check_brackets(line, start)
-    tree = _parser().parse(line[start:])
-    rules, symbols = _size(tree)
-    if rules > MAX_RULES or symbols > MAX_RULE_SYMBOLS:
-        raise BadLine(
-            f"this line expands to more than the limit of {MAX_RULES:,} rules or "
-            f"{MAX_RULE_SYMBOLS:,} symbols. Move some of its choices into symbols of their own.",
-            start,
-            len(line) - start,
-        )
-    return _flatten(tree)
+class _Builder(Transformer[Token, Any]):
+    """Called at each reduction, so that no parse tree is made."""
+
+    def arrow_line(self, children: tuple[Token, Token, Token, Concatenation]) -> Concatenation:
+        return children[-1]
+
+    def empty(self, _: tuple[()]) -> Concatenation:
+        return Concatenation()
+
+    def then_symbol(self, children: tuple[Concatenation, Token]) -> Concatenation:
+        sequence, symbol = children
+        return sequence.add_symbol(intern(symbol.value))
+
+    def then_choice(self, children: tuple[Concatenation, Choice]) -> Concatenation:
+        sequence, choice = children
+        return sequence.add_choice(choice)
+
+    def then_optional(self, children: tuple[Concatenation, Choice]) -> Concatenation:
+        sequence, choice = children
+        return sequence.add_choice(choice.add(Concatenation()))
+
+    def first_alternative(self, children: tuple[Concatenation]) -> Choice:
+        return Choice().add(children[0])
+
+    def next_alternative(self, children: tuple[Choice, Concatenation]) -> Choice:
+        choice, alternative = children
+        return choice.add(alternative)
+
+    def declaration(self, children: list[Token]) -> list[str]:
+        return [token.value for token in children]
 
 
-def _check_brackets(line: str, start: int) -> None:
-    """Blame the bracket at fault. A parser would blame the place where it gave up."""
-    unclosed: list[tuple[str, int]] = []
-    for found in re.compile(r"[(){}|]").finditer(line, start):
-        mark, offset = found[0], found.start()
-        innermost = unclosed[-1][0] if unclosed else ""
-        if mark in _CLOSER:
-            unclosed.append((mark, offset))
-            if len(unclosed) > MAX_NESTING:
-                raise BadLine(
-                    f"brackets may nest {MAX_NESTING} deep at most. "
-                    "Move the inner part into a symbol of its own.",
-                    offset,
-                )
-        elif mark == "|":
-            if not innermost:
-                raise BadLine(f"a | belongs inside {{ }} or ( ), as in: {EXAMPLE}", offset)
-        elif not unclosed:
-            raise BadLine(f"this {mark} closes nothing. Brackets pair up, as in: {EXAMPLE}", offset)
-        elif mark == _CLOSER[innermost]:
-            unclosed.pop()
-        else:
-            break
-    if unclosed:
-        mark, offset = unclosed[-1]
-        raise BadLine(f"this {mark} needs a closing {_CLOSER[mark]}, as in: {EXAMPLE}", offset)
+_PARSER = Lark.open(
+    "shorthand.lark",
+    rel_to=__file__,
+    parser="lalr",
+    start=["arrow_line", "declaration"],
+    postlex=_Guard(),
+    transformer=_Builder(),
+)
 
 
-def _parts(tree: "ParseTree") -> list["ParseTree"]:
-    return [child for child in tree.children if not isinstance(child, str)]
+def right_sides(code: str) -> tuple[tuple[str, ...], ...]:
+    """Every flat right side that an arrow line stands for, repeats included."""
+    try:
+        sequence: Any = _PARSER.parse(code, "arrow_line")
+    except (UnexpectedCharacters, UnexpectedToken) as error:
+        raise shorthand_faults.in_arrow_line(error, code) from None
+    except TooLarge as limit:
+        right_side = code.split(maxsplit=3)[3]
+        raise BadLine(str(limit), len(code) - len(right_side), len(right_side.rstrip())) from None
+    return tuple(sequence.expansions())
 
 
-def _size(tree: "ParseTree") -> tuple[int, int]:
-    """The number of expansions and of symbols in them, without making any."""
-    if tree.data == "symbol":
-        return 1, 1
-    sizes = [_size(part) for part in _parts(tree)]
-    if tree.data == "sequence":
-        rules = math.prod(count for count, _ in sizes)
-        if rules > MAX_RULES:
-            return MAX_RULES + 1, 0
-        return rules, sum(symbols * (rules // count) for count, symbols in sizes)
-    return sum(n for n, _ in sizes) + (tree.data == "optional"), sum(n for _, n in sizes)
-
-
-def _flatten(tree: "ParseTree") -> Expansions:
-    if tree.data == "symbol":
-        symbol = str(tree.children[0])
-        return [() if symbol == "e" else (symbol,)]
-    parts = [_flatten(part) for part in _parts(tree)]
-    if tree.data == "sequence":
-        return [tuple(itertools.chain(*pick)) for pick in itertools.product(*parts)]
-    return [*itertools.chain(*parts), *([()] if tree.data == "optional" else [])]
+def variable_and_values(code: str) -> tuple[str, tuple[str, ...]]:
+    try:
+        names: Any = _PARSER.parse(code, "declaration")
+    except (UnexpectedCharacters, UnexpectedToken) as error:
+        raise shorthand_faults.in_declaration(error, code) from None
+    return names[0], tuple(dict.fromkeys(names[1:]))

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from workbench.grammar.lines import ARROWS, RuleLine, fields, parse_line
+from workbench.grammar.lines import RuleLine, fields, parse_line
 from workbench.grammar.model import Production
 from workbench.grammar.names import is_valid_symbol
 from workbench.grammar.problem import LineEdit
+from workbench.grammar.terminals import ARROWS
 
 
 def format_weight(weight: float, digits: int = 4) -> str:

@@ -11,7 +11,7 @@ from workbench.engine.forest import Forest
 from workbench.engine.parser import Parser
 from workbench.grammar.model import Production, Rule
 from workbench.grammar.parameters import VARIABLE, domains, split_symbol
-from workbench.grammar.shorthand import SYMBOL
+from workbench.grammar.terminals import SYMBOL
 
 Binding = tuple[tuple[str, str], ...]
 _LONGEST_RULE = 8

@@ -1,6 +1,6 @@
 """Bringing in a grammar that is in NLTK's notation."""
 
-from workbench.grammar.lines import NLTK_NOTATION
+from workbench.grammar.nltk_detection import NLTK_NOTATION
 from workbench.team.importing import import_nltk
 from workbench.tui.screens.dialogs import Prompt, View
 from workbench.tui.tools.context import Context
