@@ -1,4 +1,4 @@
-"""Every speed and memory figure, each as a ratio to a peer in the same run. Linux or macOS.
+"""The engine and the app, each figure as a ratio to a peer in the same run. Linux or macOS.
 
     python -m benchmarks.speed TEAMS
 
@@ -8,7 +8,6 @@ TEAMS holds the folders mit-a and edinburgh-big.
 import asyncio
 import gc
 import os
-import shutil
 import statistics
 import subprocess
 import sys
@@ -24,13 +23,15 @@ from pathlib import Path
 
 import nltk
 
-from benchmarks.terminal import BARE_APP, CGW, LOADS, running
+from benchmarks.measuring import CGW, HEADING, copied, row, run_cgw, seconds, side_by_side
+from benchmarks.terminal import BARE_APP, LOADS, running
 from workbench.analysis.samples import samples
 from workbench.analysis.scores import score_team
 from workbench.cli.main import set_up_process
 from workbench.coach.advice import Situation
 from workbench.coach.fixes.evidence import Evidence
 from workbench.coach.forecast import forecast
+from workbench.engine import jit
 from workbench.engine.parser import parser_of
 from workbench.engine.pcfg import pcfg_of
 from workbench.team.folder import Team, load_team
@@ -40,37 +41,6 @@ from workbench.team.shipped import new_folder
 from workbench.tui.app import WorkbenchApp
 
 _edits = count(1)
-
-
-def timed(work: Callable[[], object]) -> float:
-    began = time.perf_counter()
-    work()
-    return time.perf_counter() - began
-
-
-def seconds(work: Callable[[], object], runs: int) -> float:
-    """The median of some runs, after one to warm up."""
-    return statistics.median([timed(work) for _ in range(runs + 1)][1:])
-
-
-def side_by_side(one: Callable[[], object], other: Callable[[], object], runs: int) -> list[float]:
-    """Medians of alternating runs, so that a change in the machine's pace hits both."""
-    pairs = [(timed(one), timed(other)) for _ in range(runs + 1)]
-    return [statistics.median(times) for times in zip(*pairs[1:], strict=True)]
-
-
-def row(work: str, ours: float, peer: float, ratio: float, target: str, unit: str = "ms") -> None:
-    scale = 1000 if unit == "ms" else 1
-    met = ratio >= float(target[2:]) if target[0] == "≥" else ratio <= float(target[2:])
-    figures = f"{scale * ours:,.2f} {unit} | {scale * peer:,.1f} {unit} | {ratio:,.2f}"
-    print(f"| {work} | {figures} | {target} | {'met' if met else 'MISSED'} |", flush=True)
-
-
-def copied(source: Path, scratch: Path) -> Path:
-    target = Path(tempfile.mkdtemp(dir=scratch))
-    for file in filter(Path.is_file, source.iterdir()):
-        shutil.copyfile(file, target / file.name)
-    return target
 
 
 def after_an_edit(team: Team) -> None:
@@ -236,36 +206,30 @@ async def save_many_times(folder: Path) -> list[float]:
     return sizes
 
 
-def peak(environment: dict[str, str], *arguments: object) -> str:
-    began = time.perf_counter()
-    command = [sys.executable, "-c", CGW, *map(str, arguments)]
-    child = subprocess.Popen(
-        command, env=os.environ | environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(child.pid, 0)
-    assert status == 0
-    megabytes = usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
-    return f"{time.perf_counter() - began:.1f} s, peak {megabytes:.0f} MB"
-
-
-def whole_commands(source: Path, scratch: Path) -> list[str]:
-    """Run first: a child's peak memory counts what its parent held when it started."""
+def first_run(source: Path, scratch: Path) -> list[str]:
     cold = {"NUMBA_CACHE_DIR": str(scratch / "cache")}
     (long := scratch / "long.sen").write_text(" ; ".join(["Arthur rides the horse"] * 200) + " .\n")
+
+    def cost(*arguments: object) -> str:
+        began = time.perf_counter()
+        peak = run_cgw(sys.executable, *arguments, settings=cold)
+        return f"{time.perf_counter() - began:.1f} s, peak {peak:.0f} MB"
+
     return [
-        f"`cgw score` on mit-a, first run, compiling: {peak(cold, 'score', source)}",
-        f"The same with the cache: {peak(cold, 'score', source)}",
-        f"A 1,000-word sentence that S1 parses: {peak(cold, 'score', source, long)}",
+        f"`cgw forecast` on mit-a, first run, compiling: {cost('forecast', source)}",
+        f"The same with the cache: {cost('forecast', source)}",
+        f"`cgw score` on a 1,000-word sentence that S1 parses: {cost('score', source, long)}",
     ]
 
 
 def main() -> None:
     teams = Path(sys.argv[1])
     set_up_process()
+    jit.compile_kernels()
     with tempfile.TemporaryDirectory() as name:
         scratch, source = Path(name), teams / "mit-a"
-        commands = whole_commands(source, scratch)
-        print("| Work | cgw | Peer | Ratio | Target | |\n|---|--:|--:|--:|---|---|")
+        commands = first_run(source, scratch)
+        print(HEADING)
         against_nltk(teams, scratch)
         in_a_terminal(source, scratch)
         typing_in_a_large_file(teams, scratch)

@@ -13,6 +13,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from benchmarks.measuring import ENVIRONMENT, peak_megabytes
+
 BARE_APP = """
 from textual.app import App
 from textual.widgets import TextArea
@@ -21,13 +23,14 @@ class Bare(App):
         yield TextArea("painted")
 Bare().run()
 """
-CGW = "from workbench.cli.main import main; main()"
 LOADS = ("scoring", "tuning", "suggesting")
 
 
 class Terminal:
     def __init__(self, descriptor: int) -> None:
         self._descriptor = descriptor
+        self.peak_megabytes = 0.0
+        """Once it has ended."""
 
     def seconds_until(self, expected: str, keys: str = "") -> float:
         began, seen = time.perf_counter(), b""
@@ -57,22 +60,20 @@ class Terminal:
 
 
 @contextmanager
-def running(*arguments: str) -> Iterator[Terminal]:
+def running(*arguments: str, python: Path | str = sys.executable) -> Iterator[Terminal]:
     import pty
     import termios
 
     process, descriptor = pty.fork()
     if not process:
         termios.tcsetwinsize(0, (40, 140))
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # A warm start has its bytecode.
-        os.execve(
-            sys.executable, [sys.executable, *arguments], {**os.environ, "TERM": "xterm-256color"}
-        )
+        os.execve(python, [python, *arguments], {**ENVIRONMENT, "TERM": "xterm-256color"})
+    terminal = Terminal(descriptor)
     try:
-        yield Terminal(descriptor)
+        yield terminal
     finally:
         os.kill(process, signal.SIGKILL)
-        os.waitpid(process, 0)
+        terminal.peak_megabytes = peak_megabytes(os.wait4(process, 0)[2])
         os.close(descriptor)
 
 

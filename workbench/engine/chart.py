@@ -1,6 +1,7 @@
 """The filled chart of one sentence."""
 
 import math
+import mmap
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from workbench.engine.kernels import Cells, Records, Tables
 from workbench.grammar.limits import MAX_CHART_BYTES
 from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Words
+
+_LARGE_BYTES = 2_000_000
 
 
 class Score(NamedTuple):
@@ -35,14 +38,24 @@ def too_big(length: int) -> InputError:
     )
 
 
+def room_for(count: int, kind: np.dtype[np.void]) -> Records:
+    """Pages that are never written cost no memory.
+
+    A large array gets a mapping of its own, because each thread's heap would keep what it frees.
+    """
+    if (size := count * kind.itemsize) < _LARGE_BYTES:
+        return np.empty(count, kind)
+    return np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), kind)
+
+
 def allocate(tables: Tables, length: int) -> Cells:
-    """Room for the worst case. Pages that are never written cost no memory."""
+    """Room for the worst case."""
     symbols, cell_count = len(tables.level), length * (length + 1) // 2
     room = (MAX_CHART_BYTES - 4 * length * symbols) // kernels.ITEM.itemsize
     if room < cell_count:
         raise too_big(length)
     return Cells(
-        np.empty(1 + min(room, cell_count * symbols), kernels.ITEM),
+        room_for(1 + min(room, cell_count * symbols), kernels.ITEM),
         np.ones(cell_count + 1, np.int32),
         np.zeros((length, symbols), np.int32),
         np.zeros(symbols, kernels.TOTAL),

@@ -72,6 +72,10 @@ class Closure:
     def edge_count(self) -> int:
         return len(self.tables.binary) + len(self.tables.unary)
 
+    def spare_scores(self) -> Floats:
+        """Room for `kernels.best_splits` to work in."""
+        return np.full((2, len(self.tables.level) + 1), -np.inf)
+
     def _take_weights(self, pcfg: Pcfg) -> None:
         self.pcfg = pcfg
         self.empty = least_solution(pcfg.binary, np.zeros(pcfg.symbol_count + 1, np.bool_))

@@ -43,6 +43,7 @@ class Forest:
     def __init__(self, chart: Chart) -> None:
         self.chart = chart
         self._pcfg = chart.closure.pcfg
+        self._spare = chart.closure.spare_scores()
         self._rules: dict[int, Ints] = {}
         self._edges: dict[Node, list[_Edge]] = {}
 
@@ -136,10 +137,11 @@ class Forest:
             self._rules[symbol] = np.flatnonzero(binary.parent == symbol)
         rules = self._rules[symbol]
         left, right = binary.left[rules], binary.right[rules]
-        scores = np.full((len(rules), end - begin + 1), -np.inf)
-        best_empty = self.chart.closure.best_empty
+        pairs, best_empty = np.column_stack([left, right]), self.chart.closure.best_empty
         with jit.metered():
-            kernels.best_splits(self.chart.cells, best_empty, left, right, begin, end, scores)
+            scores = kernels.best_splits(
+                self.chart.cells, best_empty, pairs, begin, end, self._spare
+            )
         scores += np.log2(binary.probability[rules])[:, None]
         edges = []
         for row, offset in np.argwhere(scores > -np.inf).tolist():

@@ -164,16 +164,6 @@ def find(items: Records, start: NDArray[np.int32], symbol: int, begin: int, end:
 
 
 @jit.kernel
-def _best(
-    items: Records, start: NDArray[np.int32], best_empty: Floats, symbol: int, begin: int, end: int
-) -> Any:
-    if begin == end:
-        return best_empty[symbol]
-    index = find(items, start, symbol, begin, end)
-    return items[index]["best"] if index else -np.inf
-
-
-@jit.kernel
 def score_all(tables: Tables, cells: Cells, words: Ints, offsets: Ints, scores: Floats) -> bool:
     """The log2 inside and best scores of the start symbol, for many sentences in one call."""
     zero: Any = np.int64(0)  # A literal would make Numba compile the callees a second time.
@@ -210,12 +200,45 @@ def label_all(tables: Tables, cells: Cells, words: Ints, offsets: Ints, labels: 
 
 
 @jit.kernel
+def best_splits(
+    cells: Cells, best_empty: Floats, rules: Ints, begin: int, end: int, spare: Floats
+) -> Floats:
+    """[rule, split - begin]: the best log2 score of a rule's children, split there.
+
+    A row of `rules` begins with a left child and a right child. `spare` is two rows of minus
+    infinity, with an element for each symbol and one for NONE.
+    """
+    items, start = cells.items, cells.start
+    scores = np.empty((len(rules), end - begin + 1))
+
+    def spread_out(side: int, first: int, last: int, clear: bool) -> None:
+        if first < last:
+            cell = cell_of(first, last)
+            for item in items[start[cell] : start[cell + 1]]:
+                spare[side, item["symbol"]] = -np.inf if clear else item["best"]
+
+    for split in range(begin, end + 1):
+        spread_out(0, begin, split, False)
+        spread_out(1, split, end, False)
+        for rule in range(len(rules)):
+            left, right = rules[rule, 0], rules[rule, 1]
+            score = spare[0, left] if begin < split else best_empty[left]
+            scores[rule, split - begin] = score + (
+                spare[1, right] if split < end else best_empty[right]
+            )
+        spread_out(0, begin, split, True)
+        spread_out(1, split, end, True)
+    return scores
+
+
+@jit.kernel
 def best_derivation(
     cells: Cells,
     rules: Ints,
     rule_start: Ints,
     log2_prob: Floats,
     best_empty: Floats,
+    spare: Floats,
     length: int,
     out: Ints,
 ) -> int:
@@ -223,21 +246,18 @@ def best_derivation(
 
     A row of `rules` is a left child, a right child and a production. They are grouped by parent.
     """
-    items, start = cells.items, cells.start
     zero: Any = np.int64(0)
     pending, used = [(zero, zero, length)], 0
     while pending:
         symbol, begin, end = pending.pop()
+        first, last = rule_start[symbol], rule_start[symbol + 1]
+        scores = best_splits(cells, best_empty, rules[first:last], begin, end, spare)
         top, chosen, middle = -np.inf, -1, end
-        for rule in range(rule_start[symbol], rule_start[symbol + 1]):
-            for split in range(begin if rules[rule, 1] >= 0 else end, end + 1):
-                score = log2_prob[rule] + _best(
-                    items, start, best_empty, rules[rule, 0], begin, split
-                )
+        for rule in range(first, last):
+            for split in range(begin, end + 1):
+                score = log2_prob[rule] + scores[rule - first, split - begin]
                 if score > top:
-                    score += _best(items, start, best_empty, rules[rule, 1], split, end)
-                    if score > top:
-                        top, chosen, middle = score, rule, split
+                    top, chosen, middle = score, rule, split
         if chosen < 0 and not used:
             return 0
         if chosen >= 0:
@@ -251,21 +271,6 @@ def best_derivation(
             if rules[chosen, 0] >= 0:
                 pending.append((rules[chosen, 0], begin, middle))
     return used
-
-
-@jit.kernel
-def best_splits(
-    cells: Cells, best_empty: Floats, left: Ints, right: Ints, begin: int, end: int, scores: Floats
-) -> None:
-    """scores[rule, split - begin]: the best log2 score of a rule's children, split there."""
-    items, start = cells.items, cells.start
-    for rule in range(len(left)):
-        for split in range(begin if right[rule] >= 0 else end, end + 1):
-            score = _best(items, start, best_empty, left[rule], begin, split)
-            if score > -np.inf:
-                scores[rule, split - begin] = score + _best(
-                    items, start, best_empty, right[rule], split, end
-                )
 
 
 @jit.kernel

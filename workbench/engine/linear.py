@@ -86,7 +86,8 @@ def _gmres(matrix: Sparse, constant: Floats) -> Floats:
     for _ in range(_RESTARTS):
         checkpoint()
         residual = constant + matrix.times(solution) - solution
-        if not (error := np.linalg.norm(residual)) > _TOLERANCE * np.linalg.norm(solution):
+        error, goal = np.linalg.norm(residual), _TOLERANCE * np.linalg.norm(solution + constant)
+        if not error > goal:
             return solution + residual
         basis, reduced = np.zeros((_DIRECTIONS + 1, len(constant))), np.eye(_DIRECTIONS + 1)
         basis[0] = residual / error
@@ -96,9 +97,10 @@ def _gmres(matrix: Sparse, constant: Floats) -> Floats:
             direction = direction - overlap @ known
             length = np.linalg.norm(direction)
             reduced[: step + 2, step] -= np.append(overlap, length)
-            if length < _TOLERANCE:
+            system, wanted = reduced[: step + 2, : step + 1], np.append(error, np.zeros(step + 1))
+            mixture = np.linalg.lstsq(system, wanted)[0]
+            if np.linalg.norm(system @ mixture - wanted) < goal or length < _TOLERANCE:
                 break
             basis[step + 1] = direction / length
-        wanted = np.append(error, np.zeros(step + 1))
-        solution += np.linalg.lstsq(reduced[: step + 2, : step + 1], wanted)[0] @ known
+        solution += mixture @ known
     return np.full(len(constant), np.nan)

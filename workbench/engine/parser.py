@@ -4,7 +4,6 @@ import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
-from functools import lru_cache
 from itertools import chain, repeat
 
 import numpy as np
@@ -15,6 +14,7 @@ from workbench.engine.closure import Closure
 from workbench.engine.derivations import Derivations
 from workbench.engine.kernels import Tables
 from workbench.engine.pcfg import NONE, Flags, Floats, Ints, pcfg_of
+from workbench.engine.recent import for_recent_grammars
 from workbench.engine.work import checkpoint
 from workbench.grammar.limits import MAX_TREE_NODES
 from workbench.grammar.model import Grammar
@@ -122,7 +122,8 @@ class Parser:
         binary = binary.where(np.argsort(binary.parent, kind="stable"))
         rule_start = binary.parent.searchsorted(np.arange(self.pcfg.symbol_count + 1))
         rules = np.column_stack([binary.left, binary.right, binary.production])
-        known = rules, rule_start, np.log2(binary.probability), self.closure.best_empty
+        spare = self.closure.spare_scores()
+        known = rules, rule_start, np.log2(binary.probability), self.closure.best_empty, spare
         cells = allocate(tables, max(map(len, sentences), default=0))
         out, parts = np.empty(MAX_TREE_NODES, np.int64), [np.zeros(0, np.int64)]
         ids, at = self._word_ids(sentences), 0
@@ -148,6 +149,6 @@ class Parser:
         return np.fromiter(ids, np.int64)
 
 
-@lru_cache(maxsize=6)
+@for_recent_grammars
 def parser_of(grammar: Grammar) -> Parser:
     return Parser(grammar)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from copy import copy
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain, count
 from operator import itemgetter
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.engine.recent import for_recent_grammars
 from workbench.grammar.model import Grammar, Production
 from workbench.grammar.problem import BrokenFiles, InputError
 from workbench.grammar.wording import did_you_mean
@@ -171,6 +172,6 @@ class Pcfg:
         return binary, total
 
 
-@lru_cache(maxsize=6)
+@for_recent_grammars
 def pcfg_of(grammar: Grammar) -> Pcfg:
     return Pcfg(grammar)

@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from workbench.engine import jit
 from workbench.engine.derivations import Derivations
 from workbench.engine.pcfg import Floats, Ints, Pcfg, pcfg_of
+from workbench.engine.recent import for_recent_grammars
 from workbench.engine.work import checkpoint
 from workbench.grammar.limits import MAX_SENTENCE_WORDS
 from workbench.grammar.model import Grammar, Production
@@ -176,6 +177,6 @@ class Sampler:
         return Derivations(self.pcfg, np.concatenate(parts), ends)
 
 
-@lru_cache(maxsize=6)
+@for_recent_grammars
 def sampler_of(grammar: Grammar) -> Sampler:
     return Sampler(pcfg_of(grammar))

@@ -2,13 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
 from workbench.engine.equations import least_solution
 from workbench.engine.linear import Sparse, solve_linear
 from workbench.engine.pcfg import NONE, BinaryRules, Floats, Pcfg, pcfg_of
+from workbench.engine.recent import for_recent_grammars
 from workbench.grammar.model import Grammar
 
 _ENDLESS = 1e9
@@ -50,7 +51,7 @@ class Termination:
         return self.probability < 1 - 1e-9
 
 
-@lru_cache(maxsize=4)
+@for_recent_grammars
 def termination_of(grammar: Grammar) -> Termination:
     return Termination.of(pcfg_of(grammar))
 

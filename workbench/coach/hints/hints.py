@@ -11,6 +11,7 @@ from workbench.analysis.edits import base_name
 from workbench.coach.advice import Advice, Situation
 from workbench.coach.hints.from_shape import ShapeHints
 from workbench.coach.hints.from_textbook import TextbookHints
+from workbench.coach.referee import referee_of
 from workbench.coach.textbook import Lesson, textbook_of
 from workbench.engine.parser import parser_of
 from workbench.grammar.sentences import Words
@@ -51,7 +52,6 @@ class Hinter:
     """For one sentence that S1 misses."""
 
     def __init__(self, situation: Situation, words: Words) -> None:
-        self._referee = situation.referee
         if situation.team.is_large:  # Only the first few rules can be tried, so none is judged.
             situation = replace(situation, refereed=False)
         self._situation, self.words, referee = situation, words, situation.referee
@@ -61,14 +61,15 @@ class Hinter:
     @cached_property
     def doubted(self) -> bool:
         """Whether the referee rejects the sentence, and the team has not said that it is good."""
-        situation, referee = self._situation, self._referee
+        situation = self._situation
         vouched = situation.marks.get(" ".join(self.words)) or self.words in situation.dev
-        return bool(referee and not vouched and referee.judge([self.words]) == [False])
+        referee = None if vouched else referee_of(situation.team)
+        return bool(referee and referee.judge([self.words]) == [False])
 
     @property
     def doubt(self) -> str:
         """What to say of a sentence that is doubted."""
-        is_english = not self._referee or self._referee.name == "english"
+        is_english = self._situation.team.layout.referee in (None, "english")
         return NOT_ENGLISH if is_english else NOT_ENGLISH.replace("English", "grammatical")
 
     @cached_property
