@@ -14,7 +14,7 @@ from workbench.contest.scoring import SCORES, Scoring, own_test_set
 from workbench.contest.votes import Votes, count_votes
 from workbench.contest.word_list import contest_words
 from workbench.engine.parser import parser_of
-from workbench.engine.pcfg import Flags, Floats
+from workbench.engine.pcfg import Flags, Floats, Ints
 from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Words
 from workbench.team.folder import load_team
@@ -98,7 +98,7 @@ class Results:
         return found if self.test_set else {score: [] for score in found}
 
 
-def parse_test_set(folder: Path, sentences: Sequence[Words]) -> tuple[Flags, Floats, str]:
+def _parse_test_set(folder: Path, sentences: Sequence[Words]) -> tuple[Flags, Floats, str]:
     """What S1 covers, the whole grammar's two log2 scores, and the fault if the team cannot run."""
     try:
         team = load_team(folder)
@@ -114,7 +114,7 @@ def parse_for_all(
 ) -> list[tuple[Flags, Floats, str]]:
     is_long = len(folders) * len(sentences) >= _WORTH_PROCESSES
     arguments = [(folder, sentences) for folder in folders]
-    return list(for_each_team("Scoring teams", parse_test_set, arguments, is_long=is_long))
+    return list(for_each_team("Scoring teams", _parse_test_set, arguments, is_long=is_long))
 
 
 def score_contest(root: Path, scoring: Scoring) -> Results:
@@ -123,10 +123,10 @@ def score_contest(root: Path, scoring: Scoring) -> Results:
     own = own_test_set(scoring.test_file, contest_words(root, contest)) if scoring.test_file else []
     judged = [sentence for sentence, verdict in votes.verdicts.items() if verdict]
     test_set = list(dict.fromkeys([*judged, *own]))
-    for_all = np.isin(np.array(test_set, object), own)
+    for_all = _among(test_set, own)
     sentences = [tuple(sentence.split()) for sentence in test_set]
     lengths = np.array([len(words) for words in sentences])
-    wrote = {e.name: np.isin(np.array(test_set, object), e.sentences) for e in contest.entries}
+    wrote = {entry.name: _among(test_set, entry.sentences) for entry in contest.entries}
     authors = np.sum(list(wrote.values()), axis=0)
     parsed = parse_for_all(
         [root / TEAMS_FOLDER / entry.name for entry in contest.entries], sentences
@@ -144,7 +144,7 @@ def score_contest(root: Path, scoring: Scoring) -> Results:
             int(tested.sum()),
             bits_per_word(log2_probs, int(lengths[tested].sum())),
             fault or (test_set[failures[0]] if len(failures) else ""),
-            {name: (int(covered[own].sum()), int(own.sum())) for name, own in wrote.items()},
+            {name: (int(covered[its].sum()), int(its.sum())) for name, its in wrote.items()},
             [test_set[at] for at in np.flatnonzero(tested & ~covered)],
         )
 
@@ -157,13 +157,21 @@ def score_contest(root: Path, scoring: Scoring) -> Results:
     return Results(contest, votes, test_set, table, stumpers, scoring, len(own))
 
 
+def _among(sentences: Sequence[str], chosen: Sequence[str]) -> Flags:
+    return np.fromiter(map(set(chosen).__contains__, sentences), np.bool_)
+
+
 def _placed(standings: list[Standing], weights: Sequence[float]) -> list[Placed]:
     """A tie on a score shares the mean of the ranks. A tie overall shares the better place."""
-    from scipy.stats import rankdata
-
-    costs = [(-s.grammaticality, -s.recall, round(s.cross_entropy, 9)) for s in standings]
-    ranks = rankdata(costs, axis=0)
+    costs = np.array([(-s.grammaticality, -s.recall, round(s.cross_entropy, 9)) for s in standings])
+    ranks = (_count_lower(costs) + 1 + len(costs) - _count_lower(-costs)) / 2
     means = np.average(ranks, axis=1, weights=weights)
-    places = rankdata(means.round(9), method="min").tolist()
-    rows = map(Placed, map(int, places), map(tuple, ranks.tolist()), standings, means.tolist())
+    places = 1 + _count_lower(means.round(9))
+    rows = map(Placed, places.tolist(), map(tuple, ranks.tolist()), standings, means.tolist())
     return sorted(rows, key=lambda row: (row.place, row.standing.team))
+
+
+def _count_lower(values: Floats) -> Ints:
+    """For each value, how many in its column are lower."""
+    counts: Ints = (values < values[:, None]).sum(axis=1)
+    return counts
