@@ -4,8 +4,8 @@ from workbench.analysis.cky import ChartEntry, CkyTable
 from workbench.analysis.samples import Sample
 from workbench.analysis.scores import Scores
 from workbench.api.explanation import Explanation
+from workbench.api.forecast import Forecast
 from workbench.api.grammar import Grammar, load, loads
-from workbench.api.outlook import Outlook
 from workbench.api.parses import Parse, Parses
 from workbench.grammar.heads import Dependency
 from workbench.grammar.problem import InputError, Problem
@@ -16,9 +16,9 @@ __all__ = [
     "CkyTable",
     "Dependency",
     "Explanation",
+    "Forecast",
     "Grammar",
     "InputError",
-    "Outlook",
     "Parse",
     "Parses",
     "Problem",

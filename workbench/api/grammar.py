@@ -6,6 +6,7 @@ Methods import the engine when they are called, so that each waits only for what
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from workbench.analysis.cky import CkyTable, cky_table
 from workbench.analysis.samples import Sample, samples
 from workbench.analysis.scores import Scores, score_team
 from workbench.api.explanation import Explanation, explain
-from workbench.api.outlook import Outlook, outlook
+from workbench.api.forecast import Forecast, forecast_for
 from workbench.api.parses import Parses, best_parses
 from workbench.grammar.lines import NLTK_NOTATION
 from workbench.grammar.nltk_reader import translate
@@ -46,7 +47,7 @@ class Grammar:
     def words(self, sentence: Said) -> Words:
         """How a sentence is read: `The king rides.` is `the king rides .`"""
         if isinstance(sentence, str):
-            words = tokenize_typed(sentence, self.team.vocabulary.union(self.team.whole.words))
+            words = tokenize_typed(sentence, self._known_words)
         else:
             words = tuple(sentence)
         if not words:
@@ -112,9 +113,13 @@ class Grammar:
         team.require_help()
         return explain(team, self._marks(), self.words(sentence), hints)
 
-    def forecast(self) -> Outlook:
+    def forecast(self) -> Forecast:
         """Estimates of the contest's three scores, and what to practise."""
-        return outlook(self._readable(), self._marks(), has_history=self._has_folder)
+        return forecast_for(self._readable(), self._marks(), has_history=self._has_folder)
+
+    @cached_property
+    def _known_words(self) -> frozenset[str]:
+        return self.team.vocabulary.union(self.team.whole.words)
 
     def _readable(self) -> Team:
         self.team.require_readable()

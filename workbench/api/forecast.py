@@ -10,18 +10,18 @@ from workbench.team.folder import Team
 from workbench.team.history import History
 
 if TYPE_CHECKING:
-    from workbench.coach.forecast import Forecast
+    from workbench.coach.forecast import Forecast as Estimates
     from workbench.coach.practice import Progress
 
 _SHOWN = 5
 
 
 @dataclass(frozen=True, repr=False)
-class Outlook:
+class Forecast:
     """The contest's three scores as the referee expects them. Shares run from 0 to 1."""
 
-    now: "Forecast"
-    before: "Forecast | None"
+    now: "Estimates"
+    before: "Estimates | None"
     """Of the last save that differs."""
     constructions: list["Progress"]
     """Most to gain first."""
@@ -50,7 +50,7 @@ class Outlook:
     @property
     def drop(self) -> str | None:
         """The line at fault, if grammaticality has fallen sharply."""
-        return self.now.cause_of_drop(self.before) or None if self.before else None
+        return (self.now.cause_of_drop(self.before) or None) if self.before else None
 
     def lines(self) -> list[str]:
         from workbench.coach.forecast import explanation
@@ -88,14 +88,14 @@ class Outlook:
         }
 
 
-def outlook(team: Team, marks: Mapping[str, bool], *, has_history: bool) -> Outlook:
+def forecast_for(team: Team, marks: Mapping[str, bool], *, has_history: bool) -> Forecast:
     from workbench.coach.forecast import forecast, why_no_forecast
     from workbench.coach.practice import checklist
 
     if not (now := forecast(team, marks)):
         raise InputError(why_no_forecast(team))
     earlier = _last_other_save(team) if has_history else None
-    return Outlook(now, forecast(earlier, marks) if earlier else None, checklist(team))
+    return Forecast(now, forecast(earlier, marks) if earlier else None, checklist(team))
 
 
 def _last_other_save(team: Team) -> Team | None:
