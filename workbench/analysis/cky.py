@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from workbench.analysis.scores import finite
 from workbench.grammar.sentences import Words
@@ -12,6 +13,9 @@ from workbench.grammar.tree import Tree
 from workbench.grammar.triangle import Span, Triangle
 from workbench.grammar.wording import show_probability
 from workbench.team.folder import Team
+
+if TYPE_CHECKING:
+    from workbench.analysis.parses import PhraseChart
 
 COLUMNS = ("Symbol", ">Best", ">Inside", ">Outside", ">In parse", "Backpointer")
 LEGEND = (
@@ -30,7 +34,8 @@ class Child(NamedTuple):
     is_word: bool
 
 
-class ChartEntry(NamedTuple):
+@dataclass(frozen=True)
+class ChartEntry:
     """One symbol over the words from `begin` up to `end`."""
 
     symbol: str
@@ -42,8 +47,12 @@ class ChartEntry(NamedTuple):
     chance: float | None
     """That the phrase is in the parse. None if the sentence has no parse."""
     in_best_parse: bool
-    tree: Tree
-    """Its best one."""
+    _phrases: "PhraseChart" = field(repr=False, compare=False)
+
+    @property
+    def tree(self) -> Tree:
+        """Its best one. A large grammar has far too many entries to build them all beforehand."""
+        return self._phrases.tree(self.symbol, self.begin, self.end)
 
     @property
     def best(self) -> float:
@@ -109,13 +118,16 @@ class CkyTable:
     def __iter__(self) -> Iterator[ChartEntry]:
         return (entry for cell in self.cells.values() for entry in cell.values())
 
-    def triangle(self, width: int, depth: int = _MOST_IN_A_CELL, *, ruled: bool = True) -> Triangle:
-        """With best probabilities, where they fit the width. `depth` is a cell's most lines."""
-        texts = {
+    @cached_property
+    def _labels(self) -> dict[Span, list[tuple[str, str]]]:
+        return {
             span: [(e.starred, show_probability(e.log2_best)) for e in cell.values()]
             for span, cell in self.cells.items()
         }
-        return Triangle(self.words, texts, width, depth, ruled=ruled)
+
+    def triangle(self, width: int, depth: int = _MOST_IN_A_CELL, *, ruled: bool = True) -> Triangle:
+        """With best probabilities, where they fit the width. `depth` is a cell's most lines."""
+        return Triangle(self.words, self._labels, width, depth, ruled=ruled)
 
     def lines(self, width: int) -> list[str]:
         rows = ([f"{entry.begin}-{entry.end}", *entry.row()] for entry in self)
@@ -148,7 +160,7 @@ def cky_table(team: Team, words: Words, start: str | None = None) -> CkyTable:
                 log2_outside,
                 chance if best else None,
                 (symbol, span) in chosen,
-                phrases.tree(symbol, *span),
+                phrases,
             )
 
     def rank(entry: ChartEntry) -> tuple[bool, bool, float]:

@@ -81,9 +81,9 @@ class Triangle:
 
 
 def _cell_lines(entries: Sequence[tuple[str, str]], depth: int, figures: bool) -> list[str]:
-    lines = [printable(f"{symbol} {figure}" if figures else symbol) for symbol, figure in entries]
-    if len(lines) <= depth:
+    lines = [printable(" ".join(entry) if figures else entry[0]) for entry in entries[:depth]]
+    if len(entries) <= depth:
         return lines
     if depth == 1:
-        return [f"{lines[0]} +{len(lines) - 1}"]
-    return [*lines[: depth - 1], f"+{len(lines) - depth + 1} more"]
+        return [f"{lines[0]} +{len(entries) - 1}"]
+    return [*lines[:-1], f"+{len(entries) - depth + 1} more"]

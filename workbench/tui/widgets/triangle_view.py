@@ -31,6 +31,7 @@ class TriangleView(ScrollView, can_focus=False):
     def __init__(self, table: CkyTable) -> None:
         super().__init__()
         self._table, self._rows, self._span = table, list[list[Part]](), (0, 1)
+        self._in_best_parse = {(entry.begin, entry.end) for entry in table if entry.in_best_parse}
 
     def fit(self, screen: Size) -> None:
         room = int(screen.height * _SHARE_OF_SCREEN)
@@ -71,11 +72,7 @@ class TriangleView(ScrollView, can_focus=False):
         segments = []
         for text, span in self._rows[row] if row < len(self._rows) else ():
             role: Role = "word" if not row else "dim" if not span else "symbol"
-            role = (
-                "warn"
-                if span and any(e.in_best_parse for e in self._table[span].values())
-                else role
-            )
+            role = "warn" if span in self._in_best_parse else role
             style = base + style_of(self.app, role) + Style(reverse=span == self._span)
             segments.append(Segment(text, style))
         return Strip(segments).crop_extend(left, left + self.size.width, base)
