@@ -46,18 +46,7 @@ def _copies(grammars: Mapping[str, Grammar], wanted: Collection[str]) -> dict[st
     english, starter = (
         Skeleton(team_of_texts(grammar_texts(n)).s1) for n in ("english", "starter")
     )
-    flags: dict[str, list[str]] = defaultdict(list)
-    for name in wanted:
-        # Rules added to the English grammar make it no less a copy.
-        size = len(english.phrasal)
-        if (
-            share := shared_rules(english, skeletons[name], _NEAR_COPY * size) / size
-        ) >= _NEAR_COPY:
-            flags[name].append(
-                f"A near copy of cgw's English grammar: it has {share:.0%} of its phrase rules."
-            )
-        elif _likeness(skeletons[name], starter) >= _NEAR_COPY:
-            flags[name].append("Its phrase rules are still nearly those of cgw's starter.")
+    flags = {name: [*_from_cgw(each, english, starter)] for name, each in skeletons.items()}
     pairs = [
         pair
         for pair in combinations(skeletons, 2)
@@ -74,6 +63,14 @@ def _copies(grammars: Mapping[str, Grammar], wanted: Collection[str]) -> dict[st
             f"A near copy, by the phrase rules that they share, of {listed(others)}."
         )
     return flags
+
+
+def _from_cgw(own: Skeleton, english: Skeleton, starter: Skeleton) -> Iterator[str]:
+    size = len(english.phrasal)  # Rules added to the English grammar make it no less a copy.
+    if (share := shared_rules(english, own, _NEAR_COPY * size) / size) >= _NEAR_COPY:
+        yield f"A near copy of cgw's English grammar: it has {share:.0%} of its phrase rules."
+    elif _likeness(own, starter) >= _NEAR_COPY:
+        yield "Its phrase rules are still nearly those of cgw's starter."
 
 
 def _likeness(one: Skeleton, other: Skeleton) -> float:
