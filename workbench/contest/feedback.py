@@ -16,8 +16,8 @@ from workbench.team.files import write_files
 from workbench.team.marks import CONTEST_MARKS_FILE, marks_text
 
 FEEDBACK_FOLDER, PAGE_FILE = "feedback", "feedback.html"
-_WORTH_PROCESSES = 1_000
-"""Sentences to explain. Below this, starting more processes costs more than it saves."""
+_WORTH_PROCESSES, _MISSES_A_REJECTION = 1_000, 40
+"""In misses to explain. Below this, starting more processes costs more than it saves."""
 
 
 class Judged(NamedTuple):
@@ -70,7 +70,9 @@ def _explain_all(
         )
         for row, own in zip(results.table, marks, strict=True)
     ]
-    is_long = sum(len(row.standing.missed) for row in results.table) >= _WORTH_PROCESSES
+    missed = sum(len(row.standing.missed) for row in results.table)
+    rejected = sum(not verdict for own in marks for verdict in own.values())
+    is_long = missed + _MISSES_A_REJECTION * rejected >= _WORTH_PROCESSES
     return for_each_team("Writing feedback for teams", explain, arguments, is_long=is_long)
 
 

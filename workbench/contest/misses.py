@@ -84,9 +84,11 @@ class _Grouper:
     def lessons(self, words: Words) -> list[Lesson]:
         """The likeliest first. The coach may misread a team's symbols, so its results check it."""
         used, rates, lacking = _lessons_in(self._referee, words), self._lesson_rates, []
-        with suppress(InputError):  # It is past one of the coach's limits.
-            lacking = Hinter(self._situation, words).lessons() if used else []
         doubtful = [each for each in used if rates[each] > 0.5]
+        if not used or len(doubtful) == 1:  # The coach is slow, and would have nothing to choose.
+            return doubtful
+        with suppress(InputError):  # It is past one of the coach's limits.
+            lacking = Hinter(self._situation, words).lessons()
         suspects = [each for each in lacking if each in doubtful] or doubtful or lacking
         return sorted(suspects, key=lambda each: -rates.get(each, 0))[:_MOST_NAMED]
 

@@ -1,5 +1,6 @@
 """The same work for every team, on all cores where that pays."""
 
+import gc
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -16,7 +17,12 @@ def for_each_team(
 ) -> Iterator[Result]:
     """In the teams' order, with progress."""
     cores = min(os.cpu_count() or 1, len(arguments), 32)
-    pool = ProcessPoolExecutor(cores, get_context("spawn")) if is_long else None
+    pool = None
+    if is_long and cores > 1:
+        # A new process would sweep for garbage as often as Python's default says.
+        pool = ProcessPoolExecutor(
+            cores, get_context("spawn"), gc.set_threshold, gc.get_threshold()
+        )
     try:
         results = (pool.map if pool else map)(work, *zip(*arguments, strict=True))
         for done, result in enumerate(results, 1):
