@@ -1,10 +1,10 @@
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from workbench.cli.common import Folder, note, say, working
-from workbench.export.graders import GRADERS, Target
+from workbench.export.graders import GRADERS, Form, LayoutName, Target
 from workbench.grammar.problem import InputError
 from workbench.team.folder import load_team
 from workbench.team.settings import SETTINGS_FILE, store_setting
@@ -24,11 +24,11 @@ def export(
         ),
     ] = None,
     form: Annotated[
-        Literal["plain", "binary", "cnf", "strict"] | None,
+        Form | None,
         typer.Option(help="For other tools. strict suits CKY homework. Default: plain."),
     ] = None,
     layout: Annotated[
-        Literal["three", "five"] | None,
+        LayoutName | None,
         typer.Option(help="Three files or five. Default: as in FOLDER."),
     ] = None,
     start: Annotated[

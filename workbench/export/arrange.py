@@ -1,10 +1,10 @@
 """Arranges a folder's two grammars as one set of rules, for the layout that is asked for."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import PurePath
-from typing import Literal
 
 from workbench.analysis.problems.clashes import differently_defined
+from workbench.export.graders import LayoutName
 from workbench.grammar.graph import reachable
 from workbench.grammar.model import Grammar, Rule
 from workbench.grammar.names import fresh_name, name_for_word
@@ -19,7 +19,6 @@ from workbench.team.folder import Team
 from workbench.team.layout import FIVE_FILES, THREE_FILES
 from workbench.team.start_symbol import START_SYMBOLS
 
-LayoutName = Literal["three", "five"]
 _MERGED_INTO = {"Top.gr": "S1.gr", "S1_Vocab.gr": "Vocab.gr", BACKOFF_VOCABULARY_FILE: "Vocab.gr"}
 
 
@@ -127,16 +126,10 @@ def renamed(grammar: Grammar, names: Mapping[str, str]) -> list[Rule]:
 def _five_files(s1: list[Rule], rest: list[Rule], start: str) -> list[Rule]:
     tags = Grammar((*s1, *rest), start).tags - {MAIN_SYMBOL}
 
-    def placed(rules: Iterable[Rule], side: str) -> list[Rule]:
-        return [
-            rule._replace(
-                file="Top.gr"
-                if rule.lhs == start
-                else f"{side}_Vocab.gr"
-                if rule.lhs in tags
-                else f"{side}.gr"
-            )
-            for rule in rules
-        ]
+    def file_of(rule: Rule, side: str) -> str:
+        if rule.lhs == start:
+            return "Top.gr"
+        return f"{side}_Vocab.gr" if rule.lhs in tags else f"{side}.gr"
 
-    return placed(s1, MAIN_SYMBOL) + placed(rest, BACKOFF_SYMBOL)
+    sides = (MAIN_SYMBOL, s1), (BACKOFF_SYMBOL, rest)
+    return [rule._replace(file=file_of(rule, side)) for side, rules in sides for rule in rules]

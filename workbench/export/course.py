@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain
 
 from workbench.export.arrange import Arranger
-from workbench.export.forms import Rewriter
+from workbench.export.forms import normal_form
 from workbench.export.graders import Grader
 from workbench.export.texts import grammar_texts, sentence_and_word_texts
 from workbench.grammar.model import Grammar, Rule
@@ -60,14 +60,11 @@ def hand_in(team: Team, grader: Grader) -> HandIn:
     # Five files keep S1 apart from the rest, which every course's sampler needs in some way.
     arranger = Arranger(team, "five", grader.can_spell)
     source = arranger.arranged(grader.start)
-    rewriter = Rewriter(source, arranger.taken)
-    rewriter.normalise(grader.form)
-    result = rewriter.grammar()
+    result = normal_form(source, grader.form, arranger.taken)
     if grader.files == THREE_FILES:
         result = _in_three_files(result, team, grader, arranger.scored_main)
     texts = grammar_texts(result, source, grader.form, grader.files, arrows=grader.arrows)
-    sentence_file = grader.sentence_file if team.sentences else None
-    texts |= sentence_and_word_texts(team, sentence_file, grader.word_file)
+    texts |= sentence_and_word_texts(team, grader.sentence_file, grader.word_file)
     return HandIn(grader, texts, arranger.scored_main)
 
 

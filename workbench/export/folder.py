@@ -1,27 +1,25 @@
 """Writes a folder for a grader. Nothing is written until it has been read back and checked."""
 
-import json
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from workbench.analysis.scores import score_team
 from workbench.engine.work import checkpoint
-from workbench.export.arrange import Arranger, LayoutName
+from workbench.export.arrange import Arranger
 from workbench.export.course import hand_in
-from workbench.export.forms import Form, Rewriter
-from workbench.export.graders import GRADERS, NLTK
+from workbench.export.forms import normal_form
+from workbench.export.graders import GRADERS, NLTK, Form, LayoutName
 from workbench.export.nltk_writer import export_nltk
 from workbench.export.readback import require_same
 from workbench.export.refusals import require_exportable, require_fit_for, require_usable_start
 from workbench.export.report import course_report, form_report
 from workbench.export.strict import export_strict
-from workbench.export.texts import grammar_texts, sentence_and_word_texts
+from workbench.export.texts import grammar_texts, sentence_and_word_texts, settings_texts
 from workbench.grammar.problem import InputError
 from workbench.grammar.wording import counted, listed
 from workbench.team.files import create_folder, require_unused
 from workbench.team.folder import Team, load_team
 from workbench.team.layout import SENTENCE_FILES, WORD_FILES
-from workbench.team.settings import SETTINGS_FILE
 from workbench.team.start_symbol import START_SYMBOLS
 
 
@@ -67,13 +65,11 @@ def export_folder(
     checkpoint("Rewriting the rules")
     arranger = Arranger(team, layout)
     source = arranger.arranged(start)
-    rewriter = Rewriter(source, arranger.taken)
-    rewriter.normalise(form)
-    result = rewriter.grammar()
+    result = normal_form(source, form, arranger.taken)
     texts = grammar_texts(result, source, form, arranger.required_files) | _other_files(team)
     candidates = START_SYMBOLS[:1] if arranger.five else START_SYMBOLS
     if start != next((symbol for symbol in candidates if symbol in result.by_lhs), None):
-        texts[SETTINGS_FILE] = f"start = {json.dumps(start, ensure_ascii=False)}\n"
+        texts |= settings_texts(start)
 
     checkpoint("Reading the export back")
     with TemporaryDirectory(prefix="cgw-") as trial:

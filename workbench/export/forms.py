@@ -1,10 +1,9 @@
 """Normal forms. Each step keeps every sentence's probability, but for the empty one's share."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 from itertools import product
-from typing import Literal
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from workbench.engine.equations import least_solution
 from workbench.engine.pcfg import Pcfg
 from workbench.engine.termination import termination_of
 from workbench.engine.work import checkpoint
+from workbench.export.graders import Form
 from workbench.grammar.graph import components
 from workbench.grammar.limits import MAX_RULES
 from workbench.grammar.model import Grammar, Rule
@@ -19,7 +19,6 @@ from workbench.grammar.names import fresh_name, name_for_word
 from workbench.grammar.problem import InputError
 from workbench.team.backoff import is_backoff_file
 
-Form = Literal["plain", "binary", "cnf", "strict"]
 Rhs = tuple[str, ...]
 
 _MOST_OPTIONAL_CHILDREN = 5
@@ -34,10 +33,17 @@ class Option:
     file: str
 
 
+def normal_form(grammar: Grammar, form: Form, reserved: Set[str] = frozenset()) -> Grammar:
+    """Its weights are probabilities, and no new symbol has a reserved name."""
+    rewriter = Rewriter(grammar, reserved)
+    rewriter.normalise(form)
+    return rewriter.grammar()
+
+
 class Rewriter:
     """A PCFG being rewritten. No tag in it may have the name of a word."""
 
-    def __init__(self, grammar: Grammar, reserved: set[str]) -> None:
+    def __init__(self, grammar: Grammar, reserved: Set[str]) -> None:
         self.start = grammar.start
         self._taken = {*reserved, *grammar.nonterminals, *grammar.words}
         self._helpers: dict[tuple[Rhs, str], str] = {}

@@ -1,4 +1,4 @@
-"""What each course's tools read, and how they score and sample. It needs no NumPy."""
+"""The targets of an export, and how each course's tools score and sample. It needs no NumPy."""
 
 import math
 import re
@@ -14,6 +14,8 @@ from workbench.team.layout import FIVE_FILES, THREE_FILES
 Target = Literal["mit", "stanford", "jar", "sfu", "nltk"]
 NLTK = "nltk"
 """The one target that grades no contest, and so is not remembered."""
+Form = Literal["plain", "binary", "cnf", "strict"]
+LayoutName = Literal["three", "five"]
 
 # compile.py takes e-mail for the empty string e followed by -mail, and splits at the first arrow.
 _MISREAD_AFTER_ARROW = re.compile(r"^e\b|->|\[.*\?", re.ASCII)

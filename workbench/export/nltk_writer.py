@@ -10,7 +10,7 @@ import numpy as np
 from workbench.engine.pcfg import pcfg_of
 from workbench.engine.work import checkpoint
 from workbench.export.arrange import renamed
-from workbench.export.forms import Rewriter, empty_probabilities
+from workbench.export.forms import empty_probabilities, normal_form
 from workbench.export.readback import require_same
 from workbench.export.refusals import REFUSED, require_exportable
 from workbench.export.texts import sentence_and_word_texts
@@ -21,7 +21,7 @@ from workbench.grammar.problem import BrokenFiles, InputError
 from workbench.grammar.wording import counted, listed
 from workbench.team.files import create_folder, require_unused
 from workbench.team.folder import Team, team_of_texts
-from workbench.team.layout import NLTK_ENDINGS, SENTENCE_FILES, WORD_FILES
+from workbench.team.layout import NLTK_ENDINGS
 
 _WHOLE_FILE, _S1_FILE = "grammar.pcfg", "S1.pcfg"
 _NAME = re.compile(r"[\w/](?:[\w/^<>]|-(?!>))*")
@@ -49,8 +49,7 @@ def export_nltk(team: Team, out: Path) -> list[str]:
     first = next(iter(read))
     require_same(team, read[first], read.get(_S1_FILE), "First mend what cgw check lists.")
     if not one_file:
-        sentences = SENTENCE_FILES[0] if team.sentences else None
-        texts |= sentence_and_word_texts(team, sentences, WORD_FILES[1])
+        texts |= sentence_and_word_texts(team)
     folder = out.parent if one_file else out
     create_folder(folder, texts)
     return [
@@ -123,9 +122,7 @@ def _without_empty_phrases(grammar: Grammar) -> Grammar:
     empty = empty_probabilities(grammar)[grammar.start]
     if math.isclose(empty, 1):
         return grammar
-    rewriter = Rewriter(grammar, set())
-    rewriter.normalise("plain")
-    result = rewriter.grammar()
+    result = normal_form(grammar, "plain")
     if not empty:
         return result
     top = fresh_name(f"{grammar.start}_or_empty", {*result.nonterminals, *result.words})

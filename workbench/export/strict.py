@@ -1,21 +1,18 @@
 """Strict Chomsky normal form, in one file, for the parser of a CKY homework."""
 
-import json
 from pathlib import Path
 
 from workbench.engine.work import checkpoint
 from workbench.export.arrange import Arranger
-from workbench.export.forms import Rewriter
+from workbench.export.forms import normal_form
 from workbench.export.readback import require_same
 from workbench.export.refusals import require_exportable, require_usable_start
 from workbench.export.report import source_lines
-from workbench.export.texts import grammar_texts, sentence_and_word_texts
+from workbench.export.texts import grammar_texts, sentence_and_word_texts, settings_texts
 from workbench.grammar.model import Grammar
 from workbench.grammar.wording import counted, listed
 from workbench.team.files import create_folder, require_unused
 from workbench.team.folder import Team, team_of_texts
-from workbench.team.layout import SENTENCE_FILES, WORD_FILES
-from workbench.team.settings import SETTINGS_FILE
 
 _FILE = "grammar.gr"
 
@@ -28,9 +25,7 @@ def export_strict(team: Team, out: Path, start: str | None = None) -> list[str]:
     require_usable_start(team, start)
     checkpoint("Rewriting the rules")
     arranger = Arranger(team, "three")
-    rewriter = Rewriter(arranger.arranged(start), arranger.taken)
-    rewriter.normalise("strict")
-    rewritten = rewriter.grammar()
+    rewritten = normal_form(arranger.arranged(start), "strict", arranger.taken)
     live = rewritten.reachable()
     rules = (rule._replace(file=_FILE) for rule in rewritten.rules if rule.lhs in live)
     result = Grammar(tuple(sorted(rules, key=lambda rule: rule.lhs != start)), start)
@@ -39,9 +34,7 @@ def export_strict(team: Team, out: Path, start: str | None = None) -> list[str]:
     checkpoint("Reading the export back")
     read_back = Grammar(team_of_texts(texts).whole.rules, start)
     require_same(team, read_back, None, "First mend what cgw check lists.")
-    sentences = SENTENCE_FILES[0] if team.sentences else None
-    texts |= sentence_and_word_texts(team, sentences, WORD_FILES[1])
-    texts[SETTINGS_FILE] = f"start = {json.dumps(start, ensure_ascii=False)}\n"
+    texts |= sentence_and_word_texts(team) | settings_texts(start)
     create_folder(out, texts)
     mixed = (
         f"It also gives up the line between S1 and S2, whose rules {start} now holds side by side. "

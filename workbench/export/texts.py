@@ -1,14 +1,17 @@
 """The texts of an export's files."""
 
+import json
 import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from workbench.export.forms import Form
+from workbench.export.graders import Form
 from workbench.grammar.model import Grammar, Rule
 from workbench.grammar.writing import append_lines, format_rule
 from workbench.team.folder import Team
+from workbench.team.layout import SENTENCE_FILES, WORD_FILES
+from workbench.team.settings import SETTINGS_FILE
 
 _SMALLEST_INTEGER = 10**7
 _ARROW_LINE = "1\tNP\t-> Noun"
@@ -28,14 +31,18 @@ def grammar_texts(
 
 
 def sentence_and_word_texts(
-    team: Team, sentence_file: str | None, word_file: str
+    team: Team, sentence_file: str | None = SENTENCE_FILES[0], word_file: str = WORD_FILES[1]
 ) -> dict[str, str]:
     texts = {}
-    if sentence_file:
+    if sentence_file and (team.sentences or team.layout.sentence_file):
         texts[sentence_file] = append_lines("", (sentence.text for sentence in team.sentences))
     if team.allowed_words:
         texts[word_file] = append_lines("", sorted(team.allowed_words))
     return texts
+
+
+def settings_texts(start: str) -> dict[str, str]:
+    return {SETTINGS_FILE: f"start = {json.dumps(start, ensure_ascii=False)}\n"}
 
 
 def _weights(rules: Sequence[Rule], total: float, form: Form) -> list[str]:
