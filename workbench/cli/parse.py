@@ -2,6 +2,7 @@ import json
 import shutil
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -93,7 +94,10 @@ def _stdin(lines_up: bool) -> Iterator[Sentence]:
     if sys.stdin.isatty():
         note("Type one sentence a line. Ctrl+C ends this.")
     for number, data in enumerate(sys.stdin.buffer, 1):
-        line = normalised(decode(data, "stdin"))
+        try:
+            line = normalised(decode(data, "stdin"))
+        except BrokenFiles as error:
+            raise BrokenFiles(replace(each, line=number) for each in error.problems) from None
         if read_sentences("stdin", line):
             yield Sentence(tuple(line.split()), "stdin", number)
         elif lines_up:  # A blank line or a comment is passed on.
