@@ -39,7 +39,7 @@ def collect(
         str, typer.Option(metavar="NAMES", help="Separated by commas. Default: the teams.")
     ] = "",
     judges_per_sentence: Annotated[
-        int | None, typer.Option(min=1, help="Votes on each sentence. Default: 3, if there are.")
+        int | None, typer.Option(min=1, help="Default: 3, or fewer in a small class.")
     ] = None,
     seed: Annotated[int | None, typer.Option(help="Default: a random one, recorded.")] = None,
     practice: Annotated[
@@ -53,9 +53,9 @@ def collect(
 
     names = [name.strip() for name in judges.split(",") if name.strip()]
     seed = secrets.randbelow(10**9) if seed is None else seed
-    rules = collecting.Rules(seed, words, roster, samples, judges_per_sentence, names, practice)
+    setup = collecting.Setup(seed, words, roster, samples, judges_per_sentence, names, practice)
     with working():
-        made, report = collecting.collect(teams, root, rules)
+        made, report = collecting.collect(teams, root, setup)
     say(*report, "", f"This report is kept in {root / REPORT_FILE}.")
     if practice:
         say(f"The samples for a practice round are in {root / collecting.PRACTICE_FILE}.")

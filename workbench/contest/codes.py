@@ -4,7 +4,7 @@ import secrets
 from dataclasses import replace
 
 from workbench.contest.pages import render
-from workbench.contest.record import Contest
+from workbench.contest.record import RECORD_FILE, Contest
 from workbench.contest.sheets import as_text, csv_text
 
 SLIPS_FILE, CODES_FILE = "codes.html", "codes.csv"
@@ -35,10 +35,12 @@ def with_codes(contest: Contest) -> Contest:
     return replace(contest, ballots=ballots, secret=contest.secret or secrets.token_hex(16))
 
 
-def code_files(contest: Contest) -> dict[str, str]:
+def record_files(contest: Contest) -> dict[str, str]:
+    """The record, with the slips and the list of codes that must match it."""
     ballots = sorted(contest.ballots, key=lambda ballot: (ballot.team or "", ballot.judge))
     rows = [[as_text(b.judge), as_text(b.team or ""), b.code, as_text(b.file)] for b in ballots]
     return {
         SLIPS_FILE: render("codes.html", ballots=ballots),
         CODES_FILE: csv_text([("judge", "team", "code", "ballot"), *rows]),
+        RECORD_FILE: contest.as_text(),
     }

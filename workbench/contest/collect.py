@@ -2,25 +2,31 @@
 
 import random
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from workbench.contest.assignment import outsiders
 from workbench.contest.ballots import blank_ballot
-from workbench.contest.codes import code_files, with_codes
-from workbench.contest.dealing import dealt, empty_ballots, judges_of
+from workbench.contest.codes import record_files, with_codes
+from workbench.contest.dealing import dealt, empty_ballots
 from workbench.contest.entering import OUTSIDE_THE_LIST, enter, folder_name
-from workbench.contest.record import BALLOTS_FOLDER, RECORD_FILE, TEAMS_FOLDER, Contest, Entry
+from workbench.contest.record import BALLOTS_FOLDER, TEAMS_FOLDER, Contest, Entry
 from workbench.contest.review import reviewed
 from workbench.contest.roster import Judge, read_roster, team_named
 from workbench.contest.submissions import Download, Submission
-from workbench.contest.summary import REPORT_FILE, left_out_lines, summary_lines
+from workbench.contest.summary import (
+    REPORT_FILE,
+    judge_lines,
+    left_out_lines,
+    naming_lines,
+    summary_lines,
+)
 from workbench.contest.word_list import WordList, shared_word_list, word_list_in
 from workbench.engine.work import checkpoint
 from workbench.grammar.problem import InputError
-from workbench.grammar.wording import counted, did_you_mean, listed, printable
+from workbench.grammar.wording import counted, printable
 from workbench.grammar.writing import append_lines
 from workbench.team.files import create_folder, require_unused
 
@@ -29,7 +35,7 @@ _USUAL_JUDGES = 3
 
 
 @dataclass(frozen=True)
-class Rules:
+class Setup:
     """The instructor's choices for a contest."""
 
     seed: int
@@ -50,18 +56,18 @@ class Collected(NamedTuple):
     report: list[str]
 
 
-def collect(teams: Path, root: Path, rules: Rules) -> Collected:
+def collect(teams: Path, root: Path, setup: Setup) -> Collected:
     """The contest is built aside and moved into place, so a failure leaves nothing behind."""
     require_unused(root)
-    students = read_roster(rules.roster_file) if rules.roster_file else []
+    students = read_roster(setup.roster_file) if setup.roster_file else []
     roster = [Judge(name, team and folder_name(team)) for name, team in students]
     try:
         root.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".cgw-", dir=root.parent) as scratch:
-            own_files = filter(None, [root, rules.word_file, rules.roster_file])
+            own_files = filter(None, [root, setup.word_file, setup.roster_file])
             download = Download(Path(scratch, "download"), tuple(own_files))
             download.read_class(teams)
-            collected = _build(download, roster, Path(scratch, "contest"), rules)
+            collected = _build(download, roster, Path(scratch, "contest"), setup)
             if root.exists():
                 root.rmdir()
             Path(scratch, "contest").rename(root)
@@ -72,8 +78,8 @@ def collect(teams: Path, root: Path, rules: Rules) -> Collected:
     return collected
 
 
-def _build(download: Download, roster: list[Judge], root: Path, rules: Rules) -> Collected:
-    word_list, teams = _word_list(download, rules), _by_team(download.submissions, roster)
+def _build(download: Download, roster: list[Judge], root: Path, setup: Setup) -> Collected:
+    word_list, teams = _word_list(download, setup), _by_team(download.submissions, roster)
     entries, grammars, excluded, skipped = [], {}, {}, dict(download.skipped)
     for done, (name, submissions) in enumerate(teams.items()):
         checkpoint("Collecting teams", done, len(teams))
@@ -83,7 +89,7 @@ def _build(download: Download, roster: list[Judge], root: Path, rules: Rules) ->
                 unused[submission.source] = f"The team {name} was entered from {entry.source}."
                 continue
             try:
-                entry, team = enter(submission, frozen, word_list.words, rules.seed, rules.samples)
+                entry, team = enter(submission, frozen, word_list.words, setup.seed, setup.samples)
                 entries.append(entry)
                 grammars[name] = team.s1
             except InputError as error:
@@ -95,24 +101,25 @@ def _build(download: Download, roster: list[Judge], root: Path, rules: Rules) ->
     for name in dict.fromkeys(team for _, team in roster if team and team not in teams):
         excluded[name] = "It is on the roster, but no submission has its name or a member's."
 
-    judges = _judges(list(teams), roster, rules)
-    per_sentence = rules.judges_per_sentence or _most_judges(entries, judges, rules)
+    judges = _judges(list(teams), roster, setup)
+    per_sentence = setup.judges_per_sentence or _most_judges(entries, judges, setup)
     contest = Contest(
-        rules.seed, rules.samples, per_sentence, entries, excluded, empty_ballots(judges), skipped
+        setup.seed, setup.samples, per_sentence, entries, excluded, empty_ballots(judges), skipped
     )
     _require_a_contest(contest, word_list)
-    dice = random.Random(f"ballots {rules.seed}")
+    dice = random.Random(f"ballots {setup.seed}")
     contest = with_codes(dealt(contest, dice))
     contest = replace(contest, entries=reviewed(entries, grammars, grammars))
     report = [
         f"Word list: {word_list.origin}, {counted(len(word_list.words), 'word')}. "
-        f"Seed: {rules.seed}.",
+        f"Seed: {setup.seed}.",
         *summary_lines(contest),
-        *_about_the_judges(contest, list(teams), roster),
+        *judge_lines(contest, list(teams), roster),
+        *naming_lines([e.name for e in entries if teams[e.name][0].is_named_by_platform], roster),
     ]
-    texts = code_files(contest) | {RECORD_FILE: contest.as_text()}
+    texts = record_files(contest)
     texts[REPORT_FILE] = printable("\n".join(report)) + "\n"
-    if rules.practice:
+    if setup.practice:
         sentences = sorted(contest.authors)
         texts[PRACTICE_FILE] = append_lines("", dice.sample(sentences, len(sentences)))
     create_folder(root / BALLOTS_FOLDER, {b.file: blank_ballot(b.items) for b in contest.ballots})
@@ -120,9 +127,9 @@ def _build(download: Download, roster: list[Judge], root: Path, rules: Rules) ->
     return Collected(contest, report)
 
 
-def _word_list(download: Download, rules: Rules) -> WordList:
-    if rules.word_file:
-        return word_list_in(rules.word_file, str(rules.word_file))
+def _word_list(download: Download, setup: Setup) -> WordList:
+    if setup.word_file:
+        return word_list_in(setup.word_file, str(setup.word_file))
     if download.word_file:
         return word_list_in(download.word_file, f"{download.word_file.name} beside the teams")
     return shared_word_list([each.folder for each in download.submissions if each.folder])
@@ -149,17 +156,17 @@ def _saved_at(submission: Submission) -> float:
     return max((path.lstat().st_mtime for path in files), default=0)
 
 
-def _judges(teams: list[str], roster: list[Judge], rules: Rules) -> list[Judge]:
+def _judges(teams: list[str], roster: list[Judge], setup: Setup) -> list[Judge]:
     """A team judges whether or not it loaded, and also if the roster forgot it."""
     listed_teams = {team for _, team in roster}
     as_teams = [team for team in teams if team not in listed_teams]
-    names = [*rules.judges, *(as_teams if roster or not rules.judges else ())]
+    names = [*setup.judges, *(as_teams if roster or not setup.judges else ())]
     judges = {judge.name: judge for judge in roster}
     return list(({name: Judge(name, name) for name in names} | judges).values())
 
 
-def _most_judges(entries: list[Entry], judges: list[Judge], rules: Rules) -> int:
-    if rules.judges:
+def _most_judges(entries: list[Entry], judges: list[Judge], setup: Setup) -> int:
+    if setup.judges:
         return _USUAL_JUDGES
     return max(1, min([_USUAL_JUDGES, *(len(outsiders([e.name], judges)) for e in entries)]))
 
@@ -175,25 +182,3 @@ def _require_a_contest(contest: Contest, word_list: WordList) -> None:
             f"No sample can be judged, because they use words outside the word list "
             f"({word_list.origin}). Give your course's list with: --words FILE"
         )
-
-
-def _about_the_judges(contest: Contest, teams: list[str], roster: list[Judge]) -> Iterator[str]:
-    judges, loads = judges_of(contest), [len(ballot.items) for ballot in contest.ballots]
-    load = f"{min(loads)} to {max(loads)}" if min(loads) < max(loads) else str(loads[0])
-    yield ""
-    yield (
-        f"{counted(len(judges), 'judge')} with {load} sentences each, and "
-        f"{counted(contest.judges_per_sentence, 'vote')} on each sentence."
-    )
-    needed = contest.judges_per_sentence
-    if common := sum(len(outsiders(each, judges)) < needed for each in contest.authors.values()):
-        yield f"So many teams drew {counted(common, 'sentence')} that some authors judge them too."
-    listed_teams = {team for _, team in roster}
-    for name in (team for team in teams if roster and team not in listed_teams):
-        yield (
-            f"WARNING: {name} is no team or student on the roster, so its members may get its "
-            f"sentences.{did_you_mean(name, listed_teams.difference(teams))} Mend the roster, "
-            "and collect again into a new folder."
-        )
-    if teamless := [name for name, team in roster if not team]:
-        yield f"In no team, so they may get any sentence: {listed(teamless)}."

@@ -3,37 +3,25 @@
 import os
 import random
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from filelock import FileLock, Timeout
-
 from workbench.contest.ballots import blank_ballot
-from workbench.contest.codes import code_files, with_codes
+from workbench.contest.codes import record_files, with_codes
 from workbench.contest.dealing import dealt, judges_of
 from workbench.contest.entering import enter, folder_name
-from workbench.contest.record import (
-    BALLOTS_FOLDER,
-    LATE_FOLDER,
-    RECORD_FILE,
-    TEAMS_FOLDER,
-    Contest,
-    read_contest,
-)
+from workbench.contest.record import BALLOTS_FOLDER, LATE_FOLDER, TEAMS_FOLDER, Contest, changing
 from workbench.contest.review import reviewed
 from workbench.contest.roster import Judge, team_named
 from workbench.contest.submissions import Download
-from workbench.contest.summary import REPORT_FILE, entry_lines, flag_lines
+from workbench.contest.summary import REPORT_FILE, entry_lines, flag_lines, not_on_the_roster
 from workbench.contest.word_list import contest_words
 from workbench.grammar.names import fresh_name
 from workbench.grammar.problem import InputError
 from workbench.grammar.wording import counted, did_you_mean, printable
 from workbench.team.files import read_text, write_files
 from workbench.team.folder import load_team
-from workbench.team.state_folder import state_folder
 
 REPLACED_FOLDER = "replaced"
 
@@ -43,17 +31,6 @@ class Added(NamedTuple):
 
     report: list[str]
     ballots: list[Path]
-
-
-@contextmanager
-def changing(root: Path) -> Iterator[Contest]:
-    """The record, which no other command may change meanwhile."""
-    read_contest(root)  # A folder that is no contest gets no lock file.
-    try:
-        with FileLock(state_folder(root) / "record.lock", timeout=5):
-            yield read_contest(root)
-    except Timeout:
-        raise InputError(f"Another cgw is changing {root}. Wait for it, and try again.") from None
 
 
 def add_team(root: Path, paths: list[Path], name: str = "", *, replacing: bool = False) -> Added:
@@ -92,17 +69,14 @@ def add_team(root: Path, paths: list[Path], name: str = "", *, replacing: bool =
         report = [*entry_lines(entry), *flag_lines(entries[-1:])]
         report += [f"Not used: {path}. {why}" for path, why in download.skipped.items()]
         if name not in known and before.has_roster:
-            report.append(
-                f"WARNING: {name} is no team or student on the roster, so its members may get "
-                "its sentences."
-            )
+            report.append(not_on_the_roster(name))
+        if name not in known and name not in {ballot.judge for ballot in before.ballots}:
+            report.append(f"{name} gets no ballot, since the other sentences have their judges.")
         ballots = _late_ballots(root, before, after)
         report.append(f"{name} is entered, and {counted(len(ballots), 'judge')} got more to judge.")
         earlier = read_text(root / REPORT_FILE) if (root / REPORT_FILE).exists() else ""
-        texts = code_files(after) | {
-            REPORT_FILE: printable("\n".join([earlier, "Added later:", *report, ""])),
-            RECORD_FILE: after.as_text(),
-        }
+        texts = {REPORT_FILE: printable("\n".join([earlier, "Added later:", *report, ""]))}
+        texts |= record_files(after)
         _move_in(root, frozen, ballots | {root / file: text for file, text in texts.items()})
     return Added(report, list(ballots))
 
@@ -114,7 +88,7 @@ def _late_ballots(root: Path, before: Contest, after: Contest) -> dict[Path, str
     taken = {path.stem for path in folder.iterdir()}
     for old, new in zip(before.ballots, after.ballots, strict=True):
         if items := {key: text for key, text in new.items.items() if key not in old.items}:
-            stem = fresh_name(f"{Path(new.file).stem}-late", taken)
+            stem = fresh_name(new.late_stem, taken)
             files[folder / f"{stem}.csv"] = blank_ballot(items)
     return files
 

@@ -1,12 +1,17 @@
 """contest.json: who entered, what they generated and who judges it. Judges never see this file."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from workbench.grammar.problem import InputError
 from workbench.team.files import read_text
+from workbench.team.state_folder import state_folder
 
 FORMAT = 2
 RECORD_FILE = "contest.json"
@@ -52,6 +57,11 @@ class Ballot:
     """The judge's own team. None where a judge counts as the team of the same name."""
     code: str = ""
     """What the judge types on a phone."""
+
+    @property
+    def late_stem(self) -> str:
+        """How its files in ballots/late/ begin."""
+        return f"{Path(self.file).stem}-late"
 
 
 @dataclass(frozen=True)
@@ -106,3 +116,14 @@ def read_contest(root: Path) -> Contest:
         return Contest(**stored)
     except (ValueError, LookupError, TypeError, AttributeError):
         raise InputError(f"{path} is damaged. Restore it from a copy, or collect again.") from None
+
+
+@contextmanager
+def changing(root: Path) -> Iterator[Contest]:
+    """The record, which no other command may change meanwhile."""
+    read_contest(root)  # A folder that is no contest gets no lock file.
+    try:
+        with FileLock(state_folder(root) / "record.lock", timeout=5):
+            yield read_contest(root)
+    except Timeout:
+        raise InputError(f"Another cgw is changing {root}. Wait for it, and try again.") from None

@@ -41,6 +41,7 @@ class Submission:
     notes: list[str] = field(default_factory=list)
     inner_name: str = ""
     """Of the folder or zip inside, which may be the team's where `name` is a student's."""
+    is_named_by_platform: bool = False
 
 
 class _Place(NamedTuple):
@@ -127,7 +128,7 @@ class Download:
                 inner = self._opened(path, shown)
                 self._read_class(inner, f"{shown}/", depth + 1, is_all=is_all and alone)
             else:
-                self._read_submission(name, path, shown)
+                self._read_submission(name, path, shown).is_named_by_platform = bool(label_of(path))
         for (name, _), files in loose.items():
             self._read_loose(name, files, prefix)
 
@@ -225,7 +226,9 @@ class Download:
             except OSError as error:
                 notes.append(f"Left out: {path.name}, because of this error: {error.strerror}")
         source = prefix + listed([path.name for path, _ in files], 2)
-        self._read_submission(name, folder, source).notes += notes
+        found = self._read_submission(name, folder, source)
+        found.notes += notes
+        found.is_named_by_platform = any(label.id for _, label in files)
 
 
 def _without_spares(places: list[_Place]) -> list[_Place]:

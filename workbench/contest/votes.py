@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from workbench.contest.record import BALLOTS_FOLDER, Contest
+from workbench.contest.record import BALLOTS_FOLDER, LATE_FOLDER, Ballot, Contest
 from workbench.contest.returns import read_returns
 from workbench.grammar.problem import BrokenFiles
-from workbench.grammar.wording import counted
+from workbench.grammar.wording import counted, listed
 from workbench.team.journal import append_record, read_records
 
 VOTES_FILE = "votes.jsonl"
@@ -30,18 +30,14 @@ class Votes:
 
     @cached_property
     def verdicts(self) -> dict[str, bool | None]:
+        return {sentence: self._verdict(votes) for sentence, votes in self.cast.items()}
+
+    def _verdict(self, votes: list[bool]) -> bool | None:
         """True takes more than half of the judges. None where missing votes could tip it."""
-        if self.closed:
-            return {sentence: 2 * sum(votes) > len(votes) for sentence, votes in self.cast.items()}
-        needed = self.judges_per_sentence // 2 + 1
-        return {
-            sentence: True
-            if sum(votes) >= needed
-            else False
-            if self.judges_per_sentence - votes.count(False) < needed
-            else None
-            for sentence, votes in self.cast.items()
-        }
+        judges = len(votes) if self.closed else self.judges_per_sentence
+        if 2 * sum(votes) > judges:
+            return True
+        return None if 2 * (judges - votes.count(False)) > judges else False
 
     @cached_property
     def kappa(self) -> float | None:
@@ -75,18 +71,21 @@ def count_votes(root: Path, contest: Contest, *, closed: bool = False) -> Votes:
     cast: dict[str, list[bool]] = defaultdict(list)
     missing = {}
     for ballot in contest.ballots:
-        items, file = contest.to_judge(ballot), f"{BALLOTS_FOLDER}/{ballot.file}"
+        items = contest.to_judge(ballot)
         for key, sentence in items.items():
             cast[sentence] += [answers[key]] if key in answers else []
         if (done := sum(key in answers for key in items)) < len(items):
-            state = f"{done} of {len(items)} judged"
-            missing[ballot.judge] = (
-                f"{file}: {state if done or (root / file).exists() else 'not there'}"
-            )
-        if differ := sum(
-            returns.answers.get(key, answers.get(key)) != answers.get(key) for key in items
-        ):
+            missing[ballot.judge] = _lacking(root, ballot, done, len(items))
+        twice = items.keys() & by_phone.keys() & returns.answers.keys()
+        if differ := sum(by_phone[key] != returns.answers[key] for key in twice):
             unused[f"The file of {ballot.judge}"] = (
                 f"It differs from their phone on {counted(differ, 'sentence')}. The phone counts."
             )
     return Votes(dict(sorted(cast.items())), contest.judges_per_sentence, missing, unused, closed)
+
+
+def _lacking(root: Path, ballot: Ballot, done: int, total: int) -> str:
+    own = root / BALLOTS_FOLDER / ballot.file
+    late = sorted((root / BALLOTS_FOLDER / LATE_FOLDER).glob(f"{ballot.late_stem}*.csv"))
+    files = listed(path.relative_to(root).as_posix() for path in (own, *late))
+    return f"{files}: {f'{done} of {total} judged' if done or own.exists() else 'not there'}"

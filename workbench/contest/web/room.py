@@ -5,9 +5,8 @@ import threading
 from pathlib import Path
 from typing import NamedTuple
 
-from workbench.contest.codes import code_files, with_codes
-from workbench.contest.late import changing
-from workbench.contest.record import RECORD_FILE, Ballot, Contest, read_contest
+from workbench.contest.codes import record_files, with_codes
+from workbench.contest.record import RECORD_FILE, Ballot, Contest, changing, read_contest
 from workbench.contest.returns import read_returns
 from workbench.contest.votes import phone_votes, store_vote
 from workbench.team.files import write_files
@@ -28,8 +27,7 @@ class Room:
         with changing(root) as stored:
             self._contest = contest = with_codes(stored)
             if contest != stored:
-                texts = code_files(contest) | {RECORD_FILE: contest.as_text()}
-                write_files({root / name: text for name, text in texts.items()})
+                write_files({root / name: text for name, text in record_files(contest).items()})
         self._root, self._lock, self._read_at = root, threading.Lock(), 0
         self._by_phone, self._by_file = phone_votes(root), read_returns(root, contest).answers
 
