@@ -91,6 +91,6 @@ def _other_files(team: Team) -> dict[str, str]:
     sentences, words = team.layout.sentence_file, team.layout.word_file
     if sentences and sentences not in SENTENCE_FILES:
         sentences = SENTENCE_FILES[0]
-    return sentence_and_word_texts(
-        team, sentences, words if words and words in WORD_FILES else WORD_FILES[1]
-    )
+    words = words if words and words in WORD_FILES else WORD_FILES[1]
+    # An empty file of sentences stays, or the built-in ones would apply.
+    return ({sentences: ""} if sentences else {}) | sentence_and_word_texts(team, sentences, words)

@@ -34,7 +34,7 @@ def sentence_and_word_texts(
     team: Team, sentence_file: str | None = SENTENCE_FILES[0], word_file: str = WORD_FILES[1]
 ) -> dict[str, str]:
     texts = {}
-    if sentence_file and (team.sentences or team.layout.sentence_file):
+    if sentence_file and team.sentences:
         texts[sentence_file] = append_lines("", (sentence.text for sentence in team.sentences))
     if team.allowed_words:
         texts[word_file] = append_lines("", sorted(team.allowed_words))
