@@ -12,6 +12,7 @@ from tests import reference
 from tests.support import add_rules, grammar_of, said, small_grammars, team_of
 from workbench.analysis.problems.check import find_problems
 from workbench.analysis.scores import score_team
+from workbench.engine.counts import Corpus, Expectation
 from workbench.engine.forest import Forest
 from workbench.engine.parser import Parser, parser_of
 from workbench.engine.pcfg import pcfg_of
@@ -22,7 +23,7 @@ from workbench.grammar.penn import read_trees
 from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Sentence
 from workbench.learn.backoff import propose_backoff
-from workbench.learn.bigram import Bigram, Smoothing, count_pairs
+from workbench.learn.bigram import Bigram, PairCounts, Smoothing, count_pairs
 from workbench.learn.em import TiedWeights
 from workbench.learn.mix import propose_mix
 from workbench.learn.perceptron import proper, propose_pinned
@@ -75,13 +76,11 @@ def test_commands_write_only_when_told_to(cgw, starter):
 
 def likelihoods(grammar, sentences, steps):
     tied = TiedWeights(grammar)
-    factors = tied.unchanged
+    factors, corpus = tied.unchanged, Corpus(Parser(grammar), sentences)
     for _ in range(steps):
-        parser = Parser(tied.applied(grammar, factors))
-        yield parser.score_table(sentences)[:, 0].sum()
-        factors = tied.maximise(
-            factors, tied.rule_counts(grammar, parser, sentences, np.ones(len(sentences)))
-        )
+        expectation = Expectation(corpus, tied.weights(factors))
+        yield expectation.log2_probs.sum()
+        factors = tied.maximise(factors, expectation.counts(np.ones(len(sentences))))
 
 
 @given(small_grammars())
@@ -130,9 +129,8 @@ def test_nothing_is_proposed_where_held_out_text_would_suffer():
 def test_the_backoffs_rules_are_its_model():
     classes = {"a": "X", "b": "X", "c": "Y"}
     pairs = count_pairs([said("a b"), said("a c c"), said("b")])
-    model = Bigram(
-        classes, pairs, count_pairs([said("c a")]), Smoothing(sample_words=0.1, sample_classes=0.1)
-    )
+    counts = PairCounts(classes, pairs, count_pairs([said("c a")]))
+    model = Bigram(counts, Smoothing(sample_words=0.1, sample_classes=0.1))
     grammar = Grammar(tuple(model.rules()), "S2")
     for words in map(said, ["a", "c c", "a b", "b a c c a"]):
         assert Parser(grammar).score(words).log2_prob == approx(model.log2_prob(words))
