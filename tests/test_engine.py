@@ -15,6 +15,7 @@ from tests import reference
 from tests.support import grammar_of, said, small_grammars
 from workbench.analysis.samples import samples, samples_using
 from workbench.engine import counts, jit, kernels
+from workbench.engine.ambiguity import count_parses
 from workbench.engine.counts import Corpus, Expectation
 from workbench.engine.forest import Forest
 from workbench.engine.linear import Sparse, solve_linear
@@ -104,8 +105,7 @@ def test_best_parses_equal_enumeration(grammar):
         assert all(2**p.log2_prob < 1.001e-4 for p in found[len(expected) :])
         used = {tuple(n.production for n in p.tree.nodes()) for p in found[: len(expected)]}
         assert used == {each for _, each in expected}
-        if forest.count() < 50:
-            assert forest.count() == len(list(forest.parses()))
+        assert min(count_parses(forest.chart), 50) == len(list(islice(forest.parses(), 50)))
 
 
 @given(small_grammars())
@@ -177,10 +177,24 @@ def test_termination_through_a_long_loop():
         assert (ending.probability, ending.expected_length) == approx((finishes, length))
 
 
-def test_counting_parses():
-    assert Forest(Parser(grammar_of(CATALAN)).chart(("ants",) * 40)).count() == catalan(39)
-    cyclic = grammar_of("1 START A; 1 A B; 1 B A; 1 B ants")
-    assert Forest(Parser(cyclic).chart(("ants",))).count() == math.inf
+@pytest.mark.parametrize(
+    ("rules", "length", "count"),
+    [
+        (CATALAN, 40, catalan(39)),
+        ("1 START A; 1 A B; 1 B A; 1 B ants", 1, math.inf),
+        ("1 START ants; 1 START A; 1 A B; 1 B A; 1 B owls", 1, 1),
+        ("1 START E ants E; 1 E F F; 1 F; 1 F G; 1 G", 1, 16),
+        ("1 START ants E; 1 E E E; 2 E", 1, math.inf),
+        (
+            "1 START ants E0; 1 E20; "
+            + "; ".join(f"1 E{n}; 1 E{n} E{n + 1} E{n + 1}" for n in range(20)),
+            1,
+            None,
+        ),
+    ],
+)
+def test_counting_parses(rules, length, count):
+    assert count_parses(Parser(grammar_of(rules)).chart(("ants",) * length)) == count
 
 
 def test_the_tenth_of_a_billion_tied_parses_takes_little_memory():

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from workbench.analysis.parses import describe_count, rule_difference
+from workbench.engine.ambiguity import count_parses
 from workbench.engine.forest import Forest
 from workbench.engine.parser import parser_of
 from workbench.grammar.limits import MAX_EXPLAINED_WORDS
@@ -51,7 +52,7 @@ def inspect(
             sampled, False, headline="The grammar has changed since this was sampled."
         )
     in_s1 = grammar is team.s1
-    total = forest.count(symbol) if len(words) <= 2 * MAX_EXPLAINED_WORDS else None
+    total = count_parses(forest.chart, symbol) if len(words) <= 2 * MAX_EXPLAINED_WORDS else None
     difference = []
     if sampled and not rank:
         tree = sampled

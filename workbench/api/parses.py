@@ -95,7 +95,9 @@ class Parses(Sequence[Parse]):
     @cached_property
     def total(self) -> int | float | None:
         """How many parses there are: a number, infinity, or None for too many to count."""
-        return self._forest.count(self._start) if self.parses else 0
+        from workbench.engine.ambiguity import count_parses
+
+        return count_parses(self._forest.chart, self._start) if self.parses else 0
 
     def as_json(self) -> dict[str, Any]:
         countable = self.total is not None and self.total != math.inf and self.total < 1e300

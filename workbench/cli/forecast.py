@@ -5,8 +5,8 @@ def forecast(folder: Folder, as_json: AsJson = False) -> None:
     """Estimate the contest's three scores, and list what to practise."""
     grammar = load_from(folder)
     with working():
-        outlook = grammar.forecast()
+        found = grammar.forecast()
     if as_json:
-        print_json(outlook.as_json())
+        print_json(found.as_json())
     else:
-        say(*outlook.lines())
+        say(*found.lines())

@@ -108,6 +108,7 @@ def _values_in_name(symbol: str, family: str) -> Values:
     return tuple(symbol.split("_")[1:]) if symbol.startswith(f"{family}_") else ()
 
 
+@lru_cache(maxsize=1)
 def find_matches(team: Team, book: Textbook, words: frozenset[str]) -> list[Match]:
     """Best first. `words` are those that the textbook may use."""
     s1, vocabulary, parser = team.s1, Vocabulary(team), parser_of(team.s1)

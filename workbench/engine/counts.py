@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.engine import kernels
+from workbench.engine import jit, kernels
 from workbench.engine.closure import Closure
 from workbench.engine.linear import Sparse, solve_linear
 from workbench.engine.parser import Parser
@@ -21,6 +21,7 @@ class Corpus:
     """Sentences that are parsed once, and weighed many times. Past a size, they are not kept."""
 
     def __init__(self, parser: Parser, sentences: Sequence[Words]) -> None:
+        jit.compile_kernels()
         self.parser, self.sentences = parser, sentences
         self.kept: dict[int, tuple[Steps, float]] = {}
         room = _MOST_KEPT_BYTES

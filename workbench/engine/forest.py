@@ -1,7 +1,6 @@
-"""All the parses in a chart: the best first, and how many there are."""
+"""All the parses in a chart, best first."""
 
 import heapq
-import math
 from collections.abc import Iterator
 from itertools import count
 from typing import Any, NamedTuple
@@ -10,7 +9,7 @@ import numpy as np
 
 from workbench.engine import jit, kernels
 from workbench.engine.chart import Chart
-from workbench.engine.pcfg import NONE, Ints
+from workbench.engine.pcfg import NONE, Floats, Ints
 from workbench.engine.work import checkpoint
 from workbench.grammar.limits import MAX_TREE_NODES
 from workbench.grammar.problem import InputError
@@ -20,8 +19,6 @@ Node = tuple[int, int, int]
 """A symbol over a span."""
 Linked = tuple[Any, "Linked"] | None
 """A list that shares its tail with others."""
-
-_MOST_EDGES_COUNTED = 2_000_000
 
 
 class Parse(NamedTuple):
@@ -33,7 +30,7 @@ class Parse(NamedTuple):
 
 class _Edge(NamedTuple):
     best: float
-    rule: int
+    production: int
     children: tuple[Node, ...]
 
 
@@ -44,8 +41,9 @@ class Forest:
         self.chart = chart
         self._pcfg = chart.closure.pcfg
         self._spare = chart.closure.spare_scores()
-        self._rules: dict[int, Ints] = {}
-        self._edges: dict[Node, list[_Edge]] = {}
+        self._rules: dict[int, tuple[Ints, Floats]] = {}
+        self._rankings: dict[Node, tuple[Ints, Floats]] = {}
+        self._edges: dict[tuple[Node, int], _Edge] = {}
 
     def parses(
         self, symbol: str | None = None, span: tuple[int, int] | None = None
@@ -56,7 +54,7 @@ class Forest:
         An agenda entry is a derivation up to one choice that is not the best. It is finished
         greedily, so that ties cost nothing and each parse takes time in proportion to its size.
         """
-        root = self._node(symbol, span)
+        root = self._pcfg.symbol_id(symbol) if symbol else 0, *(span or (0, len(self.chart.words)))
         score = self.chart.score(*root)
         if not score.parses:
             return
@@ -76,16 +74,16 @@ class Forest:
                 if self._pcfg.is_word(node[0]):
                     chosen, pending = (self._pcfg.names[node[0]], chosen), rest
                     continue
-                edges = self._edges_of(node)
-                if rank + 1 < len(edges):
-                    loss = edges[rank].best - edges[rank + 1].best
+                edge = self._edge(node, rank)
+                assert edge
+                if runner_up := self._edge(node, rank + 1):
+                    loss = edge.best - runner_up.best
                     heapq.heappush(agenda, (cost + loss, next(order), chosen, pending, rank + 1))
-                production = self._pcfg.binary.production[edges[rank].rule]
-                if production != NONE:
-                    lhs, rhs = self._pcfg.productions[production]
+                if edge.production != NONE:
+                    lhs, rhs = self._pcfg.productions[edge.production]
                     chosen = ((lhs, len(rhs)), chosen)
                 pending = rest
-                for child in reversed(edges[rank].children):
+                for child in reversed(edge.children):
                     pending = (child, pending)
                 rank = 0
             flat = []
@@ -97,58 +95,37 @@ class Forest:
     def best(self, symbol: str | None = None, span: tuple[int, int] | None = None) -> Parse | None:
         return next(self.parses(symbol, span), None)
 
-    def count(self, symbol: str | None = None) -> int | float | None:
-        """The exact number of parses, infinity, or None for a chart too large to count."""
-        root = self._node(symbol, None)
-        counts: dict[Node, int] = {}
-        open_nodes: set[Node] = set()
-        pending, seen = [root], 0
-        while pending:
-            node = pending[-1]
-            if node in counts or self._pcfg.is_word(node[0]):
-                counts.setdefault(pending.pop(), 1)
-            elif node in open_nodes:
-                edges = self._edges_of(node)
-                counts[node] = sum(math.prod(counts[c] for c in e.children) for e in edges)
-                open_nodes.remove(node)
-                if counts[node].bit_length() > _MOST_EDGES_COUNTED // 100:
-                    return None
-            else:
-                open_nodes.add(node)
-                children = [child for edge in self._edges_of(node) for child in edge.children]
-                if not open_nodes.isdisjoint(children):
-                    return math.inf
-                if (seen := seen + len(children)) > _MOST_EDGES_COUNTED:
-                    return None
-                pending += [child for child in children if child not in counts]
-        return counts[root]
-
-    def _node(self, symbol: str | None, span: tuple[int, int] | None) -> Node:
-        return self._pcfg.symbol_id(symbol) if symbol else 0, *(span or (0, len(self.chart.words)))
-
-    def _edges_of(self, node: Node) -> list[_Edge]:
-        """Every way to build a node, best first."""
-        if node in self._edges:
-            return self._edges[node]
-        checkpoint()
-        symbol, begin, end = node
-        binary = self._pcfg.binary
-        if symbol not in self._rules:
-            self._rules[symbol] = np.flatnonzero(binary.parent == symbol)
-        rules = self._rules[symbol]
-        left, right = binary.left[rules], binary.right[rules]
-        pairs, best_empty = np.column_stack([left, right]), self.chart.closure.best_empty
-        with jit.metered():
-            scores = kernels.best_splits(
-                self.chart.cells, best_empty, pairs, begin, end, self._spare
-            )
-        scores += np.log2(binary.probability[rules])[:, None]
-        edges = []
-        for row, offset in np.argwhere(scores > -np.inf).tolist():
-            split = begin + offset
-            pair = (int(left[row]), begin, split), (int(right[row]), split, end)
+    def _edge(self, node: Node, rank: int) -> _Edge | None:
+        """The best way to build a node, or the second best, and so on."""
+        if (node, rank) not in self._edges:
+            symbol, begin, end = node
+            places, scores = self._ranked(node)
+            if rank == len(places):
+                return None
+            row, offset = divmod(places.item(rank), end - begin + 1)
+            left, right, production = self._rules_of(symbol)[0][row].tolist()
+            pair = (left, begin, begin + offset), (right, begin + offset, end)
             children = tuple(child for child in pair if child[0] != NONE)
-            edges.append(_Edge(float(scores[row, offset]), int(rules[row]), children))
-        edges.sort(key=lambda edge: -edge.best)
-        self._edges[node] = edges
-        return edges
+            self._edges[node, rank] = _Edge(scores.item(rank), production, children)
+        return self._edges[node, rank]
+
+    def _ranked(self, node: Node) -> tuple[Ints, Floats]:
+        """Places in a table of rules by splits, best first, and their scores."""
+        if node in self._rankings:
+            return self._rankings[node]
+        checkpoint()
+        (symbol, begin, end), cells, closure = node, self.chart.cells, self.chart.closure
+        rules, log2_probs = self._rules_of(symbol)
+        with jit.metered():
+            table = kernels.best_splits(cells, closure.best_empty, rules, begin, end, self._spare)
+        scores = (table + log2_probs).ravel()
+        places = np.flatnonzero(scores > -np.inf)
+        places = places[np.argsort(-scores[places], kind="stable")]
+        return self._rankings.setdefault(node, (places, scores[places]))
+
+    def _rules_of(self, symbol: int) -> tuple[Ints, Floats]:
+        if symbol not in self._rules:
+            own = self._pcfg.binary.where(self._pcfg.binary.parent == symbol)
+            rules = np.column_stack([own.left, own.right, own.production])
+            self._rules[symbol] = rules, np.log2(own.probability)[:, None]
+        return self._rules[symbol]

@@ -98,7 +98,6 @@ class Steps(NamedTuple):
 
     @classmethod
     def of(cls, chart: Chart, symbol: int = 0) -> "Steps":
-        jit.compile_kernels()
         cells, length = chart.cells, len(chart.words)
         root, items = chart.index(symbol, 0, length) if length else 0, int(cells.start[-1])
         count, steps = _USUAL_STEPS if root else 0, np.empty(0, _STEP)
@@ -106,7 +105,8 @@ class Steps(NamedTuple):
             if count * _STEP.itemsize > MAX_CHART_BYTES:
                 raise too_big(length)
             steps, used = np.empty(count, _STEP), np.arange(items) == root
-            count = _list_steps(chart.closure.tables, cells, length, used, steps)
+            with jit.metered():
+                count = _list_steps(chart.closure.tables, cells, length, used, steps)
         ends = np.arange(1, length + 1 if root else 1)
         words = cells.start[ends * (ends - 1) // 2].astype(np.int64)  # Each is first in its cell.
         return cls(steps[:count].copy() if count < len(steps) else steps, root, words, items)

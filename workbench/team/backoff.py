@@ -1,13 +1,14 @@
 """What belongs to the backoff, S2. Nothing that goes through it counts as S1's."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain
 from operator import attrgetter
 from pathlib import PurePath
 
-from workbench.grammar.graph import components, is_cyclic
+from workbench.grammar.graph import components, is_cyclic, reachable
 from workbench.grammar.model import Grammar, Rule
 
 MAIN_SYMBOL, BACKOFF_SYMBOL = "S1", "S2"
@@ -107,17 +108,20 @@ class Backoff:
             if any(len(r.rhs) > 2 or (r.rhs[1:] and inside.issuperset(r.rhs)) for r in rules):
                 continue
             stopping = {rule.lhs for rule in rules if inside.isdisjoint(rule.rhs)}
-            words = {
-                word
-                for symbol in grammar.reachable(*members)
-                for rule in grammar.by_lhs[symbol]
-                for word in grammar.words_in(rule.production)
-            }
+            words = reachable((s for r in rules for s in r.rhs), self._word_classes)
+            words.intersection_update(grammar.words)
             below_s2 = members[0] in grammar.reachable(*known)
             needed = len(grammar.words) * (_WORDS_BELOW_S2 if below_s2 else _WORDS_ELSEWHERE)
             if 2 * len(stopping) >= len(members) and len(words) >= max(_FEWEST_WORDS, needed):
                 found |= inside
         return found
+
+    def _word_classes(self, symbol: str) -> Iterator[str]:
+        """The children of a symbol's rules, less those of the rules that join phrases."""
+        grammar = self.grammar
+        for rule in grammar.by_lhs.get(symbol, ()):
+            if len(rule.rhs) == 1 or all(s in grammar.tags or s in grammar.words for s in rule.rhs):
+                yield from rule.rhs if rule.weight else ()
 
     def _with_mere_routes(self, symbols: set[str]) -> set[str]:
         """Add the symbols whose every rule leads into these."""

@@ -45,8 +45,8 @@ def _best_step(session: Session, pane: str) -> Step:
         return Step("", "press Ctrl+S to save.")
     if errors:
         return Step("problems", f"mend what will cost you points ({errors}). Enter goes there.")
-    outlook, study = coaching.outlook.value, coaching.study.value
-    forecast = outlook.now if outlook and not outlook.now.caveat else None
+    forecasts, study = coaching.forecasts.value, coaching.study.value
+    forecast = forecasts.now if forecasts and not forecasts.now.caveat else None
     good = forecast.grammaticality if forecast else None
     misses, judged = len(scores.sentences) - scores.covered, session.sampling.judged.value
     doubts = Step("samples", "list the doubted samples (d), and fix one (n, Enter).")

@@ -49,7 +49,7 @@ class StatusBar(Vertical):
             signal.subscribe(self.update)
         for other in (session.sampling.judged, session.notices, session.texts):
             other.subscribe(self.update)
-        session.coaching.outlook.subscribe(self.update)
+        session.coaching.forecasts.subscribe(self.update)
         session.coaching.study.subscribe(self.update)
         self.set_interval(0.3, self._update_notice)
         self.update()
@@ -136,13 +136,13 @@ class StatusBar(Vertical):
 
     def _forecast(self) -> Parts:
         session = self._session
-        if not (outlook := session.coaching.outlook.value) or session.results.stale.value:
+        if not (forecasts := session.coaching.forecasts.value) or session.results.stale.value:
             return []
-        if outlook.now.caveat:
+        if forecasts.now.caveat:
             return [("No forecast (Ctrl+P, Forecast)", "dim")]
-        role: Role = "bold" if outlook.now.team is session.buffers.team else "dim"
+        role: Role = "bold" if forecasts.now.team is session.buffers.team else "dim"
         parts: Parts = [("Forecast ≈ ", "dim")]
-        for row in outlook.now.rows(outlook.before):
+        for row in forecasts.now.rows(forecasts.before):
             parts += [(row.brief, role), (row.change, "good" if row.improved else "bad"), _DOT]
         return parts[:-1]
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 JOBS = ("forecast", "study")
 
 
-class Outlook(NamedTuple):
+class Forecasts(NamedTuple):
     """A forecast, and the one that its changes are counted from."""
 
     now: "Forecast"
@@ -43,12 +43,12 @@ class Coaching:
         self, buffers: Buffers, jobs: Jobs, notices: Notices, marks: Signal[Marks]
     ) -> None:
         self._buffers, self._jobs, self._notices, self._marks = buffers, jobs, notices, marks
-        self.outlook: Signal[Outlook | None] = Signal(None)
+        self.forecasts: Signal[Forecasts | None] = Signal(None)
         self.study: Signal[Study | None] = Signal(None)
         self.has_tried_training = False
         """The Next line asks for it only once, since it may have nothing to offer."""
         self._drop: tuple[Team, str] | None = None
-        self._forecasts: Baseline[Forecast] = Baseline()
+        self._saved: Baseline[Forecast] = Baseline()
         self._known: Situation | None = None
         marks.subscribe(self._marks_changed)
 
@@ -78,7 +78,7 @@ class Coaching:
             self._notices.add_bad_news(cause)
 
     def _failed(self, team: Team, error: Exception) -> None:
-        self.outlook.update(None)
+        self.forecasts.update(None)
         if team is self._buffers.on_disk and not self._notices.value:
             self._notices.tell(f"There is no forecast. {error}", "warn")
 
@@ -86,12 +86,12 @@ class Coaching:
         self._known = situation
         team, found, is_new_save = situation.team, situation.forecast, False
         if found and team is self._buffers.on_disk:
-            is_new_save = self._forecasts.saved(team, found)
+            is_new_save = self._saved.saved(team, found)
             if is_new_save and not found.caveat:
                 figures = {f"forecast_{name}": value for name, value in found.figures().items()}
                 self._buffers.recorder.figures(team.texts, figures)
-        before = self._forecasts.before(team)
-        self.outlook.publish(Outlook(found, before) if found else None)
+        before = self._saved.before(team)
+        self.forecasts.publish(Forecasts(found, before) if found else None)
         self._jobs.give_way()
         if is_new_save and found and before:
             self._jobs.start(

@@ -41,7 +41,7 @@ async def palette(context: Context) -> None:
 
 async def forecast(context: Context) -> None:
     team, coaching = context.team, context.session.coaching
-    marks, before = context.session.judgments.marks.value, coaching.outlook.value
+    marks, before = context.session.judgments.marks.value, coaching.forecasts.value
 
     def work() -> list[str]:
         from workbench.coach import forecast as forecasting
