@@ -61,7 +61,7 @@ def serving(root, port=0):
     """Gives the process, its port and the instructor's key."""
     run = "from workbench.cli.main import main; main()"
     command = [sys.executable, "-c", run, "contest", "serve", str(root), "--port", str(port)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
         try:
             found = re.search(r"127\.0\.0\.1:(\d+)/projector\?key=(\w+)", server.stdout.readline())
             yield server, int(found[1]), found[2]

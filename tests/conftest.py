@@ -3,7 +3,7 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support import SHARED
+from tests.support import team_folder
 from workbench.cli.main import main, set_up_process
 from workbench.team.shipped import new_folder
 from workbench.tui import preferences
@@ -35,19 +35,12 @@ def starter(tmp_path):
 
 
 @pytest.fixture
-def shared():
-    if not SHARED.is_dir():
-        pytest.skip("The real teams' folders are not in ../shared.")
-    return SHARED
-
-
-@pytest.fixture
-def copy_of(shared, tmp_path):
-    """A copy of a real team's folder that may be changed."""
+def copy_of(tmp_path):
+    """A copy of a team's folder that may be changed."""
 
     def copy(name):
         (tmp_path / name).mkdir()
-        for file in (shared / "teams" / name).iterdir():
+        for file in team_folder(name).iterdir():
             shutil.copyfile(file, tmp_path / name / file.name)
         return tmp_path / name
 

@@ -15,7 +15,17 @@ def probabilities(grammar):
 
 
 def language(rules, combine=sum, longest=3):
-    """Each short string's total (or best) probability from START, by trees of growing height."""
+    """Each short string's total (or best) probability from START."""
+    return _yields(rules, combine, lambda words: len(words) <= longest)["START"]
+
+
+def sentence_probability(rules, start, words, combine=sum):
+    parts = {words[low:high] for high in range(len(words) + 1) for low in range(high + 1)}
+    return _yields(rules, combine, parts.__contains__)[start].get(words, 0)
+
+
+def _yields(rules, combine, is_wanted):
+    """The wanted strings of each symbol, with their probabilities, by trees of growing height."""
     known = {lhs: {} for lhs, _ in rules}
     for _ in range(2000):
         ways = {lhs: defaultdict(list) for lhs in known}
@@ -26,7 +36,7 @@ def language(rules, combine=sum, longest=3):
                 for (head, p), (tail, q) in product(
                     strings.items(), known.get(symbol, {(symbol,): 1}).items()
                 ):
-                    if len(head + tail) <= longest:
+                    if is_wanted(head + tail):
                         longer[head + tail].append(p * q)
                 strings = {words: combine(parts) for words, parts in longer.items()}
             for words, p in strings.items():
@@ -37,7 +47,7 @@ def language(rules, combine=sum, longest=3):
             for lhs in taller
             for w, p in taller[lhs].items()
         ):
-            return taller["START"]
+            return taller
         known = taller
     raise AssertionError("The reference did not converge.")
 

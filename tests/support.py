@@ -1,18 +1,67 @@
 """Builders that the tests share."""
 
 from pathlib import Path
+from typing import NamedTuple
 
+import pytest
 from hypothesis import strategies
 
 from workbench.grammar.model import Grammar, Rule
 from workbench.team.folder import Team
 from workbench.team.layout import Layout
 
+
+class Dialect(NamedTuple):
+    """What a course's grader would take from a folder."""
+
+    files: tuple[str, ...]
+    start: str
+    sentence_file: str | None
+
+
+FIVE_FILES = ("Top.gr", "S1.gr", "S1_Vocab.gr", "S2.gr", "S2_Vocab.gr")
+THREE_FILES = ("S1.gr", "S2.gr", "Vocab.gr")
+DIALECTS_FOLDER = Path(__file__).parent / "dialects"
+DIALECTS = {
+    "five-files": Dialect(FIVE_FILES, "START", "base-set.sen"),
+    "stale-grammar": Dialect(FIVE_FILES, "START", "base-set.sen"),
+    "crlf": Dialect(FIVE_FILES, "START", "base-set.sen"),
+    "three-files": Dialect(THREE_FILES, "TOP", "example_sentences.txt"),
+    "new-tags": Dialect(THREE_FILES, "TOP", "example_sentences.txt"),
+    "retagged": Dialect(THREE_FILES, "TOP", "example_sentences.txt"),
+    "treebank-symbols": Dialect(("S1.gr", "Vocab.gr"), "TOP", "example_sentences.txt"),
+    "arrows": Dialect(THREE_FILES, "START", "dev.sen"),
+    "teammates": Dialect(
+        (*THREE_FILES, "Statements.gr", "Questions.gr", "Phrases.gr"), "START", "dev.sen"
+    ),
+    "empty-cycles": Dialect(("S1.gr", "Vocab.gr"), "START", None),
+    "tabbed-parts": Dialect((*THREE_FILES, "S3.gr", "S4.gr"), "START", "dev.sen"),
+    "tabbed-stop": Dialect(THREE_FILES, "START", "dev.sen"),
+}
+# The folder `arrows` parses these, but its weights do not favour them.
+QUESTIONS = [
+    f"does {subject} {deed} ?"
+    for subject in ("Sir Bedevere", "the king", "a king", "a weary king", "a weary swallow")
+    for deed in ("migrate", "carry", "carry ants", "carry weary ants", "carry Sir Bedevere")
+]
+
 SHARED = Path(__file__).parents[2] / "shared"
-TEAMS = [
+REAL_TEAMS = [
     *("edinburgh-a", "edinburgh-big", "michigan-a", "mit-a", "mit-b", "mit-starter"),
     *("sfu-starter", "stanford-a", "stanford-b", "stanford-c", "tabbed-a", "tabbed-b"),
 ]
+ERROR_PRIVILEGE_NOT_HELD = 1314
+
+
+def shared_data(name):
+    if not SHARED.is_dir():
+        pytest.skip("The real teams' folders are not in ../shared.")
+    return SHARED / name
+
+
+def team_folder(name):
+    """One of our own, or a real team's, without which the test skips."""
+    return DIALECTS_FOLDER / name if name in DIALECTS else shared_data("teams") / name
 
 
 def team_of(rules, sentences="", words=None, root=Path("absent"), **other_files):
@@ -34,8 +83,17 @@ def said(text):
 
 
 def add_rules(folder, *lines, file="S1.gr"):
-    with (folder / file).open("a") as stream:
+    with (folder / file).open("a", encoding="utf-8", newline="") as stream:
         stream.writelines(line + "\n" for line in lines)
+
+
+def link(path, target):
+    try:
+        path.symlink_to(target, target_is_directory=target.is_dir())
+    except OSError as error:
+        if getattr(error, "winerror", None) != ERROR_PRIVILEGE_NOT_HELD:
+            raise
+        pytest.skip("Windows makes links only in Developer Mode, or for an administrator.")
 
 
 @strategies.composite

@@ -89,8 +89,8 @@ def in_terminal(folder, size=(80, 24), program=CGW):
 
     ours, theirs = os.openpty()
     termios.tcsetwinsize(ours, size[::-1])
-    # Opening the terminal in a new session makes it the controlling one, which resizing needs.
-    opening = "import os; os.close(os.open(os.ttyname(0), os.O_RDWR))\n"
+    # Resizing needs it to be the controlling terminal of the app's new session.
+    opening = "import fcntl, termios; fcntl.ioctl(0, termios.TIOCSCTTY, 0)\n"
     environment = {k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES")}
     child = subprocess.Popen(
         [sys.executable, "-c", opening + program, folder],
@@ -107,5 +107,5 @@ def in_terminal(folder, size=(80, 24), program=CGW):
     finally:
         if not terminal.has_ended():
             os.kill(child.pid, signal.SIGKILL)
+        os.close(ours)  # First, since on macOS a process may not end while its output is unread.
         child.wait()
-        os.close(ours)

@@ -37,7 +37,9 @@ def test_the_autograder(tmp_path, monkeypatch, capsys):
 def test_importing_loads_nothing():
     script = "import sys, workbench; print([m for m in sys.modules if m.startswith('workbench.')]);"
     script += "workbench.loads('1 START a'); print({'numpy', 'numba', 'textual'} & {*sys.modules})"
-    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    run = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, encoding="utf-8", check=True
+    )
     assert run.stdout.split() == ["[]", "set()"]
 
 

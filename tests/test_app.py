@@ -9,7 +9,7 @@ import pytest
 from textual import events
 
 from tests.driving import opened
-from tests.support import TEAMS, add_rules
+from tests.support import DIALECTS, add_rules
 from workbench.team.folder import load_team
 from workbench.team.history import History
 from workbench.team.marks import read_marks, read_pins
@@ -46,8 +46,8 @@ async def test_a_whole_sitting(tmp_path):
         ]
 
 
-@pytest.mark.parametrize("name", TEAMS)
-async def test_real_folders_open_unchanged(copy_of, name):
+@pytest.mark.parametrize("name", [*DIALECTS, "edinburgh-big"])
+async def test_every_dialect_opens_unchanged(copy_of, name):
     folder = copy_of(name)
     before = {path: path.read_bytes() for path in folder.iterdir()}
     async with opened(folder) as app:
@@ -358,7 +358,9 @@ async def test_undoing_a_long_paste(starter):
 
 
 async def test_one_key_repairs_s2_and_one_undoes_it(copy_of):
-    async with opened(copy_of("stanford-c")) as app:
+    add_rules(folder := copy_of("empty-cycles"), "the rides Arthur the", file="dev.sen")
+    async with opened(folder) as app:
+        assert app.session.results.report.value.scores.failures == 1
         await app.press("f6", "r")
         assert "backoff-gap" not in {problem.code for problem in app.problems_found}
         await app.press("ctrl+z")
@@ -448,10 +450,10 @@ async def test_resizing_in_mid_edit(starter):
         assert "# one three" in app.screen
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="The file name is not allowed there.")
 async def test_users_text_shows_literally_everywhere(starter):
     odd = "S[/NP] [bold] \x1b[31m"
-    add_rules(starter, f"1e6 S1 {odd}", "1 S[/NP] Zoot", file="[bold]\x1b.gr")
+    file = "[bold].gr" if sys.platform == "win32" else "[bold]\x1b.gr"  # Windows forbids Esc.
+    add_rules(starter, f"1e6 S1 {odd}", "1 S[/NP] Zoot", file=file)
     add_rules(starter, "Zoot [bold] \x1b[31m", "[bold] Zoot", file="dev.sen")
     visits = [
         ["ctrl+n"] * 3,

@@ -219,7 +219,7 @@ def test_parse_answers_every_line_of_stdin(starter):
         [sys.executable, "-c", program, "parse", starter],
         input=lines,
         capture_output=True,
-        text=True,
+        encoding="utf-8",
     )
     assert [line[:6] for line in done.stdout.splitlines()] == ["# note", "", "(START", "", "failur"]
 

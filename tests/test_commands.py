@@ -7,20 +7,29 @@ import sys
 import pytest
 from pytest import approx
 
-from tests.support import TEAMS, add_rules
+from tests.reference_scores import expected_scores
+from tests.support import DIALECTS, REAL_TEAMS, add_rules, shared_data, team_folder
 from workbench.engine.parser import parser_of
 from workbench.team.folder import load_team
 
 
-@pytest.mark.parametrize("name", TEAMS)
-def test_real_folders_score_as_the_course_grader_does(cgw, shared, name):
-    expected = json.loads((shared / "teams/expected.json").read_text())[name]
-    code, out, _ = cgw("score", shared / "teams" / name, "--json")
+def check_scores(cgw, name, expected):
+    code, out, _ = cgw("score", team_folder(name), "--json")
     found = json.loads(out)
     assert (code, sorted(found["grammar_files"])) == (0, expected["grammar_files"])
     for key in ("s1_covered", "words", "cross_entropy", "best_parse_cross_entropy"):
         assert found[key] == approx(expected[key], abs=1e-6)
     assert found["sentences"] == [approx(each, abs=1e-6) for each in expected["sentences"]]
+
+
+@pytest.mark.parametrize("name", DIALECTS)
+def test_every_dialect_scores_as_brute_force_does(cgw, name):
+    check_scores(cgw, name, expected_scores(name))
+
+
+@pytest.mark.parametrize("name", REAL_TEAMS)
+def test_real_folders_score_as_the_course_grader_does(cgw, name):
+    check_scores(cgw, name, json.loads(shared_data("teams/expected.json").read_bytes())[name])
 
 
 def test_the_handouts_best_mix(cgw, copy_of):
@@ -39,9 +48,9 @@ def test_the_starter(cgw, starter):
     assert all(parser_of(team.whole).parses(strings))
 
 
-def test_the_starter_has_the_exercises_words(starter, shared):
+def test_the_starter_has_the_exercises_words(starter):
     assert load_team(starter).allowed_words == set(
-        (shared / "exercise/words.txt").read_text().split()
+        shared_data("exercise/words.txt").read_text("utf-8").split()
     )
 
 
@@ -159,7 +168,7 @@ def test_quick_commands_do_not_load_numba(starter, arguments):
         [sys.executable, "-c", program, *arguments],
         cwd=starter.parent,
         capture_output=True,
-        text=True,
+        encoding="utf-8",
         check=True,
     )
     assert done.stdout.endswith("False\n")

@@ -1,7 +1,6 @@
 import csv
 import json
 import math
-import os
 import random
 import shutil
 from collections import Counter
@@ -10,7 +9,7 @@ import pytest
 from hypothesis import given, settings, strategies
 from pytest import approx
 
-from tests.support import TEAMS
+from tests.support import DIALECTS, REAL_TEAMS, link, team_folder
 from workbench.contest.assignment import assign_judges
 from workbench.contest.ballots import read_sheet
 from workbench.contest.record import read_contest
@@ -21,10 +20,11 @@ from workbench.team.shipped import new_folder
 from workbench.tui.judge import JudgeApp
 
 BACKOFF = "1 START S2\n1 S2 a\n1 S2 b\n1 S2 c\n1 S2 =d\n"
+# Two names mean something in HTML or in a spreadsheet, and every system allows them.
 SMALL = {
     "ant": "1 START S1\n1 S1 a\n" + BACKOFF,
     "bee": "3 START S1\n1 S1 b\n1e-99 S1 a\n" + BACKOFF,
-    "<cat>": "1 START c\n",
+    "&cat;": "1 START c\n",
     "=dog": "1 START S1\n1 S1 =d\n" + BACKOFF,
 }
 
@@ -41,8 +41,6 @@ def fill(path, verdict):
 @pytest.fixture
 def teams(tmp_path):
     for name, rules in SMALL.items():
-        if os.name == "nt":
-            pytest.skip("These folder names are not allowed on Windows.")
         (tmp_path / "teams" / name).mkdir(parents=True)
         (tmp_path / "teams" / name / "S1.gr").write_text(rules)
     (tmp_path / "teams/allowed_words.txt").write_text("a b c =d")
@@ -75,7 +73,7 @@ def test_a_contest_worked_out_by_hand(cgw, contest):
         [1, "bee", 1, 0.5, approx(4), approx((2 + 1 + 3) / 3)],
         [2, "ant", 1, 0, approx(3), approx((2 + 3 + 1.5) / 3)],
         [3, "=dog", 0, 0, approx(3), approx((4 + 3 + 1.5) / 3)],
-        [4, "<cat>", 1, 0, None, approx((2 + 3 + 4) / 3)],
+        [4, "&cat;", 1, 0, None, approx((2 + 3 + 4) / 3)],
     ]
     assert found["kappa"] == approx((2 / 3 - 5 / 8) / (1 - 5 / 8))
     assert (found["provisional"], found["test_set"]) == (False, ["a", "b", "c"])
@@ -83,7 +81,7 @@ def test_a_contest_worked_out_by_hand(cgw, contest):
     assert found["teams"][0]["parses"] == {
         "ant": [1, 1],
         "bee": [1, 1],
-        "<cat>": [0, 1],
+        "&cat;": [0, 1],
         "=dog": [0, 0],
     }
     assert found["stumpers"][0] == {"text": "b", "teams": 3}
@@ -100,9 +98,9 @@ def test_pooled_and_best_parse_scores(cgw, contest):
 
 def test_names_and_sentences_stay_text(cgw, contest):
     assert cgw("contest", "score", contest)[0] == 0
-    page = (contest / "results/standings.html").read_text()
-    assert ("&lt;cat&gt;" in page, "<cat>" in page, "http" in page) == (True, False, False)
-    assert ",'=dog," in (contest / "results/grades.csv").read_text()
+    page = (contest / "results/standings.html").read_text("utf-8")
+    assert ("&amp;cat;" in page, "&cat;" in page, "http" in page) == (True, False, False)
+    assert ",'=dog," in (contest / "results/grades.csv").read_text("utf-8")
     assert sorted((contest / "practice.sen").read_text().split()) == ["=d", "a", "b", "c"]
 
 
@@ -111,14 +109,14 @@ def test_a_missing_ballot_makes_the_standings_provisional(cgw, contest):
     found = standings(cgw, contest)
     assert (found["provisional"], [*found["missing_ballots"]], found["undecided"]) == (
         True,
-        ["<cat>"],
+        ["&cat;"],
         ["b"],
     )
 
 
 def test_ballots_are_anonymous_and_a_contest_is_never_overwritten(cgw, teams, tmp_path):
     cgw("contest", "collect", teams, tmp_path / "c")
-    text = "".join(path.read_text() for path in (tmp_path / "c/ballots").iterdir())
+    text = "".join(path.read_text("utf-8") for path in (tmp_path / "c/ballots").iterdir())
     assert ",'=d," in text
     assert not any(name in text for name in SMALL)
     assert cgw("contest", "collect", teams, tmp_path / "c")[0] == 2
@@ -130,18 +128,18 @@ def test_nothing_leads_out_of_a_team_folder(cgw, teams, tmp_path):
     (tmp_path / "secret.gr").write_text("1 START secret\n")
     for name in ("link", "up", "absolute", "through", "runaway"):
         (teams / name).mkdir()
-    (teams / "link/S1.gr").symlink_to(tmp_path / "secret.gr")
+    link(teams / "link/S1.gr", tmp_path / "secret.gr")
     (teams / "up/cgw.toml").write_text('grammar = ["../../secret.gr"]')
-    (teams / "absolute/cgw.toml").write_text(f'grammar = ["{tmp_path}/secret.gr"]')
+    (teams / "absolute/cgw.toml").write_text(f'grammar = ["{tmp_path.as_posix()}/secret.gr"]')
     (teams / "through/cgw.toml").write_text('grammar = ["out/secret.gr"]')
-    (teams / "through/out").symlink_to(tmp_path)
-    (teams / "alias").symlink_to(teams / "ant")
+    link(teams / "through/out", tmp_path)
+    link(teams / "alias", teams / "ant")
     (teams / "runaway/S1.gr").write_text("1 START a START\n1 START stranger\n1 START X\n1 X X X")
     assert cgw("contest", "collect", teams, tmp_path / "c")[0] == 0
     made = read_contest(tmp_path / "c")
     assert set(made.excluded) == {"link", "up", "absolute", "through", "alias"}
     assert not any(
-        "START secret" in p.read_text() for p in (tmp_path / "c").rglob("*") if p.is_file()
+        b"START secret" in p.read_bytes() for p in (tmp_path / "c").rglob("*") if p.is_file()
     )
     assert (made.entries[-1].sentences, set(made.entries[-1].rejected)) == (
         [],
@@ -202,10 +200,15 @@ async def test_the_judging_screen_saves_every_key_and_resumes(tmp_path):
     )
 
 
-async def test_a_contest_among_the_real_folders(cgw, shared, tmp_path):
-    for name in TEAMS:
-        shutil.copytree(shared / "teams" / name, tmp_path / "teams" / name)
-    for name in ("starter", "english"):
+@pytest.mark.parametrize(
+    ("names", "shipped"),
+    [(list(DIALECTS), []), (REAL_TEAMS, ["starter", "english"])],
+    ids=["own", "real"],
+)
+async def test_a_contest_among_every_dialect(cgw, tmp_path, names, shipped):
+    for name in names:
+        shutil.copytree(team_folder(name), tmp_path / "teams" / name)
+    for name in shipped:
         new_folder(tmp_path / "teams" / name, name)
     (tmp_path / "teams/corrupt").mkdir()
     (tmp_path / "teams/corrupt/S1.gr").write_bytes(bytes(range(256)))
@@ -220,12 +223,15 @@ async def test_a_contest_among_the_real_folders(cgw, shared, tmp_path):
     for ballot in by_script:
         fill(root / "ballots" / ballot.file, lambda sentence: "ny"[len(sentence.split()) < 10])
     found = standings(cgw, root, "--no-feedback")
-    assert (found["provisional"], len(found["teams"])) == (False, 14)
+    assert (found["provisional"], len(found["teams"])) == (False, len(names + shipped))
+    assert len(found["test_set"]) > 50
     for team in found["teams"]:
         others = {
             s for entry in made.entries if entry.name != team["team"] for s in entry.sentences
         }
-        (tmp_path / "own.sen").write_text("\n".join(others.intersection(found["test_set"])))
+        (tmp_path / "own.sen").write_text(
+            "\n".join(others.intersection(found["test_set"])), "utf-8"
+        )
         own = json.loads(
             cgw("score", tmp_path / "teams" / team["team"], tmp_path / "own.sen", "--json")[1]
         )

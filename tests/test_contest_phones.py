@@ -171,7 +171,8 @@ def browser():
     from selenium import webdriver
 
     driver = shutil.which("chromedriver")
-    program = next(filter(None, map(shutil.which, ["chromium", "google-chrome"])), None)
+    # Ubuntu lets Chrome use its sandbox, but not a Chromium that was unpacked beside it.
+    program = next(filter(None, map(shutil.which, ["google-chrome", "chromium"])), None)
     if not (driver and program):
         pytest.skip("There is no browser: put chromium and chromedriver on the PATH.")
     options = webdriver.ChromeOptions()

@@ -1,5 +1,6 @@
 import math
 import re
+from itertools import product
 
 import nltk
 import pytest
@@ -7,7 +8,8 @@ from hypothesis import given, settings
 from pytest import approx
 
 from tests import reference
-from tests.support import TEAMS, small_grammars, team_of
+from tests.reference_scores import expected_scores, whole_grammar
+from tests.support import DIALECTS, REAL_TEAMS, small_grammars, team_folder, team_of
 from workbench.analysis.scores import score_team
 from workbench.engine.parser import parser_of
 from workbench.export.folder import export_folder
@@ -42,10 +44,12 @@ def strict_rules(folder, form, start):
     return rules
 
 
-@pytest.mark.parametrize("form", FORMS)
-@pytest.mark.parametrize("name", TEAMS)
-def test_every_real_folder_in_every_form(shared, tmp_path, name, form):
-    source = load_team(shared / "teams" / name)
+# The real folders add size, so each takes only the form that rewrites the most.
+@pytest.mark.parametrize(
+    ("name", "form"), [*product(DIALECTS, FORMS), *product(REAL_TEAMS, ["cnf"])]
+)
+def test_an_export_is_strict_and_keeps_the_scores(tmp_path, name, form):
+    source = load_team(team_folder(name))
     export_folder(source, tmp_path, form)
     export = load_team(tmp_path)
     rules = strict_rules(tmp_path, form, source.start)
@@ -60,9 +64,9 @@ def test_every_real_folder_in_every_form(shared, tmp_path, name, form):
 
 
 @pytest.mark.parametrize("form", FORMS)
-@pytest.mark.parametrize("name", ["mit-starter", "sfu-starter", "tabbed-b"])
-def test_nltk_gives_an_export_the_sources_scores(shared, tmp_path, name, form):
-    source = load_team(shared / "teams" / name)
+@pytest.mark.parametrize("name", ["five-files", "three-files", "arrows", "tabbed-stop"])
+def test_nltk_gives_an_export_the_sources_scores(tmp_path, name, form):
+    source = load_team(team_folder(name))
     export_folder(source, tmp_path, form)
     rules = strict_rules(tmp_path, form, source.start)
     totals = {
@@ -77,10 +81,10 @@ def test_nltk_gives_an_export_the_sources_scores(shared, tmp_path, name, form):
         for (lhs, rhs), w in rules.items()
     ]
     parser = nltk.InsideChartParser(nltk.PCFG(nltk.Nonterminal(source.start), productions))
-    empty = 2 ** parser_of(source.whole).score(()).log2_prob
-    for score in score_team(source).sentences[:3]:
-        total = sum(tree.prob() for tree in parser.parse(score.sentence.words))
-        assert total == approx(2**score.log2_prob / (1 - empty), rel=1e-5, abs=0)
+    empty = reference.sentence_probability(whole_grammar(name), source.start, ())
+    for sentence in expected_scores(name)["sentences"]:
+        total = sum(tree.prob() for tree in parser.parse(sentence["text"].split()))
+        assert total == approx(2 ** sentence["log2_prob"] / (1 - empty), rel=1e-5, abs=0)
 
 
 @given(small_grammars())
@@ -117,20 +121,19 @@ def test_awkward_grammars(tmp_path, rules, form):
 
 @pytest.mark.parametrize(
     ("name", "layout", "start"),
-    [("stanford-b", "five", None), ("mit-starter", "three", "TOP"), ("sfu-starter", None, "ROOT")],
+    [("teammates", "five", None), ("five-files", "three", "TOP"), ("three-files", None, "ROOT")],
 )
-def test_another_layout_or_start_symbol(shared, tmp_path, name, layout, start):
-    source = load_team(shared / "teams" / name)
+def test_another_layout_or_start_symbol(tmp_path, name, layout, start):
+    source = load_team(team_folder(name))
     export_folder(source, tmp_path, "plain", layout, start)
     export = load_team(tmp_path)
     assert (export.start, bool(export.layout.s1_files)) == (start or "START", layout == "five")
     assert score_team(export).covered == score_team(source).covered
 
 
-def test_the_shift_from_an_empty_start_symbol_is_reported(cgw, shared, tmp_path):
-    assert (
-        f"divided by {1 - 0.01 / 7:.6g}" in cgw("export", shared / "teams/mit-starter", tmp_path)[1]
-    )
+def test_the_shift_from_an_empty_start_symbol_is_reported(cgw, tmp_path):
+    empty = 1 / 20 * 2 / 8  # START takes S2, and S2 takes its empty rule.
+    assert f"divided by {1 - empty:.6g}" in cgw("export", team_folder("five-files"), tmp_path)[1]
 
 
 def test_an_export_never_overwrites(cgw, starter):
@@ -168,6 +171,6 @@ def test_no_sentences_and_another_start_symbol(tmp_path, layout):
     assert score.log2_prob == approx(-2)
 
 
-def test_pooling_two_vocabularies_is_refused_where_it_would_change_s1(shared, tmp_path):
+def test_pooling_two_vocabularies_is_refused_where_it_would_change_s1(tmp_path):
     with pytest.raises(InputError, match="S1 would treat"):
-        export_folder(load_team(shared / "teams/mit-a"), tmp_path, layout="three")
+        export_folder(load_team(team_folder("stale-grammar")), tmp_path, layout="three")

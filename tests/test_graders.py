@@ -10,7 +10,7 @@ from functools import cache
 import pytest
 from pytest import approx
 
-from tests.support import add_rules, team_of
+from tests.support import QUESTIONS, add_rules, team_folder, team_of
 from workbench.analysis.scores import score_team
 from workbench.export.folder import export_for
 from workbench.export.graders import GRADERS
@@ -136,25 +136,41 @@ def test_the_shipped_grammars(tmp_path, name, course):
     assert "Warning" not in report
 
 
-@every_course
+OWN_STRANGERS = {
+    "arrows": set(),
+    "teammates": set(),
+    "tabbed-parts": set(),
+    "three-files": set(),
+    "stale-grammar": {"Count", "HAS_done", "W"},
+    "new-tags": {"dives", "young"},
+}
+
+
 @pytest.mark.parametrize(
-    ("name", "strangers"),
+    ("name", "strangers", "course"),
     [
-        ("stanford-a", set()),
-        ("mit-a", {"PHAVE_inf", "P", "VerbT_pl_bar"}),
-        ("michigan-a", {"doing", "done"}),
+        *((name, words, course) for name, words in OWN_STRANGERS.items() for course in FILES),
+        # Real teams add size, so each goes only to a course that must change its layout.
+        ("stanford-a", set(), "mit"),
+        ("mit-a", {"PHAVE_inf", "P", "VerbT_pl_bar"}, "sfu"),
+        ("mit-a", {"PHAVE_inf", "P", "VerbT_pl_bar"}, "stanford"),
+        ("michigan-a", {"doing", "done"}, "jar"),
     ],
 )
-def test_real_teams(shared, tmp_path, name, strangers, course):
-    team = with_few_sentences(load_team(shared / "teams" / name))
+def test_teams_from_other_courses(tmp_path, name, strangers, course):
+    team = load_team(team_folder(name))
+    team = team if name in OWN_STRANGERS else with_few_sentences(team)
     report, words = check_export(team, tmp_path, course)
     assert words - team.allowed_words == strangers
     assert set(re.findall(r"(\S+) \(\w+\.gr:\d+\)", report)) == strangers
 
 
 def test_a_trained_and_tuned_team(cgw, copy_of, tmp_path):
-    folder = copy_of("stanford-a")
-    assert [cgw(command, folder, "--write")[0] for command in ("backoff", "tune")] == [0, 0]
+    folder = copy_of("arrows")
+    add_rules(folder, *QUESTIONS, file="dev.sen")
+    for command, file in (("backoff", folder / "S2.gr"), ("tune", folder / "S1.gr")):
+        before = file.read_bytes()
+        assert (cgw(command, folder, "--write")[0], file.read_bytes() != before) == (0, True)
     team = with_few_sentences(load_team(folder))
     for course in FILES:
         assert check_export(team, tmp_path / course, course)[1] <= team.allowed_words

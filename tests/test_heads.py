@@ -11,6 +11,7 @@ import conllu
 import pytest
 
 import workbench
+from tests.support import team_folder
 
 TESTS = Path(__file__).parent
 GOLD = [
@@ -41,8 +42,8 @@ def test_the_dev_sentences_under_english():
     assert all(any(not misses(each, gold) for each in parses) for parses, gold in parsed)
 
 
-def test_the_dev_sentences_under_a_students_grammar(shared):
-    grammar = workbench.load(shared / "teams/mit-a")
+def test_the_dev_sentences_under_a_students_grammar():
+    grammar = workbench.load(team_folder("mit-a"))
     wrong = sum(len(misses(grammar.parse(words, 1, "S1")[0], gold)) for words, gold in GOLD)
     assert wrong <= 0.1 * sum(len(words) for words, _ in GOLD)
 

@@ -94,7 +94,7 @@ def test_a_crash_leaves_a_traceback_a_draft_and_an_exit_code(starter, tmp_path, 
         app.until(app.has_ended)
         app.until("hit a fault")
     (report,) = tmp_path.glob("cgw-fault-*.txt")
-    assert (app.exit_code, "ZeroDivisionError" in report.read_text()) == (3, True)
+    assert (app.exit_code, "ZeroDivisionError" in report.read_text("utf-8")) == (3, True)
     with in_terminal(starter) as app:
         app.until("Bring it back")
         app.press("enter", "ctrl+s")

@@ -9,7 +9,18 @@ from hypothesis import given, settings
 from pytest import approx
 
 from tests import reference
-from tests.support import add_rules, grammar_of, said, small_grammars, team_of
+from tests.reference_scores import whole_grammar
+from tests.support import (
+    DIALECTS_FOLDER,
+    QUESTIONS,
+    add_rules,
+    grammar_of,
+    said,
+    shared_data,
+    small_grammars,
+    team_folder,
+    team_of,
+)
 from workbench.analysis.problems.check import find_problems
 from workbench.analysis.scores import score_team
 from workbench.engine.forest import Forest
@@ -41,15 +52,28 @@ def parses(team, sentence, most=20):
     return [p.tree for p in islice(Forest(parser_of(team.s1).chart(said(sentence))).parses(), most)]
 
 
-def test_the_best_mix_is_the_handouts(shared):
-    team = load_team(shared / "teams/mit-starter")
+def test_the_best_mix_is_the_one_that_a_search_finds():
+    rules = whole_grammar("five-files")
+    # S1 parses only the first. If it parsed many, the mix would allow for flattery.
+    sentences = ["a king carries the king .", "ants migrate .", "the king", "does a king ?", "ants"]
+    s1, s2 = (
+        np.array([reference.sentence_probability(rules, start, said(s)) for s in sentences])
+        for start in ("S1", "S2")
+    )
+    best = max(np.arange(1, 100) / 100, key=lambda x: np.log((1 - x) * s1 + x * s2).sum())
+    team = load_team(team_folder("five-files")).edited({"base-set.sen": "\n".join(sentences)})
+    assert backoff_share(accepted(team, propose_mix(team))) == approx(best, abs=0.01)
+
+
+def test_the_best_mix_is_the_handouts():
+    team = load_team(team_folder("mit-starter"))
     mixed = accepted(team, propose_mix(team))
     assert round(100 * backoff_share(mixed)) == 93
     assert score_team(mixed).cross_entropy <= 8.79831
 
 
-def test_a_flattering_dev_set_leaves_s2_a_real_share(shared):
-    team = load_team(shared / "teams/mit-a")
+def test_a_flattering_dev_set_leaves_s2_a_real_share():
+    team = load_team(team_folder("stale-grammar"))
     proposal = propose_mix(team)
     assert 0.2 < backoff_share(accepted(team, proposal)) < 0.5
     assert any("flatter" in note for note in proposal.notes)
@@ -153,12 +177,23 @@ def test_a_trained_backoff_is_whole_small_and_exportable(starter, tmp_path):
     assert again.texts["S2.gr"].count("\n") == trained.texts["S2.gr"].count("\n")
 
 
+def test_backoff_then_tune_beats_a_small_folder_on_unseen_sentences():
+    questions = [Sentence(said(text)) for text in QUESTIONS]
+    team = load_team(team_folder("arrows"))
+    before = score_team(team, questions[1::2]).cross_entropy
+    for tool in (propose_backoff, propose_tuning):
+        team = accepted(team, tool(team, questions[::2]))
+    assert score_team(team, questions[1::2]).cross_entropy < before - 0.1
+    assert score_team(team).covered == 5
+
+
 @pytest.mark.parametrize(("given_half", "target"), [(True, 5.75), (False, 6.2)])
-def test_backoff_then_tune_on_unseen_sentences(shared, given_half, target):
+def test_backoff_then_tune_on_unseen_sentences(given_half, target):
     judged = [
-        Sentence(said(s)) for s in (shared / "judged/grammatical.sen").read_text().splitlines()
+        Sentence(said(s))
+        for s in shared_data("judged/grammatical.sen").read_text("utf-8").splitlines()
     ]
-    team = load_team(shared / "teams/mit-a")
+    team = load_team(team_folder("mit-a"))
     for tool in (propose_backoff, propose_tuning):
         team = accepted(team, tool(team, judged[::2] if given_half else ()))
     assert score_team(team, judged[1::2]).cross_entropy <= target
@@ -178,9 +213,14 @@ def test_unbalanced_trees_name_their_line(text):
         read_trees("t", text)
 
 
-def test_unsmoothed_induction_equals_nltk(cgw, shared, tmp_path):
-    path = shared / "treebank/devset.trees"
-    text = path.read_text().replace("(( ()", "(-LRB- -LRB-)").replace("() ))", "(-RRB- -RRB-)")
+@pytest.mark.parametrize("whose", ["own", "real"])
+def test_unsmoothed_induction_equals_nltk(cgw, tmp_path, whose):
+    path = (
+        DIALECTS_FOLDER / "river.trees" if whose == "own" else shared_data("treebank/devset.trees")
+    )
+    text = (
+        path.read_text("utf-8").replace("(( ()", "(-LRB- -LRB-)").replace("() ))", "(-RRB- -RRB-)")
+    )
     trees = [nltk.Tree("S1", [tree]) for tree in nltk.Tree.fromstring(f"(ALL {text})")]
     theirs = nltk.induce_pcfg(
         nltk.Nonterminal("S1"), [p for tree in trees for p in tree.productions()]

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from tests.support import TEAMS, add_rules, team_of
+from tests.support import DIALECTS, add_rules, team_folder, team_of
 from workbench.analysis.edits import renamed, with_rules
 from workbench.analysis.problems.check import find_problems
 from workbench.analysis.scores import score_team
@@ -96,6 +96,53 @@ def test_a_gap_between_two_words_is_found_and_repaired(starter):
     assert find_problems(repaired) == []
 
 
+# Every problem of each folder, as its code and a part of its text.
+PLANTED_FAULTS = {
+    "five-files": [("backoff-gap", "misses 3 words: Bedevere Sir and")],
+    "stale-grammar": [
+        *(("unknown-word", f": {symbol} has no rules") for symbol in ("Count", "HAS_done", "W")),
+        ("name-clash", "define Beast differently"),
+        ("stray-file", "GRAMMAR.gr: Left out"),
+    ],
+    "crlf": [
+        ("unknown-word", "S1.gr:14: V[past] has no rules"),
+        ("runaway", f"probability {1 / 4 * 2 / 3 + 3 / 4:.4f}"),
+        *(
+            ("stray-file", f"{name}.gr: Left out")
+            for name in ("GRAMMAR-try", "GRAMMAR", "S1_Vocab_orig", "joined-out")
+        ),
+    ],
+    "three-files": [("duplicate", "Vocab.gr:22: Beast → king is already at Vocab.gr:4")],
+    "new-tags": [
+        *(("unknown-word", f"{word} is not an allowed word") for word in ("dives", "young")),
+        ("backoff-gap", "misses 4 words: ants does strangers weary"),
+    ],
+    "retagged": [
+        *(("unknown-word", f": {tag} has no rules") for tag in ("Stop", "Act", "Art", "Beast")),
+        ("backoff-gap", "misses 18 words"),
+        ("unreachable", "No rule uses VBZ, VB, Small and End"),
+    ],
+    "treebank-symbols": [
+        *(("unknown-word", part) for part in (": ( has no", ": ) has no", "U+FEFF")),
+        ("backoff-gap", "from TOP to a backoff"),
+        *(("sentence-word", f"example_sentences.txt:6: {bracket} is not") for bracket in "()"),
+    ],
+    "arrows": [("no-final-newline", "S1.gr:15")],
+    "teammates": [("unreachable", "from START to S1"), ("duplicate", "Thing → Art Beast")],
+    "empty-cycles": [("backoff-gap", "to a backoff"), ("runaway", "only just finishes")],
+    "tabbed-parts": [("duplicate", "S3.gr:2"), ("duplicate", "S4.gr:2")],
+    "tabbed-stop": [("name-clash", "same name as its word")],
+}
+
+
+@pytest.mark.parametrize(("name", "faults"), PLANTED_FAULTS.items(), ids=list(PLANTED_FAULTS))
+def test_each_dialects_faults_are_found_and_no_others(name, faults):
+    found = problems(team_folder(name))
+    assert [problem.code for problem in found] == [code for code, _ in faults]
+    for problem, (_, part) in zip(found, faults, strict=True):
+        assert part in str(problem)
+
+
 @pytest.mark.parametrize(
     ("name", "faults"),
     {
@@ -127,19 +174,19 @@ def test_a_gap_between_two_words_is_found_and_repaired(starter):
         "tabbed-b": ["same name as its word"],
     }.items(),
 )
-def test_the_known_faults_of_real_folders(shared, name, faults):
-    report = "\n".join(map(str, problems(shared / "teams" / name)))
+def test_the_known_faults_of_real_folders(name, faults):
+    report = "\n".join(map(str, problems(team_folder(name))))
     assert [fault for fault in faults if fault.rstrip() not in report] == []
 
 
-def test_real_parts_are_not_taken_for_backups(shared):
+def test_real_parts_are_not_taken_for_backups():
     for name in ("tabbed-a", "stanford-b"):
-        assert "stray-file" not in {p.code for p in problems(shared / "teams" / name)}
+        assert "stray-file" not in {p.code for p in problems(team_folder(name))}
 
 
-@pytest.mark.parametrize("name", TEAMS)
-def test_the_repair_makes_any_string_parse_and_leaves_s1_alone(shared, name):
-    team, dice = load_team(shared / "teams" / name), random.Random(0)
+@pytest.mark.parametrize("name", [*DIALECTS, "mit-a", "michigan-a", "stanford-c"])
+def test_the_repair_makes_any_string_parse_and_leaves_s1_alone(name):
+    team, dice = load_team(team_folder(name)), random.Random(0)
     repaired = team.edited(repair_changes(team))
     words = sorted(team.allowed_words or team.vocabulary - {"S0"})
     strings = [tuple(dice.choices(words, k=dice.randint(1, 8))) for _ in range(1000)]

@@ -19,13 +19,13 @@ KEYS = [
 ]
 
 
-@pytest.mark.parametrize("name", ["starter", "mit-b", "stanford-c"])
-async def test_random_keys(name, request, tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["starter", "crlf", "empty-cycles"])
+async def test_random_keys(name, copy_of, request, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     if name == "starter":
         new_folder(folder := tmp_path / name)
     else:
-        folder = request.getfixturevalue("copy_of")(name)
+        folder = copy_of(name)
     dice = random.Random(name + request.config.getoption("--keys-seed"))
     async with opened(folder, (80, 24)) as app:
         for step in range(1000):

@@ -2,6 +2,7 @@ import os
 import stat
 import subprocess
 import sys
+import time
 from contextlib import nullcontext
 
 import pytest
@@ -105,7 +106,10 @@ def test_a_draft_is_offered_only_once_its_app_is_dead(tmp_path):
         app.stdout.readline()
         assert Drafts(tmp_path).abandoned() == []
         app.kill()
-    assert [files for _, files in Drafts(tmp_path).abandoned()] == [{"S1.gr": Draft("new", "old")}]
+    deadline = time.monotonic() + 10  # Windows frees a dead process's locks a little later.
+    while not (abandoned := Drafts(tmp_path).abandoned()) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert [files for _, files in abandoned] == [{"S1.gr": Draft("new", "old")}]
 
 
 def test_a_tools_change_is_in_the_history_and_never_covers_a_newer_file(starter):
