@@ -1,6 +1,7 @@
 """A grammar as arrays: symbols numbered, duplicates merged, weights normalised, rules binary."""
 
 from collections import defaultdict
+from copy import copy
 from functools import cached_property, lru_cache
 from itertools import chain, count
 from operator import itemgetter
@@ -19,6 +20,7 @@ Flags = NDArray[np.bool_]
 
 NONE = -1
 """No child, no production, or a word that the grammar lacks."""
+_LEAST_SHARE = 1e-307
 
 
 class BinaryRules(NamedTuple):
@@ -49,19 +51,36 @@ class Pcfg:
         self.grammar = grammar
         self.nonterminal_ids = dict(zip(grammar.nonterminals, count()))
         numbering: dict[Production, int] = defaultdict(count().__next__)
-        keys = map(itemgetter(0, 1), grammar.rules)
+        keys = zip(grammar.left_sides, grammar.right_sides, strict=True)
         self.merged_into: Ints = np.fromiter(
             map(numbering.__getitem__, keys), np.int64, len(grammar.rules)
         )
         self.productions: list[Production] = list(numbering)
         left_sides = map(self.nonterminal_ids.__getitem__, map(itemgetter(0), self.productions))
         self.lhs: Ints = np.fromiter(left_sides, np.int64, len(self.productions))
-        self.probabilities = self._normalised(self.merged_into)
+        self.weights: Floats = np.fromiter(map(itemgetter(2), grammar.rules), np.float64)
+        """Of the grammar's rules, duplicates apart."""
+        self.probabilities = self._normalised()
         self.word_ids: dict[str, int] = {}
         self.rhs: Ints
         """The symbols of all the right sides, one production after another."""
         self.rhs_start: Ints
         self.binary, self.symbol_count = self._binarised()
+
+    def reweighted(self, weights: Floats) -> "Pcfg":
+        """With new weights for the grammar's rules. `grammar` itself keeps the old ones."""
+        other, binary = copy(self), self.binary
+        vars(other).pop("probability", None)
+        other.weights = weights
+        other.probabilities = other._normalised()
+        own = np.maximum(np.append(other.probabilities, 1.0)[binary.production], _LEAST_SHARE)
+        other.binary = binary._replace(probability=own)
+        return other
+
+    def counts_by_rule(self, counts: Floats) -> Floats:
+        """From counts of productions. Duplicates divide theirs by their weights."""
+        totals = np.maximum(np.bincount(self.merged_into, self.weights), 1e-300)
+        return np.asarray((counts / totals)[self.merged_into] * self.weights)
 
     @cached_property
     def names(self) -> list[str]:
@@ -95,15 +114,14 @@ class Pcfg:
             )
         return self.nonterminal_ids[name]
 
-    def _normalised(self, merged_into: Ints) -> Floats:
-        rules = self.grammar.rules
-        weights = np.fromiter(map(itemgetter(2), rules), np.float64, len(rules))
+    def _normalised(self) -> Floats:
+        rules, weights, merged_into = self.grammar.rules, self.weights, self.merged_into
         owner = self.lhs[merged_into]
         largest = np.full(len(self.nonterminal_ids), 5e-324)
         np.maximum.at(largest, owner, weights)
         scaled = weights / largest[owner]  # So that no sum overflows.
         shares = scaled / np.maximum(np.bincount(owner, scaled), 1.0)[owner]
-        for lost in np.flatnonzero((weights > 0) & (shares < 1e-307)):
+        for lost in np.flatnonzero((weights > 0) & (shares < _LEAST_SHARE)):
             message = (
                 f"This weight is over 1e307 times smaller than the other "
                 f"weights of {rules[lost].lhs}, which is the limit. Bring them closer together."
@@ -116,7 +134,9 @@ class Pcfg:
         ids = defaultdict(count(nonterminals).__next__, self.nonterminal_ids)
         right_sides = list(map(itemgetter(1), self.productions))
         lengths = np.fromiter(map(len, right_sides), np.int64, len(right_sides))
-        symbols = np.array([*map(ids.__getitem__, chain.from_iterable(right_sides)), NONE])
+        symbols = np.append(
+            np.fromiter(map(ids.__getitem__, chain.from_iterable(right_sides)), np.int64), NONE
+        )
         words = list(ids)[nonterminals:]
         ends = np.cumsum(lengths)
         starts = ends - lengths
@@ -129,26 +149,24 @@ class Pcfg:
 
         left = np.where(lengths > 0, symbols[starts], NONE)
         right = np.where(lengths > 1, symbols[ends - 1], NONE)
-        first_helper = nonterminals + len(words)
-        helpers: dict[tuple[int, int], int] = defaultdict(count(first_helper).__next__)
         live = self.probabilities > 0
-        long = np.flatnonzero((lengths > 2) & live)
-        flat, prefixes = symbols.tolist(), []
-        for start, end in zip(starts[long].tolist(), ends[long].tolist(), strict=True):
-            prefix = flat[start]
-            for symbol in flat[start + 1 : end - 1]:
-                prefix = helpers[prefix, symbol]
-            prefixes.append(prefix)
-        left[long] = prefixes
+        long, total = np.flatnonzero((lengths > 2) & live), nonterminals + len(words)
+        first_helper, lefts, rights = total, [left[:0]], [left[:0]]
+        while len(long):  # Each round takes one more symbol into the prefixes.
+            base, taken = total, len(lefts)
+            pairs = left[long] * base + symbols[starts[long] + taken]
+            helpers, numbers = np.unique(pairs, return_inverse=True)
+            lefts.append(helpers // base)
+            rights.append(helpers % base)
+            left[long], total = base + numbers, base + len(helpers)
+            long = long[lengths[long] > taken + 2]
 
-        pairs = np.fromiter(chain.from_iterable(helpers), np.int64, 2 * len(helpers))
-        total = first_helper + len(helpers)
         binary = BinaryRules(
             np.concatenate([self.lhs[live], np.arange(first_helper, total)]),
-            np.concatenate([left[live], pairs[0::2]]),
-            np.concatenate([right[live], pairs[1::2]]),
-            np.concatenate([self.probabilities[live], np.ones(len(helpers))]),
-            np.concatenate([np.flatnonzero(live), np.full(len(helpers), NONE)]),
+            np.concatenate([left[live], *lefts]),
+            np.concatenate([right[live], *rights]),
+            np.concatenate([self.probabilities[live], np.ones(total - first_helper)]),
+            np.concatenate([np.flatnonzero(live), np.full(total - first_helper, NONE)]),
         )
         return binary, total
 
