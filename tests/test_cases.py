@@ -98,7 +98,7 @@ async def test_one_key_sets_a_backup_aside(case):
 @pytest.mark.parametrize("name", ["dev.sen.txt", "Dev.sen"])
 def test_misnamed_sentences_are_used(case, cgw, name):
     folder = case("misnamed-files")
-    (folder / "dev.sen.txt").rename(folder / name)
+    (folder / "dev.sen.txt").replace(folder / name)
     _, out, err = cgw("score", folder)
     assert ("1 of 2" in out, f"Sentences: {name}" in err) == (True, True)
 

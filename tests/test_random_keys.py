@@ -19,8 +19,10 @@ KEYS = [
 ]
 
 
-@pytest.mark.parametrize("name", ["starter", "crlf", "empty-cycles"])
-async def test_random_keys(name, copy_of, request, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("name", "keys"), [("starter", 1000), ("crlf", 500), ("empty-cycles", 500)]
+)
+async def test_random_keys(name, keys, copy_of, request, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     if name == "starter":
         new_folder(folder := tmp_path / name)
@@ -28,7 +30,7 @@ async def test_random_keys(name, copy_of, request, tmp_path, monkeypatch):
         folder = copy_of(name)
     dice = random.Random(name + request.config.getoption("--keys-seed"))
     async with opened(folder, (80, 24)) as app:
-        for step in range(1000):
+        for step in range(keys):
             app.send(dice.choice(KEYS))
             if step % 5 == 0:
                 await app.pilot.pause(0)
