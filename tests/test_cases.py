@@ -65,6 +65,13 @@ def test_a_loop_that_is_the_whole_grammar_is_no_backoff():
     assert score_team(team_of(f"1 START L; 1 L W L; 1 L W; {WORDS}", "hunt owls")).covered == 1
 
 
+def test_a_binarised_loop_that_adds_whole_clauses_is_no_backoff():
+    rules = "1 START S1; 1 S1 S; 1 S Clause; 1 S Clause X; 1 X And S; 1 And and; 1 Clause NP VP"
+    rules += "; 1 NP Det N; 1 VP V NP; 1 Det the; 1 N owls; 1 N mice; 1 V hunt"
+    assert score_team(team_of(rules, "the owls hunt the mice")).covered == 1
+    assert team_of(rules.replace("1 S1 S;", "1 S1 S; 1 S1 N;")).backoff.symbols == {"S2"}
+
+
 def test_a_backup_counts_and_blocks_the_export(case, cgw, tmp_path):
     folder = case("backup-file")
     assert score_team(load_team(folder)).covered == 2

@@ -4,11 +4,16 @@ import math
 
 from tests.classroom import collected, files_of, plain_class, under, written
 from workbench.coach.fixes.fixes import Fixer
+from workbench.contest.dealing import file_stems
 from workbench.contest.explaining import explain
 from workbench.contest.record import read_contest
 from workbench.contest.standings import Standing, _placed
 from workbench.contest.votes import count_votes
 from workbench.team.shipped import new_folder
+
+
+def test_no_ballot_is_named_like_a_windows_device():
+    assert list(file_stems(["Con", "Connie", "LPT1"]).values()) == ["con_", "connie", "lpt1_"]
 
 
 def test_ties_share_the_mean_rank_and_the_better_place():

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from workbench.engine.jit import COMPILING, announcing
+from workbench.engine.jit import COMPILING, announcing, compile_kernels
 from workbench.engine.work import watched
 from workbench.grammar.sentences import Sentence
 from workbench.grammar.tables import table_lines
@@ -68,8 +68,10 @@ def typed_sentence(grammar: "Grammar", typed: str) -> Sentence:
 
 
 @contextmanager
-def working() -> Iterator[None]:
+def working(*, may_be_small: bool = False) -> Iterator[None]:
     """Show progress on stderr. Ctrl+C cancels."""
+    if not may_be_small:
+        compile_kernels()
     interval = 0.2 if sys.stderr.isatty() else 5.0
     due, shown = time.monotonic() + 2 * interval, ""
 

@@ -60,7 +60,7 @@ def parse(
     lines_up = form in ("tree", "penn", "arcs") and not as_json
     sentences = _stdin(lines_up) if sentence is None else [typed_sentence(grammar, sentence)]
     pictured: list[Parse] = []
-    with working():
+    with working(may_be_small=True):
         for number, each in enumerate(sentences, 1):
             if problem := too_long(each):
                 raise BrokenFiles([problem])

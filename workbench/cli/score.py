@@ -25,7 +25,7 @@ def score(
     team.require_readable()
     if not (sentences or team.sentences or team.sentence_errors):
         note(*team.describe_files())  # They may show why there is no sentence to score.
-    with working():
+    with working(may_be_small=True):
         scores = grammar.score(sentences)
     failed = [each.sentence for each in scores.sentences if not each.parses]
     note(*map(str, parameter_problems(team) + word_problems(team, failed, 10)))

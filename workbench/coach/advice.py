@@ -13,7 +13,7 @@ from workbench.analysis.brief_diff import brief_diff
 from workbench.analysis.patch import Patch
 from workbench.analysis.problems.parameters import parameter_problems
 from workbench.coach.forecast import Forecast, Judged, forecast, judge_trees
-from workbench.coach.referee import Referee, referee_of, writer_of
+from workbench.coach.referee import LARGE_GRAMMAR_SAVING, Referee, referee_of, writer_of
 from workbench.engine.parser import parser_of
 from workbench.engine.pcfg import NONE, Flags
 from workbench.engine.steering import Steering
@@ -63,6 +63,10 @@ class Situation:
     @cached_property
     def dev(self) -> list[Words]:
         return [s.words for s in self.team.sentences if len(s.words) <= MAX_EXPLAINED_WORDS]
+
+    def affordable(self, wanted: int) -> int:
+        """How many of so many sentences or rules there is time to try."""
+        return wanted // LARGE_GRAMMAR_SAVING if self.team.is_large else wanted
 
     def marked(self, good: bool) -> list[Words]:
         split = (tuple(text.split()) for text, mark in self.marks.items() if mark is good)
@@ -180,7 +184,7 @@ class Trial:
         """
         s1, new = self.team.s1, self.new_rules
         steering = Steering(s1, new)
-        wanted = _NEW_SAMPLES // 5 if self.team.is_large else _NEW_SAMPLES
+        wanted = self.before.affordable(_NEW_SAMPLES)
         trees = steering.draw(range(wanted if steering.is_possible else 0), _LONGEST_NEW)
         fresh = trees.exists & ~parsed(self.before.team, trees.sentences)
         judged = judge_trees(self.team, self.before.referee, self.before.marks, trees)

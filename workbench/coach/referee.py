@@ -25,6 +25,8 @@ from workbench.team.settings import SETTINGS_FILE
 
 USAGE_FILE = "usage.counts"
 """How often real teams use each of the English grammar's rules."""
+LARGE_GRAMMAR_SAVING = 5
+"""A large grammar is tried on this many times fewer sentences."""
 _GLOSS = re.compile(r"(?:(\?\w+) *=[^#]*# |# (?=(\S+) is ))(.+)")
 _FITTING_SHARE = 0.7
 _PRIOR_USES = 1.0
@@ -122,7 +124,9 @@ class Writer:
 
     def _written(self, seed: int, count: int) -> list[Words]:
         drawn = self._sampler.draw(
-            range(count // 5 if self._few else count), seed, most_words=_LONGEST_WRITTEN
+            range(count // LARGE_GRAMMAR_SAVING if self._few else count),
+            seed,
+            most_words=_LONGEST_WRITTEN,
         )
         return [words for words in dict.fromkeys(drawn.sentences) if words]
 

@@ -11,11 +11,17 @@ from workbench.contest.roster import Judge
 from workbench.grammar.names import fresh_name
 
 
+def no_device(name: str) -> str:
+    """To Windows, a file called Con or aux.csv is a device."""
+    return re.sub(r"(?i)^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", r"\1_", name)
+
+
 def file_stems(names: Iterable[str]) -> dict[str, str]:
     """A file's name for each, which every system allows and no two share."""
     stems: dict[str, str] = {}
     for name in names:
-        stems[name] = fresh_name(re.sub(r"[^\w-]", "_", name).lower()[:60], stems.values())
+        stem = no_device(re.sub(r"[^\w-]", "_", name).lower()[:60])
+        stems[name] = fresh_name(stem, stems.values())
     return stems
 
 

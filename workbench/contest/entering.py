@@ -10,6 +10,7 @@ from pathlib import Path
 
 from workbench.analysis.problems.check import find_problems
 from workbench.analysis.samples import Sample, samples
+from workbench.contest.dealing import no_device
 from workbench.contest.freeze import freeze
 from workbench.contest.record import Entry
 from workbench.contest.submissions import Submission
@@ -27,7 +28,8 @@ _NOT_IN_A_FOLDERS_NAME = r'[\x00-\x1f/\\<>:"|?*]' if sys.platform == "win32" els
 
 def folder_name(team: str) -> str:
     """A team's name is also the name of its folder."""
-    return re.sub(_NOT_IN_A_FOLDERS_NAME, "_", team).strip().lstrip(".")[:80] or "team"
+    name = re.sub(_NOT_IN_A_FOLDERS_NAME, "_", team).strip().lstrip(".")[:80]
+    return (no_device(name.rstrip(". ")) if sys.platform == "win32" else name) or "team"
 
 
 def enter(

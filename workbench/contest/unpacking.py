@@ -2,8 +2,10 @@
 
 import lzma
 import os
+import re
 import shutil
 import stat
+import sys
 import time
 import zipfile
 import zlib
@@ -99,6 +101,8 @@ def _extract(archive: zipfile.ZipFile, folder: Path) -> dict[str, str]:
             left_out[name] = "Its path leads out of the zip."
         elif stat.S_ISLNK(member.external_attr >> 16):
             left_out[name] = "It is a link, and links are not followed."
+        elif sys.platform == "win32" and re.search(r'[\x00-\x1f<>:"|?*]', name):
+            left_out[name] = "Windows does not allow its name."
         elif name.endswith("/"):
             target.mkdir(parents=True, exist_ok=True)
         elif target.exists():

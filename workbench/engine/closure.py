@@ -119,7 +119,8 @@ class Closure:
         classes = np.append(words % kernels.WORD_CLASSES, kernels.WORD_CLASSES).astype(np.uint64)
         bits[np.append(words, size), classes >> 6] = np.uint64(1) << (classes & 63)
         jit.expect(len(source) * _SECONDS_TO_SPREAD)
-        kernels.spread(bits, source, target, np.full(4 * size + len(source), -1))
+        with jit.metered():
+            kernels.spread(bits, source, target, np.full(4 * size + len(source), -1))
         return bits[:size], bits[size:]
 
     def _find_levels_and_cycles(self, has_words: Flags) -> Ints:

@@ -19,7 +19,7 @@ _SECONDS_WORTH_COMPILING = 0.2
 _lock = threading.RLock()
 _plain: list[Callable[..., Any]] = []
 _announcers: list[Callable[[], object]] = []
-_seconds = 0.0
+_seconds_spent = 0.0
 _is_compiled = False
 
 
@@ -37,18 +37,18 @@ def is_compiled() -> bool:
 
 def expect(seconds: float) -> None:
     """Say how long plain Python would take over the kernels that are about to be called."""
-    global _seconds
-    _seconds += seconds
-    if _seconds > _SECONDS_WORTH_COMPILING:
+    if _seconds_spent + seconds > _SECONDS_WORTH_COMPILING:
         compile_kernels()
 
 
 @contextmanager
 def metered() -> Iterator[None]:
     """For a small piece of some work whose size cannot be told beforehand."""
+    global _seconds_spent
     began = time.thread_time()
     yield
-    expect(time.thread_time() - began)
+    _seconds_spent += time.thread_time() - began
+    expect(0.0)
 
 
 def compile_kernels() -> None:

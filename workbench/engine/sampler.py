@@ -159,10 +159,11 @@ class Sampler:
         while done < size:
             checkpoint()
             out, own_ends = np.empty(_ROOM, np.int64), ends[done + 1 :]
-            with np.errstate(over="ignore"):
+            last = size if jit.is_compiled() else done + 1  # Any one of them may run away.
+            with np.errstate(over="ignore"), jit.metered():
                 drawn = _draw(
                     self._tables,
-                    roots[done:],
+                    roots[done:last],
                     seeds[done:],
                     steps,
                     step_start[done:],
@@ -173,7 +174,6 @@ class Sampler:
             parts.append(out[: own_ends[drawn - 1]])
             own_ends[:drawn] += used
             done, used = done + drawn, used + len(parts[-1])
-        jit.expect(MAX_STEPS * _SECONDS_A_STEP * int(np.count_nonzero(np.diff(ends) == 0)))
         return Derivations(self.pcfg, np.concatenate(parts), ends)
 
 

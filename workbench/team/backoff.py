@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import chain
 from operator import attrgetter
 from pathlib import PurePath
@@ -99,6 +99,8 @@ class Backoff:
         """Loops that add one word at a time, may stop almost anywhere, and have most words."""
         grammar, found = self.grammar, set[str]()
         graph = {s: below for s, below in grammar.dependencies.items() if below and s not in known}
+        classes = cache(lambda symbol: set(self._word_classes(symbol)))
+        below_s2 = grammar.reachable(*known)
         for members in components(graph):
             if not is_cyclic(members, graph) or not (inside := set(members)).isdisjoint(
                 self._roots
@@ -108,10 +110,11 @@ class Backoff:
             if any(len(r.rhs) > 2 or (r.rhs[1:] and inside.issuperset(r.rhs)) for r in rules):
                 continue
             stopping = {rule.lhs for rule in rules if inside.isdisjoint(rule.rhs)}
-            words = reachable((s for r in rules for s in r.rhs), self._word_classes)
-            words.intersection_update(grammar.words)
-            below_s2 = members[0] in grammar.reachable(*known)
-            needed = len(grammar.words) * (_WORDS_BELOW_S2 if below_s2 else _WORDS_ELSEWHERE)
+            words = reachable((s for r in rules for s in r.rhs), classes)
+            words = words & grammar.words.keys()
+            needed = len(grammar.words) * (
+                _WORDS_BELOW_S2 if members[0] in below_s2 else _WORDS_ELSEWHERE
+            )
             if 2 * len(stopping) >= len(members) and len(words) >= max(_FEWEST_WORDS, needed):
                 found |= inside
         return found

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from itertools import chain
 
 import numpy as np
 
@@ -106,7 +107,8 @@ def _growth(grammar: Grammar, members: list[str]) -> tuple[float, Counter[Produc
     The first is the largest eigenvalue of the matrix of expected children.
     """
     index = {symbol: position for position, symbol in enumerate(members)}
-    own = {each: p for each, p in pcfg_of(grammar).probability.items() if each[0] in index}
+    chances, rules = pcfg_of(grammar).probability, chain(*map(grammar.by_lhs.__getitem__, members))
+    own = {rule.production: chances[rule.production] for rule in rules}
     links = [(index[lhs], index[s], p) for (lhs, rhs), p in own.items() for s in rhs if s in index]
     parent, child, expected = map(np.array, zip(*links, strict=True))
 
@@ -114,9 +116,12 @@ def _growth(grammar: Grammar, members: list[str]) -> tuple[float, Counter[Produc
         vector, total = np.full(len(members), 1 / len(members)), 1.0
         for _ in range(_POWER_STEPS):
             # Adding the vector itself keeps a periodic matrix from oscillating.
+            earlier = vector
             vector = vector + np.bincount(into, expected * vector[out_of], len(members))
             total = float(vector.sum())
             vector /= total
+            if np.abs(vector - earlier).max() < 1e-13:
+                break
         return vector, total - 1
 
     (offspring, growth), (frequency, _) = eigenvector(parent, child), eigenvector(child, parent)

@@ -67,7 +67,9 @@ def unknown_words(team: Team) -> list[tuple[Problem, str | None]]:
     if not uses:
         return []
     live = team.whole.reachable() | team.s1.reachable()
-    symbols = team.whole.nonterminals.keys() - team.backoff_symbols | {BACKOFF_SYMBOL}
+    symbols = team.whole.nonterminals.keys() - team.backoff_symbols - {team.start} | {
+        BACKOFF_SYMBOL
+    }
     with_values = defaultdict(list)
     for name in filter(lambda name: "[" in name, team.s1.by_lhs):
         with_values[name.partition("[")[0]].append(name)

@@ -48,7 +48,7 @@ class Evidence:
         )
         samples *= 3 if scarce else 1  # It takes good samples to tell what is safe.
         drawn = sampler_of(team.s1).draw(
-            range(samples if situation.referee else 0), most_words=_LONGEST
+            range(situation.affordable(samples) if situation.referee else 0), most_words=_LONGEST
         )
         judged = judge_trees(team, situation.referee, situation.marks, drawn)
         parts = (

@@ -154,7 +154,7 @@ class Fixer:
             key=lambda each: -each.promise * (_AT_THE_FAULT if self._is_at_the_fault(each) else 1)
         )
         yield from found[:_MOST_TRIED]
-        if referee := self._situation.referee:
+        if (referee := self._situation.referee) and not self._situation.team.is_large:
             labeller = Labeller(referee)
             planners = (
                 AgreementPlanner(self._evidence, labeller, each) for each in features_of(referee)
@@ -171,13 +171,17 @@ class Fixer:
             return []
         narrowing = Narrowing(self._evidence, self._own_tree)
         # Shorter samples are better than a dead end, and tuning can lengthen them again.
-        tried = self._best(narrowing, _shortens) or self._best(narrowing, _leaves_only_short)
+        mends = list(self._candidates(narrowing))
+        best = partial(self._best, narrowing, mends)
+        tried = best(_shortens) or best(_leaves_only_short)
         root = int(self._evidence.trees.offsets[self._own_tree])
         return [(each.advice, each.node - root) for each in tried[:MOST_FIXES]]
 
-    def _best(self, narrowing: Narrowing, too_short: Callable[[Trial], bool]) -> list[_Tried]:
+    def _best(
+        self, narrowing: Narrowing, mends: list[Candidate], too_short: Callable[[Trial], bool]
+    ) -> list[_Tried]:
         attempt = partial(self._tried, too_short)
-        tried = [each for each in map(attempt, self._candidates(narrowing)) if each]
+        tried = [each for each in map(attempt, mends) if each]
         tried.sort(key=lambda each: -each.merit)
         # A removal or a parameter that does all that the best fix does goes to the source.
         tried = sorted(tried, key=lambda each: not each.outdoes(tried[0]))
@@ -240,7 +244,7 @@ class Fixer:
         if lost > _MOST_RECALL_LOST:
             return None
         sentences = evidence.trees.sentences
-        among = np.flatnonzero(evidence.bad)[:_MOST_RECHECKED]
+        among = np.flatnonzero(evidence.bad)[: situation.affordable(_MOST_RECHECKED)]
         bad = [sentences[at] for at in among]
         stopped, gone = trial.lost(bad), not parsed(trial.team, [self.words])[0]
         gain = candidate.promise

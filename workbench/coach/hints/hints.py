@@ -163,9 +163,9 @@ class Hinter:
         return passable[:1] or list(islice((x for x in whole if _is_good(x, _MOSTLY_GOOD)), 1))
 
     def _guesses(self, shape: ShapeHints, most: int) -> list[Advice]:
-        tagging = shape.tagging()
+        tagging, most_tried = shape.tagging(), max(most, self._situation.affordable(_GUESSES_TRIED))
         for rules in (shape.completing(), () if tagging else shape.first_steps()):
-            tried = (shape.tried(each.production) for each in islice(rules, _GUESSES_TRIED))
+            tried = (shape.tried(each.production) for each in islice(rules, most_tried))
             guesses = (each.as_guess() for each in _different(filter(None, tried)))
             if found := list(islice(chain([tagging] if tagging else [], guesses), most)):
                 return found
