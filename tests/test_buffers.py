@@ -7,9 +7,9 @@ from itertools import count
 
 import pytest
 
+from workbench.grammar.differences import lines_of
 from workbench.grammar.problem import InputError
 from workbench.team.buffers import Buffers
-from workbench.team.files import lines_of
 from workbench.team.folder import open_team
 from workbench.team.merging import merge
 from workbench.team.restoring import restoration

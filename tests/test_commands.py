@@ -3,6 +3,8 @@ import json
 import random
 import subprocess
 import sys
+import tomllib
+from pathlib import Path
 
 import pytest
 from pytest import approx
@@ -172,3 +174,9 @@ def test_quick_commands_do_not_load_numba(starter, arguments):
         check=True,
     )
     assert done.stdout.endswith("False\n")
+
+
+def test_the_package_runs_as_a_module_and_says_its_version():
+    project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8"))
+    said = subprocess.check_output([sys.executable, "-m", "workbench", "--version"], text=True)
+    assert said.split() == ["cgw", project["project"]["version"]]

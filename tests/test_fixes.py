@@ -90,13 +90,15 @@ def test_agreement_is_written_as_a_person_would():
 
 def test_a_brief_diff_shows_the_point_first_and_sums_up_the_renames():
     team = team_of(flat.ONE_TAG_EACH)
-    agree = brief_diff(fixes_for(team, "the king drink .")[0].diff())
+    agree = brief_diff(fixes_for(team, "the king drink .")[0].diff(), fold_renames=True)
     assert agree[1:3] == ["+ ?n = sg | pl # number", "+ 1 S1 -> NP[?n] VP[?n] . # a statement"]
     assert "Noun to Noun[…]" in agree[-1]
-    _, joined, asking, renames = brief_diff(fixes_for(team, "Arthur migrates the king .")[0].diff())
+    _, joined, asking, renames = brief_diff(
+        fixes_for(team, "Arthur migrates the king .")[0].diff(), fold_renames=True
+    )
     assert (joined[:21], asking) == ("+ 6 Verb VerbBeforeNP", "+ 2 VP VerbBeforeNP NP")
     assert renames == "  and renames, in 6 lines: Verb to VerbBeforeNP"
-    assert brief_diff("+++ S1.gr\n-1 NP Det\n-1 A b\n+0.1 NP Det\n+1  A b") == [
+    assert brief_diff("+++ S1.gr\n-1 NP Det\n-1 A b\n+0.1 NP Det\n+1  A b", fold_renames=True) == [
         "S1.gr:",
         "+ 0.1 NP Det",
         "- 1 NP Det",

@@ -8,19 +8,34 @@ from workbench.grammar.terminals import ARROWS, SYMBOL
 from workbench.grammar.wording import counted, listed
 
 _TOKEN = re.compile(rf"{SYMBOL}|\S")
-_ROOM_IN_OTHER_FILES, _NAMED = 3, 3
+_ROOM, _ROOM_IN_OTHER_FILES, _NAMED = 8, 3, 3
 
 Renames = dict[int, tuple[str, str]]
 """The old and the new symbol, by place in the line. The left side is at 1."""
 
 
-def brief_diff(diff: str, most: int = 8) -> list[str]:
-    """The changed rule lines, with each file's name. What has no room is counted."""
-    lines = list[str]()
+def brief_diff(diff: str, *, fold_renames: bool) -> list[str]:
+    """The changed rule lines, with each file's name. What has no room is counted.
+
+    A hint's renames stay in sight, since a line that only gains a variable is its point.
+    """
+    lines, shown = list[str](), _summed_up if fold_renames else _line_by_line
     for file, (added, removed) in _changed_rules(diff).items():
-        if own := _summed_up(added, removed, _ROOM_IN_OTHER_FILES if lines else most):
+        if own := shown(added, removed, _ROOM_IN_OTHER_FILES if lines else _ROOM):
             lines += [f"{file}:", *own]
     return lines
+
+
+def _line_by_line(added: Sequence[str], removed: Sequence[str], room: int) -> list[str]:
+    """Less those that only gain or lose an arrow."""
+    new, old = ({line.replace(" -> ", " "): line for line in side} for side in (added, removed))
+    lines = [f"+ {new[rule]}" for rule in new if rule not in old]
+    lines += [f"- {old[rule]}" for rule in old if rule not in new]
+    return [*lines[:room], *_more(len(lines) - room)]
+
+
+def _more(unseen: int) -> list[str]:
+    return [f"  and {counted(unseen, 'more line')}"] if unseen > 0 else []
 
 
 def _changed_rules(diff: str) -> dict[str, tuple[list[str], list[str]]]:
@@ -76,8 +91,7 @@ def _summed_up(added: Sequence[str], removed: Sequence[str], room: int) -> list[
     passing = [line for line, (_, renames) in pairs.items() if 1 in renames and len(renames) > 1]
     shown = [*new, *(f"+ {line}" for line in asking), *gone][:room]
     shown += [f"+ {line}" for line in passing[: min(2, room - len(shown))]]
-    unseen = len({*new, *gone} - set(shown))
-    more = [f"  and {counted(unseen, 'more line')}"] if unseen else []
+    more = _more(len({*new, *gone} - set(shown)))
     hidden = [renames for line, (_, renames) in pairs.items() if f"+ {line}" not in shown]
     return [*shown, *more, *_renames_line(hidden)]
 

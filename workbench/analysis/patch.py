@@ -70,7 +70,7 @@ class Patch:
     def rename(self, names: Mapping[str, str]) -> None:
         """Whole symbols, in every rule of every file. Do this before any other change."""
         whole = self.team.whole
-        used = (r for r in whole.rules if r.lhs in names or not names.keys().isdisjoint(r.rhs))
+        used = [*whole.rules_using(names), *(r for s in names for r in whole.by_lhs.get(s, ()))]
         for rule in {(r.file, r.line): r for r in used}.values():
             line = self.text(place := (rule.file, rule.line))
             for field in reversed(

@@ -59,6 +59,16 @@ def samples(
         yield from map(Sample.of, map(drawn.tree, range(len(drawn))))
 
 
+def samples_from(grammar: Grammar, symbol: str, first: int = 0, seed: int = 0) -> Iterator[Sample]:
+    """For a symbol that the user named, and that may have no rules or never finish."""
+    from workbench.analysis.problems.termination import require_finishing
+    from workbench.engine.pcfg import pcfg_of
+
+    pcfg_of(grammar).symbol_id(symbol)
+    require_finishing(grammar, symbol)
+    return samples(grammar, first, seed, symbol)
+
+
 def _batches(first: int) -> Iterator[range]:
     """They grow, so that the first samples come at once and many come cheaply."""
     size = 4

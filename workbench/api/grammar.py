@@ -6,12 +6,11 @@ Methods import the engine when they are called, so that each waits only for what
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
 from workbench.analysis.cky import CkyTable, cky_table
-from workbench.analysis.samples import Sample, samples
+from workbench.analysis.samples import Sample, samples_from
 from workbench.analysis.scores import Scores, score_team
 from workbench.api.explanation import Explanation, explain
 from workbench.api.forecast import Forecast, forecast_for
@@ -47,7 +46,7 @@ class Grammar:
     def words(self, sentence: Said) -> Words:
         """How a sentence is read: `The king rides.` is `the king rides .`"""
         if isinstance(sentence, str):
-            words = tokenize_typed(sentence, self._known_words)
+            words = tokenize_typed(sentence, self.team.known_words)
         else:
             words = tuple(sentence)
         if not words:
@@ -91,14 +90,8 @@ class Grammar:
 
     def samples(self, seed: int = 0, start: str | None = None) -> Iterator[Sample]:
         """The same sentences as `sample`, without end."""
-        from workbench.analysis.problems.termination import require_finishing
-        from workbench.engine.pcfg import pcfg_of
-
         s1 = self._readable().s1
-        start = start or s1.start
-        pcfg_of(s1).symbol_id(start)
-        require_finishing(s1, start)
-        return samples(s1, seed=seed, start=start)
+        return samples_from(s1, start or s1.start, seed=seed)
 
     def check(self) -> list[Problem]:
         """The problems, worst first."""
@@ -116,10 +109,6 @@ class Grammar:
     def forecast(self) -> Forecast:
         """Estimates of the contest's three scores, and what to practise."""
         return forecast_for(self._readable(), self._marks(), has_history=self._has_folder)
-
-    @cached_property
-    def _known_words(self) -> frozenset[str]:
-        return self.team.vocabulary.union(self.team.whole.words)
 
     def _readable(self) -> Team:
         self.team.require_readable()

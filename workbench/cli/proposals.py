@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from workbench.cli.common import say
+from workbench.grammar.differences import diff_texts
 from workbench.grammar.wording import listed
-from workbench.team.files import diff_texts
 from workbench.team.folder import Team
 from workbench.team.history import save_changes
 

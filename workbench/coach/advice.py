@@ -19,12 +19,12 @@ from workbench.engine.pcfg import NONE, Flags
 from workbench.engine.steering import Steering
 from workbench.engine.termination import termination_of
 from workbench.engine.work import checkpoint
+from workbench.grammar.differences import diff_texts
 from workbench.grammar.limits import MAX_EXPLAINED_WORDS
 from workbench.grammar.model import Production
 from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Words
-from workbench.grammar.wording import counted, listed
-from workbench.team.files import diff_texts
+from workbench.grammar.wording import listed
 from workbench.team.folder import Team
 
 _NEW_SAMPLES, _LONGEST_NEW = 90, 16
@@ -258,10 +258,11 @@ class Advice:
         """A new name is said once, so that the lines it touches do not crowd out the new ones."""
         team, renames = self.trial.before.team, self.trial.renames
         if self.kind not in ("hint", "guess"):
-            return brief_diff(self.diff())
+            return brief_diff(self.diff(), fold_renames=True)
         patch = Patch(team)
         patch.rename(renames)
-        lines = _rewritten_lines(diff_texts({**team.texts, **patch.changes()}, self.changes))
+        diff = diff_texts({**team.texts, **patch.changes()}, self.changes)
+        lines = brief_diff(diff, fold_renames=False)
         named = listed((f"{old} becomes {new}" for old, new in renames.items()), _MOST_NAMED)
         return [*lines, f"In every file, {named}."] if renames else lines
 
@@ -308,22 +309,3 @@ class Advice:
             "examples": [*map(" ".join, self.examples)],
             "forecast": trial.forecast.figures() if trial.forecast else None,
         }
-
-
-def _rewritten_lines(diff: str, most: int = 8) -> list[str]:
-    """Unlike brief_diff, it shows a line that only gains a variable, which is a hint's point."""
-    lines, by_file = list[str](), dict[str, list[str]]()
-    for line in diff.split("\n"):
-        if line.startswith("+++ "):
-            own = by_file.setdefault(line[4:], [])
-        elif line[:1] in ("+", "-") and line[:4] != "--- " and line[1:].partition("#")[0].strip():
-            own.append(f"{line[0]} {' '.join(line[1:].split())}")
-    for file, changed in by_file.items():
-        rule_of = {line: line[1:].replace(" -> ", " ") for line in changed}
-        added, removed = ({rule_of[x] for x in changed if x[0] == sign} for sign in "+-")
-        real = [line for line in changed if rule_of[line] not in added & removed]
-        real.sort(key=lambda line: line[0] != "+")
-        room = most if not lines else 3
-        lines += [f"{file}:", *real[:room]] if real else []
-        lines += [f"  and {counted(len(real) - room, 'more line')}"] if real[room:] else []
-    return lines

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from workbench.grammar.sentences import Words
 from workbench.team.files import read_text
+from workbench.team.shipped import CHECKLIST_FILES
 
 OTHER = "Other sentences"
 
@@ -31,5 +32,5 @@ def _groups(path: Path) -> dict[str, list[Words]]:
 
 @lru_cache(maxsize=4)
 def read_checklist(folder: Path) -> list[Construction]:
-    good, bad = _groups(folder / "grammatical.sen"), _groups(folder / "ungrammatical.sen")
+    good, bad = (_groups(folder / name) for name in CHECKLIST_FILES)
     return [Construction(name, sentences, bad.get(name, [])) for name, sentences in good.items()]

@@ -17,6 +17,7 @@ from workbench.grammar.limits import MAX_REFEREED_WORDS
 from workbench.grammar.model import Grammar, Rule
 from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Words
+from workbench.grammar.terminals import terminal
 from workbench.grammar.tree import Tree
 from workbench.team import shipped
 from workbench.team.files import read_text
@@ -27,7 +28,7 @@ USAGE_FILE = "usage.counts"
 """How often real teams use each of the English grammar's rules."""
 LARGE_GRAMMAR_SAVING = 5
 """A large grammar is tried on this many times fewer sentences."""
-_GLOSS = re.compile(r"(?:(\?\w+) *=[^#]*# |# (?=(\S+) is ))(.+)")
+_GLOSS = re.compile(rf"(?:({terminal('VARIABLE')}) *=[^#]*# |# (?=(\S+) is ))(.+)")
 _FITTING_SHARE = 0.7
 _PRIOR_USES = 1.0
 """What the referee's own weights count for beside those uses, for each symbol."""
@@ -37,16 +38,10 @@ _MOST_REMEMBERED = 20_000
 
 
 @dataclass(frozen=True, eq=False)
-class Referee:
-    """One trusted grammar."""
+class Trusted:
+    """A grammar that the coach goes by."""
 
-    name: str
     source: Team
-    checklist: Path
-    """The folder that may hold grammatical.sen and ungrammatical.sen, grouped by construction."""
-    usage: Sequence[Rule] = ()
-    _verdicts: list[dict[Words, bool]] = field(default_factory=lambda: [{}])
-    """When it is full, another takes its place: other threads may still be reading it."""
 
     @property
     def grammar(self) -> Grammar:
@@ -57,15 +52,29 @@ class Referee:
         return Parser(self.grammar)
 
     @cached_property
+    def glossary(self) -> dict[str, str]:
+        """From comments: the one on a variable's declaration, and lines such as `# NP is ...`."""
+        found = (_GLOSS.fullmatch(line) for lines in self.source.lines.values() for line in lines)
+        return {each[1] or each[2]: each[3] for each in found if each}
+
+
+@dataclass(frozen=True, eq=False)
+class Referee(Trusted):
+    """The one that judges."""
+
+    name: str
+    checklist: Path
+    """The folder that may hold grammatical.sen and ungrammatical.sen, grouped by construction."""
+    usage: Sequence[Rule] = ()
+    _verdicts: list[dict[Words, bool]] = field(default_factory=lambda: [{}])
+    """When it is full, another takes its place: other threads may still be reading it."""
+
+    @cached_property
     def words(self) -> frozenset[str]:
         rules = (
             rule for symbol in self.grammar.reachable() for rule in self.grammar.by_lhs[symbol]
         )
         return frozenset(word for rule in rules for word in self.grammar.words_in(rule.production))
-
-    @cached_property
-    def glossary(self) -> dict[str, str]:
-        return glossary_of(self.source)
 
     def judge(self, sentences: Sequence[Words]) -> list[bool | None]:
         """None where it does not know a word."""
@@ -75,12 +84,6 @@ class Referee:
         new = [w for w in fresh if len(w) <= MAX_REFEREED_WORDS and self.words.issuperset(w)]
         known.update(zip(new, self.parser.parses(new), strict=True))
         return [known.get(w, False if self.words.issuperset(w) else None) for w in sentences]
-
-
-def glossary_of(team: Team) -> dict[str, str]:
-    """From comments: the one on each variable's declaration, and lines such as `# NP is ...`."""
-    found = (_GLOSS.fullmatch(line) for lines in team.lines.values() for line in lines)
-    return {each[1] or each[2]: each[3] for each in found if each}
 
 
 class Writer:
@@ -164,14 +167,14 @@ def english_referee() -> Referee:
     )
     usage = team_of_texts({USAGE_FILE: read_text(shipped.DATA / "grammars/referee" / USAGE_FILE)})
     return Referee(
-        "english", team_of_texts(texts), shipped.DATA / "sample_sentences", usage.whole.rules
+        team_of_texts(texts), "english", shipped.DATA / "sample_sentences", usage.whole.rules
     )
 
 
 @lru_cache(maxsize=2)
 def _referee_in(folder: Path, name: str, _version: object) -> Referee:
     try:
-        return Referee(name, load_team(folder), folder)
+        return Referee(load_team(folder), name, folder)
     except InputError as error:
         raise InputError(
             f'{SETTINGS_FILE}: the referee "{name}" cannot be used. Mend it, or write '

@@ -8,14 +8,13 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from workbench.analysis.edits import base_name
-from workbench.coach.referee import Referee, glossary_of
-from workbench.engine.parser import Parser
+from workbench.coach.referee import Referee, Trusted
 from workbench.grammar.lines import RuleLine, fields, parse_line
 from workbench.grammar.model import Grammar, Production, Rule
 from workbench.grammar.sentences import Words
 from workbench.grammar.tree import Tree
 from workbench.team import shipped
-from workbench.team.folder import Team, team_of_texts
+from workbench.team.folder import team_of_texts
 
 _HEADING = re.compile(r"## (.+?) / (.+?): (.+)")
 
@@ -62,18 +61,8 @@ class BookLine:
 
 
 @dataclass(frozen=True, eq=False)
-class Textbook:
+class Textbook(Trusted):
     """A referee's grammar, as something to teach from."""
-
-    source: Team
-
-    @property
-    def grammar(self) -> Grammar:
-        return self.source.s1
-
-    @cached_property
-    def parser(self) -> Parser:
-        return Parser(self.grammar)
 
     @cached_property
     def root(self) -> str:
@@ -104,11 +93,6 @@ class Textbook:
     @cached_property
     def line_of(self) -> dict[Production, BookLine]:
         return {rule.production: line for line in reversed(self.lines) for rule in line.rules}
-
-    @cached_property
-    def glossary(self) -> dict[str, str]:
-        """What some of its symbols and variables stand for, from their comments."""
-        return glossary_of(self.source)
 
     @cached_property
     def _tag_names(self) -> set[str]:

@@ -41,7 +41,7 @@ def too_big(length: int) -> InputError:
 def room_for(count: int, kind: np.dtype[np.void]) -> Records:
     """Pages that are never written cost no memory.
 
-    A large array gets a mapping of its own, because each thread's heap would keep what it frees.
+    A large array gets a mapping of its own, because the heap would keep the pages it wrote.
     """
     if (size := count * kind.itemsize) < _LARGE_BYTES:
         return np.empty(count, kind)

@@ -1,11 +1,11 @@
 """Reads one grammar file. Of a file that was read before, only the changed lines are parsed."""
 
 from bisect import bisect_left
-from collections.abc import Callable
 from itertools import accumulate
 from operator import attrgetter
 from typing import NamedTuple
 
+from workbench.grammar.differences import changed_lines
 from workbench.grammar.limits import MAX_RULES
 from workbench.grammar.lines import NumberedLine, RuleLine, parse_lines
 from workbench.grammar.model import Rule
@@ -64,7 +64,7 @@ def _rules_in(line: NumberedLine) -> int:
 def _edited(old: ParsedFile, text: str) -> ParsedFile:
     if old.passes_limit_at:
         return _read_whole(old.name, text)
-    start, old_end, end = _changed_lines(old.text, text)
+    start, old_end, end = changed_lines(old.text, text)
     first = text.count("\n", 0, start) + 1
     after = first + old.text.count("\n", start, old_end) + 1
     shift = first + text.count("\n", start, end) + 1 - after
@@ -87,28 +87,3 @@ def _moved(rules: tuple[Rule, ...], shift: int) -> tuple[Rule, ...]:
         return rules
     new = tuple.__new__
     return tuple([new(Rule, (lhs, rhs, w, file, n + shift)) for lhs, rhs, w, file, n in rules])
-
-
-def _changed_lines(old: str, new: str) -> tuple[int, int, int]:
-    """Where the lines that differ start, and where they end in the old text and in the new."""
-    shorter = min(len(old), len(new))
-    head = _agreement(shorter, lambda a, b: old[a:b] == new[a:b])
-    tail = _agreement(
-        shorter - head,
-        lambda a, b: old[len(old) - b : len(old) - a] == new[len(new) - b : len(new) - a],
-    )
-    line_break = new.find("\n", len(new) - tail)
-    end = len(new) if line_break < 0 else line_break
-    return new.rfind("\n", 0, head) + 1, end + len(old) - len(new), end
-
-
-def _agreement(most: int, same_between: Callable[[int, int], bool]) -> int:
-    """How many characters two texts share. Halving lets whole slices be compared at once."""
-    known = 0
-    while known < most:
-        middle = (known + most + 1) // 2
-        if same_between(known, middle):
-            known = middle
-        else:
-            most = middle - 1
-    return known

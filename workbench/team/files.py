@@ -186,18 +186,3 @@ def create_folder(root: Path, texts: Mapping[str, str]) -> None:
             with suppress(OSError):
                 folder.rmdir()
         raise
-
-
-def lines_of(text: str) -> list[str]:
-    return text.removesuffix("\n").split("\n") if text else []
-
-
-def diff_texts(before: Mapping[str, str], after: Mapping[str, str]) -> str:
-    """A unified diff of the files in `after`."""
-    return "\n".join(
-        line
-        for name, text in after.items()
-        for line in difflib.unified_diff(
-            lines_of(before.get(name, "")), lines_of(text), name, name, n=1, lineterm=""
-        )
-    )

@@ -158,6 +158,11 @@ class Team:
         return self.allowed_words or frozenset(self.whole.words)
 
     @cached_property
+    def known_words(self) -> frozenset[str]:
+        """What a typed sentence may hold: the vocabulary, and any other word that a rule has."""
+        return self.vocabulary.union(self.whole.words)
+
+    @cached_property
     def sentences(self) -> tuple[Sentence, ...]:
         if name := self.layout.sentence_file:
             return read_sentences(name, self.texts.get(name, ""))

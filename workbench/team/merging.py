@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
-from workbench.team.files import lines_of
+from workbench.grammar.differences import lines_of
 
 Side = Literal["both", "mine", "theirs"]
 Lines = Sequence[str]

@@ -9,10 +9,9 @@ from workbench.grammar.problem import InputError
 from workbench.team.files import create_folder, read_exact, read_text
 from workbench.team.folder import load_team
 from workbench.team.settings import SETTINGS_FILE
-from workbench.team.shipped import require_no_grammar
+from workbench.team.shipped import CHECKLIST_FILES, git_settings, require_no_grammar
 
 _REFEREE_FOLDER = "referee"
-_CHECKLIST = ("grammatical.sen", "ungrammatical.sen")
 
 
 def copy_starter(source: Path, root: Path) -> list[str]:
@@ -23,9 +22,7 @@ def copy_starter(source: Path, root: Path) -> list[str]:
             "that your course handed out. If that is a zip, unpack it first."
         )
     require_no_grammar(root)
-    texts = _texts_of(source, with_referee=True)
-    if not (root / ".gitattributes").exists():
-        texts[".gitattributes"] = "*.jsonl merge=union\n"
+    texts = _texts_of(source, with_referee=True) | git_settings(root)
     folders = {parent for name in texts for parent in (root / name).parents}
     made = sorted(folder for folder in folders if not folder.exists())
     try:
@@ -67,7 +64,7 @@ def _texts_of(source: Path, *, with_referee: bool) -> dict[str, str]:
         referee = source / Path(layout.referee).expanduser()
         if with_referee:
             own = _texts_of(referee, with_referee=False)
-            own |= {n: read_exact(referee / n) for n in _CHECKLIST if (referee / n).is_file()}
+            own |= {n: read_exact(referee / n) for n in CHECKLIST_FILES if (referee / n).is_file()}
             texts |= {f"{_REFEREE_FOLDER}/{name}": text for name, text in own.items()}
         settings["referee"] = _REFEREE_FOLDER if with_referee else "none"
     return texts | {SETTINGS_FILE: tomlkit.dumps(settings)}

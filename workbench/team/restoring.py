@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from workbench.grammar.differences import lines_of
 from workbench.grammar.writing import append_lines
 from workbench.team.buffers import Buffers
-from workbench.team.files import lines_of
 
 
 class Restoration(NamedTuple):

@@ -13,6 +13,8 @@ from workbench.team.layout import SENTENCE_FILES, WORD_FILES
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the data inside the package; a checkout has it beside the package.
 DATA = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
+CHECKLIST_FILES = ("grammatical.sen", "ungrammatical.sen")
+"""A referee's example sentences."""
 
 
 def dev_sentences() -> str:
@@ -45,6 +47,11 @@ def require_no_grammar(root: Path) -> None:
         )
 
 
+def git_settings(root: Path) -> dict[str, str]:
+    """So that git joins two teammates' marks."""
+    return {} if (root / ".gitattributes").exists() else {".gitattributes": "*.jsonl merge=union\n"}
+
+
 def new_folder(root: Path, source: str = "starter") -> list[str]:
     """Write a team folder, and return the names of its new files."""
     require_no_grammar(root)
@@ -55,7 +62,5 @@ def new_folder(root: Path, source: str = "starter") -> list[str]:
         texts["dev.sen"] = dev_sentences()
     if present.isdisjoint(WORD_FILES):
         texts["allowed_words.txt"] = "\n".join(exercise_words()) + "\n"
-    if ".gitattributes" not in present:
-        texts[".gitattributes"] = "*.jsonl merge=union\n"
-    create_folder(root, texts)
-    return [name for name in texts if not name.startswith(".")]
+    create_folder(root, texts | git_settings(root))
+    return list(texts)

@@ -2,26 +2,64 @@
 
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import accumulate
 
+from workbench.grammar.differences import changed_lines
 from workbench.team.merging import merge
 
 _MOST_STEPS, _FEWEST_STEPS, _MOST_CHARACTERS = 1_000, 20, 30_000_000
 _RUN_SECONDS = 2.0
 
 
-@dataclass
+@dataclass(eq=False)
+class _Text:
+    """A whole text, or only the lines in which it differs from a later one."""
+
+    own: str
+    later: "_Text | None" = None
+    start: int = 0
+    later_end: int = 0
+
+    def shrink(self, later: "_Text") -> None:
+        if not self.later:
+            self.start, end, self.later_end = changed_lines(self.own, later.own)
+            self.own, self.later = self.own[self.start : end], later
+
+    def whole(self) -> str:
+        """Steps are undone latest first, so the later text is whole already."""
+        if self.later:
+            around = self.later.own
+            self.own, self.later = around[: self.start] + self.own + around[self.later_end :], None
+        return self.own
+
+
 class _Step:
-    texts: dict[str, str]
-    """What the files go back to."""
-    outside: list[tuple[str, str, str]] = field(default_factory=list)
-    """The changes made outside since: a file, its old text and its new text."""
+    """What some files go back to."""
+
+    def __init__(self, texts: Mapping[str, str]) -> None:
+        self.texts = {name: _Text(text) for name, text in texts.items()}
+        self.outside: list[tuple[str, str, str]] = []
+        """The changes made outside since: a file, its old text and its new text."""
 
     def rebased(self) -> dict[str, str]:
-        texts = dict(self.texts)
+        texts = {name: text.whole() for name, text in self.texts.items()}
         for name, old, new in self.outside:
             texts[name] = merge(old, texts[name], new, "theirs").text
         return texts
+
+
+def _push(stack: list[_Step], texts: Mapping[str, str]) -> None:
+    step = _Step(texts)
+    for name, text in step.texts.items():
+        if earlier := next(
+            (each.texts[name] for each in reversed(stack) if name in each.texts), None
+        ):
+            earlier.shrink(text)
+    stack.append(step)
+    sizes = accumulate(sum(len(text.own) for text in each.texts.values()) for each in stack[::-1])
+    fitting = sum(size <= _MOST_CHARACTERS for size in sizes)
+    del stack[: -max(_FEWEST_STEPS, min(_MOST_STEPS, fitting))]
 
 
 class UndoStack:
@@ -36,9 +74,7 @@ class UndoStack:
     def record(self, before: Mapping[str, str], run: object = None) -> None:
         """Quick edits with an equal `run`, such as the letters of a word, are one step."""
         if run is None or run != self._run or time.monotonic() > self._run_ends:
-            self._done.append(_Step(dict(before)))
-            size = sum(map(len, before.values())) or 1
-            del self._done[: -max(_FEWEST_STEPS, min(_MOST_STEPS, _MOST_CHARACTERS // size))]
+            _push(self._done, before)
         self._undone = []
         self._run, self._run_ends = run, time.monotonic() + _RUN_SECONDS
 
@@ -58,6 +94,6 @@ class UndoStack:
         while source:
             texts = {n: text for n, text in source.pop().rebased().items() if text != current[n]}
             if texts:
-                target.append(_Step({name: current[name] for name in texts}))
+                _push(target, {name: current[name] for name in texts})
                 return texts
         return {}

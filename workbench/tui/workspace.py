@@ -18,6 +18,7 @@ from workbench.grammar.wording import listed
 from workbench.tui.arrangement import is_wide, narrow_regions, wide_regions
 from workbench.tui.commands import Command, bindings, tool
 from workbench.tui.panes.dev import DevPane
+from workbench.tui.panes.drawn_tree import DrawnTree
 from workbench.tui.panes.editor import EditorPane
 from workbench.tui.panes.pane import Pane
 from workbench.tui.panes.problems import ProblemsPane
@@ -30,6 +31,7 @@ from workbench.tui.widgets.line_keys import LineKeys
 from workbench.tui.widgets.tab_row import TabRow
 
 if TYPE_CHECKING:
+    from workbench.analysis.inspection import Inspection
     from workbench.coach.advice import Advice
 
 _FIRST_FRAME_SECONDS = 0.04
@@ -223,9 +225,13 @@ class Workspace(Screen[None]):
         return self.tree_pane.advice
 
     @property
+    def parse(self) -> "Inspection | None":
+        return self.tree_pane.shown
+
+    @property
     def drawn_tree(self) -> Tree | None:
-        canvas = self.tree_pane.canvas
-        return canvas.root if canvas.display else None
+        drawn = self.tree_pane.drawn
+        return drawn.canvas.root if drawn.display else None
 
     @property
     def problem(self) -> Problem | None:
@@ -353,7 +359,7 @@ class Workspace(Screen[None]):
     def on_pane_open_tree(self) -> None:
         self.action_pane("tree")
 
-    def on_tree_pane_on_rule(self, event: TreePane.OnRule) -> None:
+    def on_drawn_tree_on_rule(self, event: DrawnTree.OnRule) -> None:
         if self._current is self.tree_pane:
             self.editors.light(event.rule)
 

@@ -36,7 +36,7 @@ class AgreementPlanner:
     def __init__(self, evidence: Evidence, labeller: Labeller, feature: Feature) -> None:
         self._evidence, self._labeller, self._feature = evidence, labeller, feature
         self._shapes, self._trees = evidence.shapes, evidence.trees
-        self._index = {shape: at for at, shape in enumerate(self._shapes.all)}
+        self._index = self._shapes.index
         self._families: dict[str, int | None] = {}
         self._drawn: dict[str, dict[Shape, list[Phrase]]] = {}
         self._varied: dict[str, dict[Shape, list[Phrase]]] = {}

@@ -169,9 +169,8 @@ class Evidence:
             blamed = np.bincount(
                 shape, self.bad[tree] * chance[shape] / np.maximum(spoilt[tree], 1e-9), size
             )
-            chance = np.minimum(
-                blamed / (uses + 2), 0.99
-            )  # Two imagined good uses, so that a rare rule needs proof.
+            # Two imagined good uses, so that a rare rule needs proof.
+            chance = np.minimum(blamed / (uses + 2), 0.99)
         return np.asarray(blamed, np.float64)
 
     def suspects(self, most: int = 5) -> list[Suspect]:
@@ -179,7 +178,7 @@ class Evidence:
         if spoilers := [self.shapes.of[each] for each in self.situation.faulty_rules]:
             # A rule that is bad with some words only would otherwise hide behind those words.
             blamed, left = np.zeros_like(blamed), self.bad.copy()
-            for at in map(self.shapes.all.index, spoilers):
+            for at in map(self.shapes.index.__getitem__, spoilers):
                 blamed[at] += self.count(self.shape == at, left)
                 left &= ~self.trees.having(self.shape == at)
         order = np.argsort(-blamed)[:most].tolist()

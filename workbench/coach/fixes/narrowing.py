@@ -47,7 +47,7 @@ class Narrowing:
         self._evidence, self._shapes, self._trees = evidence, evidence.shapes, evidence.trees
         self._nodes = range(self._trees.offsets[tree], self._trees.offsets[tree + 1])
         self._is_word_rule = np.array([*map(self._shapes.is_word_rule, self._shapes.all)])
-        self._index = {shape: at for at, shape in enumerate(self._shapes.all)}
+        self._index = self._shapes.index
 
     @cached_property
     def _choice(self) -> Ints:

@@ -57,6 +57,7 @@ class Shapes:
             for rhs in dict.fromkeys(line.expansions):
                 self.places[Shape(line.lhs, rhs)].append(place)
         self.all = list(dict.fromkeys(self.of.values()))
+        self.index = {shape: at for at, shape in enumerate(self.all)}
 
     def line(self, place: Place) -> RuleLine:
         parsed = parse_line(self.team.lines[place[0]][place[1] - 1])
@@ -65,12 +66,8 @@ class Shapes:
 
     def family(self, symbol: str) -> str:
         """`NP[sg]` and `NP[?n]` are both `NP[]`, where the folder has variables."""
-        name, values = split_symbol(symbol)
-        return (
-            f"{name}[{',' * (len(values) - 1)}]"
-            if values and self.team.reading.variables
-            else symbol
-        )
+        name, values = split_symbol(symbol) if self.team.reading.variables else (symbol, ())
+        return f"{name}[{',' * (len(values) - 1)}]" if values else symbol
 
     def rule(self, shape: Shape) -> Rule:
         """Something that has the shape's place."""
@@ -82,9 +79,8 @@ class Shapes:
     @cached_property
     def numbers(self) -> Ints:
         """For each production of S1, its shape's index in `all`."""
-        index = {shape: at for at, shape in enumerate(self.all)}
         return np.array(
-            [index[self.of[each]] for each in pcfg_of(self.team.s1).productions], np.int64
+            [self.index[self.of[each]] for each in pcfg_of(self.team.s1).productions], np.int64
         )
 
     @cached_property
@@ -121,13 +117,9 @@ class Shapes:
         found = [
             (each, each.rhs.index(token))
             for each in others
-            if token in each.rhs and each in self._live
+            if token in each.rhs and each in self.index
         ]
         return list(dict.fromkeys([(shape, position), *found]))
-
-    @cached_property
-    def _live(self) -> set[Shape]:
-        return set(self.all)
 
     def rewrite(self, patch: Patch, changes: Mapping[Shape, Sequence[Rewritten]]) -> None:
         """Each line changes in place if it can. If not, it becomes as few lines as will do."""

@@ -31,9 +31,8 @@ def choices_at(shapes: Shapes, token: str) -> list[Shape]:
         return [shapes.family(shape.rhs[0]) for shape in own if passes_through(shapes, shape)]
 
     families = reachable([shapes.family(token)], below)
-    return [
-        s for s in shapes.all if shapes.family(s.lhs) in families and not passes_through(shapes, s)
-    ]
+    rules = (shape for family in families for shape in shapes.by_family.get(family, ()))
+    return sorted((s for s in rules if not passes_through(shapes, s)), key=shapes.index.__getitem__)
 
 
 def _stem(token: str) -> str:

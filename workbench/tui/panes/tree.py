@@ -1,24 +1,21 @@
 """The selected sentence: its tree, why S1 misses it, or what is wrong with it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
-from textual.message import Message
 from textual.widget import Widget
 
 from workbench.grammar.drawing import MOST_DRAWN_WORDS
-from workbench.grammar.model import Rule, show_production
 from workbench.grammar.tree import Tree
-from workbench.grammar.wording import listed, shortened
+from workbench.grammar.wording import listed
 from workbench.team.folder import Team
 from workbench.tui.commands import Command, bindings, tool
 from workbench.tui.panes.advice import AdviceView, Offer
+from workbench.tui.panes.drawn_tree import DrawnTree
 from workbench.tui.panes.pane import Pane
 from workbench.tui.state.session import Session, Subject
-from workbench.tui.widgets.line import Line
 from workbench.tui.widgets.styles import Role
-from workbench.tui.widgets.tree_canvas import TreeCanvas
 
 if TYPE_CHECKING:
     from workbench.analysis.inspection import Inspection
@@ -50,23 +47,17 @@ class TreePane(Pane):
     )
     BINDINGS = bindings(COMMANDS, "tree")
 
-    @dataclass
-    class OnRule(Message):
-        """The selected node comes from this rule."""
-
-        rule: Rule | None
-
     def __init__(self, session: Session) -> None:
         super().__init__(session, "tree", 5)
-        self._caption, self._rule = Line(id="caption"), Line(id="node-rule")
-        self.canvas, self.why = TreeCanvas(), AdviceView(session)
+        self.drawn, self.why = DrawnTree(session), AdviceView(session)
+        self.canvas = self.drawn.canvas
         self.shown: Inspection | None = None
         self._drawn_for: tuple[Team, Subject] | None = None
         self._rank, self._wants_tree, self._wants_hints = 0, False, False
         self._is_bad = False
 
     def compose(self) -> ComposeResult:
-        yield from (self._caption, self.canvas, self._rule, self.why)
+        yield from (self.drawn, self.why)
 
     def on_mount(self) -> None:
         self._explain("Select a sample or a dev sentence to see its tree here.")
@@ -86,7 +77,7 @@ class TreePane(Pane):
         return None if isinstance(chosen, Offer) else chosen
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        shown, drawn, helps = self.shown, self.canvas.display, self._helps
+        shown, drawn, helps = self.shown, self.drawn.display, self._helps
         in_s1 = bool(shown and shown.in_s1)
         whole = not (self._drawn_for and self._drawn_for[1].symbol)
         usable = {
@@ -111,11 +102,8 @@ class TreePane(Pane):
 
     def _new_subject(self) -> None:
         subject = self.session.subject.value
-        self._rank, self._wants_tree, self._wants_hints = (
-            subject.rank if subject else 0,
-            False,
-            False,
-        )
+        self._rank = subject.rank if subject else 0
+        self._wants_tree = self._wants_hints = False
         self.update()
 
     def update(self, *, again: bool = False) -> None:
@@ -171,49 +159,19 @@ class TreePane(Pane):
             self._explain(f'Neither S1 nor S2 parses "{text}"')
 
     def _draw(self, team: Team, root: Tree, found: "Inspection") -> None:
-        text, culprit, suspects = " ".join(root.words()), self.why.culprit, []
+        culprit, suspects = self.why.culprit, []
         if self._is_bad and culprit and found.rank <= 1 and culprit.tree.words() == root.words():
             root, suspects = culprit.tree, [culprit.node]
-        first, *others = root.children or ("",)
         self._switch("Tree", to_why=False)
-        hides_start = root.label == team.start and not others
-        shown = first if hides_start and isinstance(first, Tree) else root
-        self.canvas.show(shown, team.head_rules.heads(shown), suspects)
-        pinned = ""
-        if pin := self.session.judgments.pins.value.get(text):
-            pinned = " · PINNED" if pin.flat() == root.flat() else " · another is pinned"
-        self._caption.show(
-            (shortened(text, 120), "bold"),
-            (f"  {found.headline}{pinned}", "dim"),
-            *((f"\n{line}", "plain") for line in found.difference),
-        )
+        self.drawn.show(team, root, found, suspects)
 
     def _switch(self, title: str, *, to_why: bool) -> None:
         had_focus = self.has_focus_within
-        self.why.display = to_why
-        self.canvas.display = self._caption.display = self._rule.display = not to_why
+        self.why.display, self.drawn.display = to_why, not to_why
         self.set_title(title)
         if had_focus:
             self.screen.set_focus(self.focus_target)
             self.refresh_bindings()
-
-    def _rule_of(self, node: Tree) -> Rule | None:
-        team = self.session.results.team.value
-        grammars = (team.s1, team.whole) if team else ()
-        rules = (rule for each in grammars for rule in each.sources.get(node.production, ()))
-        return next(rules, None)
-
-    def on_descendant_focus(self) -> None:
-        self.on_tree_canvas_moved()
-
-    def on_tree_canvas_moved(self) -> None:
-        if node := self.canvas.node:
-            place = rule.place if (rule := self._rule_of(node)) else "no longer in the grammar"
-            head = f"  head: {word}" if (word := self.canvas.head_word) else ""
-            self._rule.show(
-                (f" {show_production(node.production)}", "plain"), (f"  {place}{head}", "dim")
-            )
-            self.post_message(self.OnRule(rule if self.canvas.has_focus else None))
 
     def on_tree_canvas_clicked(self) -> None:
         self.action_choose()
@@ -222,8 +180,7 @@ class TreePane(Pane):
         self.action_take() if self.advice else self.action_hints()
 
     def action_choose(self) -> None:
-        node = self.canvas.node
-        if node and self.canvas.display and (rule := self._rule_of(node)):
+        if self.drawn.display and (rule := self.drawn.rule):
             self.post_message(self.Jump(rule.file, rule.line))
 
     def action_hints(self) -> None:
@@ -287,18 +244,5 @@ class TreePane(Pane):
         self._wants_tree = not self._wants_tree
         self.update(again=True)
 
-    def action_pin(self) -> None:
-        tree, team = self.shown.tree if self.shown else None, self.session.results.team.value
-        if not (self.shown and self.shown.in_s1 and tree and team and tree.label == team.s1.start):
-            self.session.tell("Only S1's parse of a whole sentence can be pinned.", "warn")
-            return
-        text = " ".join(tree.words())
-        pin = self.session.judgments.pins.value.get(text)
-        pinned = pin is not None and pin.flat() == tree.flat()
-        self.session.judgments.pin(text, None if pinned else tree)
-        advice = 'Pinned. To make it win, choose "Learn weights from the pinned parses" (Ctrl+P).'
-        if self.shown.rank <= 1:
-            advice = "Pinned. Every save now checks that it is the best parse."
-        elif self.shown.ties_with_the_best:
-            advice = "Pinned, but no weights can separate it from parse 1. That takes a new symbol."
-        self.session.tell("Unpinned." if pinned else advice)
+    async def action_pin(self) -> None:
+        await self.run_action(tool("judging:pin"))

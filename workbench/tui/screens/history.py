@@ -11,8 +11,8 @@ from textual.widgets import Footer
 
 from workbench.analysis.plots import line_plot
 from workbench.analysis.samples import ENOUGH_JUDGED
+from workbench.grammar.differences import diff_texts
 from workbench.grammar.problem import InputError
-from workbench.team.files import diff_texts
 from workbench.team.history import History, Version
 from workbench.tui.screens.dialogs import View
 from workbench.tui.screens.proposal import diff_entries

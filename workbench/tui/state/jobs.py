@@ -1,8 +1,10 @@
 """Work off the UI thread. A new job of one name cancels the last, whose result is then dropped."""
 
+import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
@@ -20,6 +22,7 @@ Result = TypeVar("Result")
 
 _QUIET_SECONDS = 0.06
 """How long workers rest after a key, so that Python's one lock is free for the redraw."""
+_M_ARENA_MAX = -8
 _LOADED_AHEAD = ("analysis.problems.check", "analysis.thumbs", "coach.advice")
 
 
@@ -33,6 +36,15 @@ class Job:
     step: str = ""
     done: int = 0
     total: int = 0
+
+
+def _share_one_heap() -> None:
+    """glibc would give the jobs' threads up to eight heaps a core, and each keeps what it frees."""
+    if sys.platform == "linux":
+        import ctypes
+
+        with suppress(AttributeError):  # Other C libraries have one heap anyway.
+            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 class Jobs:
@@ -49,6 +61,8 @@ class Jobs:
 
     def load_engine(self) -> None:
         """One thread does the slow imports, after the first paint."""
+
+        _share_one_heap()
 
         def announce() -> None:
             self.compiling = True

@@ -18,6 +18,7 @@ from workbench.tui.screens.too_small import until_large_enough
 from workbench.tui.state.session import Session
 
 if TYPE_CHECKING:
+    from workbench.analysis.inspection import Inspection
     from workbench.coach.advice import Advice
 
 Result = TypeVar("Result")
@@ -48,6 +49,9 @@ class MainScreen(Protocol):
 
     @property
     def advice(self) -> "Advice | None": ...
+
+    @property
+    def parse(self) -> "Inspection | None": ...
 
     @property
     def drawn_tree(self) -> Tree | None: ...

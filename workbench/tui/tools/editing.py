@@ -5,7 +5,7 @@ from itertools import islice
 
 from workbench.analysis.edits import Use, base_name, renamed, uses_of
 from workbench.analysis.lines import shares_of_line
-from workbench.analysis.samples import Sample, samples, samples_using
+from workbench.analysis.samples import Sample, samples_from, samples_using
 from workbench.grammar.model import show_production
 from workbench.grammar.problem import InputError
 from workbench.grammar.wording import counted
@@ -127,13 +127,8 @@ async def sample_symbol(context: Context) -> None:
     symbol = written if written in team.s1.by_lhs else next(instances, written)
 
     def source(first: int) -> Iterator[Sample]:
-        from workbench.analysis.problems.termination import require_finishing
-        from workbench.engine.pcfg import pcfg_of
-
         team.require_readable()
-        pcfg_of(team.s1).symbol_id(symbol)
-        require_finishing(team.s1, symbol)
-        return samples(team.s1, first, start=symbol)
+        return samples_from(team.s1, symbol, first)
 
     title = f"Not scored: samples of {symbol}"
     context.session.sampling.show_other(SampleList(title, source, phrases=True))

@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import replace
 from functools import partial
 
+from workbench.grammar.differences import diff_texts
 from workbench.grammar.problem import InputError
 from workbench.grammar.wording import counted, listed
-from workbench.team.files import diff_texts
 from workbench.team.history import History, Version
 from workbench.team.restoring import restoration
 from workbench.tui.screens.history import HistoryView

@@ -26,7 +26,7 @@ def _subject(context: Context) -> Subject:
 
 async def correct(context: Context) -> None:
     subject, team, session = _subject(context), context.team, context.session
-    vocabulary, text = team.vocabulary.union(team.whole.words), " ".join(subject.words)
+    vocabulary, text = team.known_words, " ".join(subject.words)
 
     def read(typed: str) -> Words:
         words = tokenize_typed(typed, vocabulary)
@@ -53,6 +53,23 @@ async def reject_example(context: Context) -> None:
     chosen = await context.ask(Picker("Which of the hint's sentences is not English?", items))
     if context.session.judgments.mark(chosen, False):
         context.tell("It has a thumbs-down now, and no hint will let it in.", "good")
+
+
+async def pin(context: Context) -> None:
+    """The parse that is shown."""
+    shown, judgments = context.screen.parse, context.session.judgments
+    if not (shown and shown.in_s1 and (tree := shown.tree) and tree.label == context.team.s1.start):
+        context.tell("Only S1's parse of a whole sentence can be pinned.", "warn")
+        return
+    text = " ".join(tree.words())
+    is_pinned = text in judgments.pins.value and judgments.pins.value[text].flat() == tree.flat()
+    judgments.pin(text, None if is_pinned else tree)
+    advice = 'Pinned. To make it win, choose "Learn weights from the pinned parses" (Ctrl+P).'
+    if shown.rank <= 1:
+        advice = "Pinned. Every save now checks that it is the best parse."
+    elif shown.ties_with_the_best:
+        advice = "Pinned, but no weights can separate it from parse 1. That takes a new symbol."
+    context.tell("Unpinned." if is_pinned else advice)
 
 
 async def identify_parse(context: Context) -> None:

@@ -2,10 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
+from workbench.grammar.differences import diff_texts
 from workbench.grammar.sentences import Sentence
-from workbench.team.files import create_folder, diff_texts, read_sentence_file
+from workbench.learn.backoff import propose_backoff
+from workbench.learn.finishing import propose_finish
+from workbench.learn.mix import propose_mix
+from workbench.learn.perceptron import propose_pinned
+from workbench.learn.proposal import Proposal
+from workbench.learn.sample_weights import propose_sample_weights
+from workbench.learn.treebank import propose_induction, read_treebank
+from workbench.learn.tune import propose_tuning
+from workbench.team.files import create_folder, read_sentence_file
 from workbench.team.folder import Team
 from workbench.tui.screens.dialogs import Prompt
 from workbench.tui.screens.proposal import ProposalView
@@ -14,50 +22,27 @@ from workbench.tui.tools.exporting import export
 from workbench.tui.tools.paths import ask_for_new_folder, existing, typed_path
 from workbench.tui.tools.saving import save_changes
 
-if TYPE_CHECKING:
-    from workbench.learn.proposal import Proposal
-
 
 async def train_backoff(context: Context) -> None:
     extra = await _more_sentences(context, "Train S2")
     context.session.coaching.has_tried_training = True
-
-    def propose(team: Team) -> "Proposal":
-        from workbench.learn.backoff import propose_backoff
-
-        return propose_backoff(team, extra)
-
-    await offer(context, propose)
+    await offer(context, lambda team: propose_backoff(team, extra))
 
 
 async def tune(context: Context) -> None:
     extra = await _more_sentences(context, "Tune the weights")
-
-    def propose(team: Team) -> "Proposal":
-        from workbench.learn.tune import propose_tuning
-
-        return propose_tuning(team, extra)
-
-    await offer(context, propose)
+    await offer(context, lambda team: propose_tuning(team, extra))
 
 
 async def tune_samples(context: Context) -> None:
     marks = context.session.judgments.marks.value
-
-    def propose(team: Team) -> "Proposal":
-        from workbench.learn.sample_weights import propose_sample_weights
-
-        return propose_sample_weights(team, marks)
-
-    await offer(context, propose)
+    await offer(context, lambda team: propose_sample_weights(team, marks))
 
 
 async def finish(context: Context) -> None:
     marks = context.session.judgments.marks.value
 
-    def propose(team: Team) -> "Proposal":
-        from workbench.learn.finishing import propose_finish
-
+    def propose(team: Team) -> Proposal:
         proposal = propose_finish(team, marks)
         then = "Accepting saves your files, and then exports a folder to hand in."
         return replace(proposal, notes=[*proposal.notes, then])
@@ -69,33 +54,19 @@ async def finish(context: Context) -> None:
 
 async def set_mix(context: Context) -> None:
     extra = await _more_sentences(context, "Set the mix")
-
-    def propose(team: Team) -> "Proposal":
-        from workbench.learn.mix import propose_mix
-
-        return propose_mix(team, extra)
-
-    await offer(context, propose)
+    await offer(context, lambda team: propose_mix(team, extra))
 
 
 async def learn_from_pins(context: Context) -> None:
     pins = context.session.judgments.pins.value
-
-    def propose(team: Team) -> "Proposal":
-        from workbench.learn.perceptron import propose_pinned
-
-        return propose_pinned(team, pins)
-
-    await offer(context, propose)
+    await offer(context, lambda team: propose_pinned(team, pins))
 
 
 async def induce(context: Context) -> None:
     prompt = Prompt("The file or folder of Penn-bracketed trees", "Type its path.", check=existing)
     trees, out = typed_path(await context.ask(prompt)), await ask_for_new_folder(context, "trees")
 
-    def work() -> tuple["Proposal", str]:
-        from workbench.learn.treebank import propose_induction, read_treebank
-
+    def work() -> tuple[Proposal, str]:
         proposal = propose_induction(read_treebank(trees), out)
         return proposal, diff_texts({}, proposal.changes)
 
@@ -113,11 +84,11 @@ async def _more_sentences(context: Context, verb: str) -> Sequence[Sentence]:
 
 
 async def offer(
-    context: Context, propose: Callable[[Team], "Proposal"], *, goes_on: bool = False
+    context: Context, propose: Callable[[Team], Proposal], *, goes_on: bool = False
 ) -> None:
     team = context.team
 
-    def work() -> tuple["Proposal", str]:
+    def work() -> tuple[Proposal, str]:
         proposal = propose(team)
         return proposal, diff_texts(team.texts, proposal.changes)
 

@@ -7,11 +7,11 @@ from workbench.coach.fixes.by_hand import HandAgreement
 from workbench.coach.fixes.carrying import Feature
 from workbench.coach.fixes.shapes import Shape, Shapes
 from workbench.coach.fixes.splitting import Split, choices_at, name_for
+from workbench.grammar.differences import diff_texts
 from workbench.grammar.lines import fields
 from workbench.grammar.names import is_valid_symbol
 from workbench.grammar.problem import InputError
 from workbench.learn.repair import repair_changes
-from workbench.team.files import diff_texts
 from workbench.team.folder import Team
 from workbench.tui.screens.dialogs import Prompt
 from workbench.tui.screens.proposal import ProposalView

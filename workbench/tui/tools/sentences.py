@@ -12,7 +12,7 @@ from workbench.tui.tools.saving import save_changes
 
 async def try_sentence(context: Context) -> None:
     team, session = context.team, context.session
-    vocabulary = team.vocabulary.union(team.whole.words)
+    vocabulary = team.known_words
 
     def read(typed: str) -> Subject:
         symbol, colon, phrase = typed.partition(": ")
