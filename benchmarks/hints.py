@@ -12,7 +12,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from workbench.coach.advice import Situation, parsed
+from workbench.coach.advice import Situation
 from workbench.coach.forecast import judge_trees
 from workbench.coach.hints.hints import Hinter
 from workbench.coach.practice import checklist
@@ -40,11 +40,12 @@ class Scorer:
     def row(self, name: str, team: Team, seconds: Sequence[float] = ()) -> None:
         trees = sampler_of(team.s1).draw(range(2000), seed=7, most_words=60)
         lines = sum(isinstance(parse_line(line), RuleLine) for line in team.lines["S1.gr"])
+        parsed = Situation(team, {}).parsed
         print(
-            f"| {name} | {parsed(team, [each.words for each in team.sentences]).sum()} "
+            f"| {name} | {parsed([each.words for each in team.sentences]).sum()} "
             f"| {judge_trees(team, referee_of(team), {}, trees).share:.0%} "
             f"| {statistics.mean(len(words) for words in trees.sentences if words):.1f} "
-            f"| {parsed(team, self.good).mean():.0%} | {parsed(team, self.bad).mean():.1%} "
+            f"| {parsed(self.good).mean():.0%} | {parsed(self.bad).mean():.1%} "
             f"| {lines} | {statistics.median(seconds or [0]):.2f} |",
             flush=True,
         )

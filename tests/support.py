@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pytest
 from hypothesis import strategies
 
+from workbench.coach.advice import Situation
 from workbench.grammar.model import Grammar, Rule
 from workbench.team.folder import Team
 from workbench.team.layout import Layout
@@ -76,6 +77,10 @@ def grammar_of(rules):
     team = team_of(rules)
     team.require_readable()
     return team.whole
+
+
+def parsed(team, sentences):
+    return Situation(team, {}).parsed(sentences)
 
 
 def said(text):

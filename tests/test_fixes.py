@@ -4,10 +4,10 @@ import re
 import pytest
 
 from tests import flat
-from tests.support import said, team_of
+from tests.support import parsed, said, team_of
 from workbench.analysis.brief_diff import brief_diff
 from workbench.analysis.problems.parameters import parameter_problems
-from workbench.coach.advice import Situation, parsed
+from workbench.coach.advice import Situation
 from workbench.coach.fixes.by_hand import HandAgreement
 from workbench.coach.fixes.carrying import Feature
 from workbench.coach.fixes.evidence import Evidence

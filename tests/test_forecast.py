@@ -2,8 +2,7 @@ import json
 
 import pytest
 
-from tests.support import add_rules, said, team_of
-from workbench.coach.advice import parsed
+from tests.support import add_rules, parsed, said, team_of
 from workbench.coach.forecast import SAMPLES, forecast
 from workbench.coach.practice import checklist
 from workbench.coach.referee import english_referee, referee_of, writer_of

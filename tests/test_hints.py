@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from tests.support import add_rules, said, team_of
-from workbench.coach.advice import Situation, parsed
+from tests.support import add_rules, parsed, said, team_of
+from workbench.coach.advice import Situation, Trial
 from workbench.coach.hints.hints import NOT_ENGLISH, Hinter
 from workbench.coach.practice import checklist
 from workbench.coach.referee import english_referee
@@ -230,6 +230,21 @@ def test_without_a_referee_untagged_words_are_tagged_first(team):
     first = hinter(with_settings(team, referee="none"), "do coconuts speak ?").hints()[0]
     assert "coconuts as Nouns" in first.title
     assert not first.completes
+
+
+@pytest.mark.parametrize(
+    ("lines", "is_safe"),
+    [
+        ("1 NP he\n1 NP she", True),
+        ("1 NP Pronoun\n1 Pronoun he", True),
+        ("0 NP he\n1 NP she", False),
+        ("1 NP he\n1 he she", False),
+    ],
+)
+def test_an_edit_is_safe_only_if_the_dev_sentences_still_parse(lines, is_safe):
+    team = team_of("1 START NP sleeps; 1 NP he", "he sleeps")
+    trial = Trial(Situation(team, {}), {"S1.gr": f"1 START NP sleeps\n{lines}"})
+    assert trial.is_safe is is_safe
 
 
 def test_a_rule_that_is_needed_twice_is_found():

@@ -14,7 +14,7 @@ from workbench.analysis.patch import Patch
 from workbench.analysis.problems.parameters import parameter_problems
 from workbench.coach.forecast import Forecast, Judged, forecast, judge_trees
 from workbench.coach.referee import LARGE_GRAMMAR_SAVING, Referee, referee_of, writer_of
-from workbench.engine.parser import parser_of
+from workbench.engine.parser import Parser, parser_of
 from workbench.engine.pcfg import NONE, Flags
 from workbench.engine.steering import Steering
 from workbench.engine.termination import termination_of
@@ -36,10 +36,6 @@ _KINDS: dict[str, Kind] = {"+": "added", "-": "removed"}
 _GUESS = "A guess from the shape of your grammar. A thumbs-down on a bad example rejects it."
 
 
-def parsed(team: Team, sentences: Sequence[Words]) -> Flags:
-    return np.array(parser_of(team.s1).parses(sentences), np.bool_)
-
-
 @dataclass(frozen=True, eq=False)
 class Situation:
     """A grammar and the team's marks, with what every trial compares against."""
@@ -47,6 +43,14 @@ class Situation:
     team: Team
     marks: Mapping[str, bool]
     refereed: bool = True
+
+    @cached_property
+    def parser(self) -> Parser:
+        """Held here, since trials of a large grammar would push it out of the cache."""
+        return parser_of(self.team.s1)
+
+    def parsed(self, sentences: Sequence[Words]) -> Flags:
+        return np.array(self.parser.parses(sentences), np.bool_)
 
     @cached_property
     def referee(self) -> Referee | None:
@@ -73,7 +77,7 @@ class Situation:
         return [words for words in split if len(words) <= MAX_EXPLAINED_WORDS]
 
     def _split(self, sentences: list[Words]) -> tuple[list[Words], list[Words]]:
-        flags = parsed(self.team, sentences)
+        flags = self.parsed(sentences)
         return list(compress(sentences, flags)), list(compress(sentences, ~flags))
 
     @cached_property
@@ -117,16 +121,33 @@ class Trial:
         return self.before.team.edited(self.changes)
 
     @cached_property
+    def after(self) -> Situation:
+        return replace(self.before, team=self.team)
+
+    @cached_property
     def is_safe(self) -> bool:
         """It can be read, loses nothing that must stay, and lets no thumbs-down sentence in."""
         try:
             self.team.require_readable()
-            kept = parsed(self.team, self.before.to_keep).all()
+            kept = self._only_adds or self.after.parsed(self.before.to_keep).all()
         except InputError:  # It may close a loop that never ends.
             return False
         slips = len(parameter_problems(self.team))
         new_slips = slips and slips > len(parameter_problems(self.before.team))
         return bool(kept and not new_slips and not self.gained(self.before.to_keep_out))
+
+    @property
+    def _only_adds(self) -> bool:
+        """Whether S1 can still use every rule that it could, and so loses no sentence."""
+        old, new = (each.parser.pcfg for each in (self.before, self.after))
+        usable = set(compress(new.productions, new.probabilities > 0))
+        keeps_words = old.word_ids.keys() <= new.word_ids.keys()
+        keeps_start = old.grammar.start == new.grammar.start
+        return (
+            keeps_words
+            and keeps_start
+            and usable.issuperset(compress(old.productions, old.probabilities > 0))
+        )
 
     @cached_property
     def balloons(self) -> bool:
@@ -157,14 +178,14 @@ class Trial:
         return bool(had) and not all(parser_of(new.whole).parses(had))
 
     def gained(self, missed: list[Words]) -> list[Words]:
-        return list(compress(missed, parsed(self.team, missed)))
+        return list(compress(missed, self.after.parsed(missed)))
 
     def lost(self, covered: list[Words]) -> list[Words]:
-        return list(compress(covered, ~parsed(self.team, covered)))
+        return list(compress(covered, ~self.after.parsed(covered)))
 
-    @cached_property
+    @property
     def forecast(self) -> Forecast | None:
-        return forecast(self.team, self.before.marks) if self.before.refereed else None
+        return self.after.forecast
 
     def _renamed(self, production: Production) -> Production:
         (lhs, rhs), name = production, self.renames.get
@@ -186,7 +207,7 @@ class Trial:
         steering = Steering(s1, new)
         wanted = self.before.affordable(_NEW_SAMPLES)
         trees = steering.draw(range(wanted if steering.is_possible else 0), _LONGEST_NEW)
-        fresh = trees.exists & ~parsed(self.before.team, trees.sentences)
+        fresh = trees.exists & ~self.before.parsed(trees.sentences)
         judged = judge_trees(self.team, self.before.referee, self.before.marks, trees)
         faulty = map(self._renamed, self.before.faulty_rules)
         fair = fresh & ~judged.using(faulty, but_not=()).counted
@@ -259,12 +280,14 @@ class Advice:
         team, renames = self.trial.before.team, self.trial.renames
         if self.kind not in ("hint", "guess"):
             return brief_diff(self.diff(), fold_renames=True)
+        if not renames:
+            return brief_diff(self.diff(), fold_renames=False)
         patch = Patch(team)
         patch.rename(renames)
         diff = diff_texts({**team.texts, **patch.changes()}, self.changes)
         lines = brief_diff(diff, fold_renames=False)
         named = listed((f"{old} becomes {new}" for old, new in renames.items()), _MOST_NAMED)
-        return [*lines, f"In every file, {named}."] if renames else lines
+        return [*lines, f"In every file, {named}."]
 
     def effects(self) -> list[str]:
         """On the dev sentences, and on the three forecasts."""

@@ -7,9 +7,8 @@ loses a race, and reordering lines changes none.
 
 import hashlib
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +20,7 @@ from workbench.engine.pcfg import Floats, Ints, Pcfg, pcfg_of
 from workbench.engine.recent import for_recent_grammars
 from workbench.engine.work import checkpoint
 from workbench.grammar.limits import MAX_SENTENCE_WORDS
-from workbench.grammar.model import Grammar, Production
+from workbench.grammar.model import Grammar
 
 MAX_STEPS = 20_000
 _ROOM = 5 * MAX_STEPS
@@ -51,14 +50,17 @@ def _hash(text: str) -> int:
     return int.from_bytes(digest) | 1
 
 
-@lru_cache(maxsize=100_000)
-def _keys(production: Production) -> tuple[int, list[int]]:
-    """Of the rule, and of each child. Equal children are told apart by counting from the right."""
-    lhs, rhs = production
-    children = list(map(_hash, rhs))
-    if len(set(rhs)) < len(rhs):
-        children = [key * rhs[at:].count(rhs[at]) % 2**64 for at, key in enumerate(children)]
-    return _hash.__wrapped__(" ".join([lhs, *rhs])), children
+def _hashes(texts: Iterable[str]) -> Keys:
+    return np.fromiter(map(_hash, texts), np.uint64)
+
+
+def _child_keys(pcfg: Pcfg) -> Keys:
+    """Equal children of one rule are told apart by counting from the right."""
+    rule = np.repeat(np.arange(len(pcfg.lhs)), np.diff(pcfg.rhs_start))
+    alike = rule * len(pcfg.names) + pcfg.rhs
+    order, from_right = np.argsort(alike, kind="stable"), np.empty(len(alike), np.uint64)
+    from_right[order] = alike[order].searchsorted(alike[order], "right") - np.arange(len(alike))
+    return _hashes(pcfg.names)[pcfg.rhs] * from_right
 
 
 @jit.kernel
@@ -127,15 +129,14 @@ class Sampler:
         live = np.flatnonzero(pcfg.probabilities > 0)
         options = live[np.argsort(pcfg.lhs[live], kind="stable")]
         counts = np.bincount(pcfg.lhs[live], minlength=len(pcfg.nonterminal_ids))
-        keys = list(map(_keys, pcfg.productions))
         self._tables = _Tables(
             options,
             np.append(0, np.cumsum(counts)),
-            np.array([key for key, _ in keys], np.uint64)[options],
+            _hashes([" ".join((lhs, *rhs)) for lhs, rhs in pcfg.productions])[options],
             1 / pcfg.probabilities[options],
             pcfg.rhs,
             pcfg.rhs_start,
-            np.fromiter(chain.from_iterable(children for _, children in keys), np.uint64),
+            _child_keys(pcfg),
         )
         self._steps = _USUAL_NODES * (10 + float(counts @ counts) / max(1, len(live)))
 
@@ -151,7 +152,7 @@ class Sampler:
         the numbers, one each."""
         size, ids = len(numbers), self.pcfg.nonterminal_ids
         roots = np.array([ids[start] for start in starts] or [0] * size, np.int64)
-        seeds = np.array([_hash(f"{seed} {number}") for number in numbers], np.uint64)
+        seeds = _hashes(f"{seed} {number}" for number in numbers)
         steps = np.array([step for spine in spines for step in spine], np.int64).reshape(-1, 2)
         step_start = np.cumsum([0, *([len(spine) for spine in spines] or [0] * size)])
         parts, ends, done, used = [np.zeros(0, np.int64)], np.zeros(size + 1, np.int64), 0, 0

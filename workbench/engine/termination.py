@@ -42,6 +42,10 @@ class Termination:
         return dict(zip(self._nonterminal_ids, self._finishes.tolist(), strict=False))
 
     @property
+    def all_can_finish(self) -> bool:
+        return bool(self._finishes[: len(self._nonterminal_ids)].all())
+
+    @property
     def probability(self) -> float:
         """The same, for the start symbol."""
         return float(self._finishes[0])

@@ -10,8 +10,10 @@ _FURTHEST_COMMENT = 48
 
 def realigned(old: str, new: str) -> str:
     """`new`, with the columns set again in each changed paragraph that is laid out in spaces."""
+    if "  " not in old and "  " not in new:
+        return new
     known, lines = set(old.split("\n")), []
-    spaced = sum(map(_is_padded, known)) if "  " in old else 0
+    spaced = sum(map(_is_padded, known))
     padded = bool(spaced) and 2 * spaced > sum(line[:1].isdigit() for line in known)
     for _, run in groupby(new.split("\n"), lambda line: bool(line.strip())):
         paragraph = list(run)

@@ -1,6 +1,7 @@
 """Reads one grammar file. Of a file that was read before, only the changed lines are parsed."""
 
 from bisect import bisect_left
+from functools import partial
 from itertools import accumulate
 from operator import attrgetter
 from typing import NamedTuple
@@ -33,11 +34,17 @@ def read_file(name: str, text: str) -> ParsedFile:
     versions = [file for file in _recent if file.name == name]
     file = next((version for version in versions if version.text == text), None)
     if file is None:
-        file = _edited(versions[0], text) if versions else _read_whole(name, text)
+        nearest = min(versions, key=partial(_characters_to_parse, text), default=None)
+        file = _edited(nearest, text) if nearest else _read_whole(name, text)
     files = [file, *(other for other in _recent if other is not file)][:_MOST_REMEMBERED_FILES]
     totals = accumulate(len(each.plain) for each in files)
     _recent = files[: sum(total <= _MOST_REMEMBERED_RULES for total in totals)]
     return file
+
+
+def _characters_to_parse(text: str, old: ParsedFile) -> int:
+    start, _, end = changed_lines(old.text, text)
+    return len(text) if old.passes_limit_at else end - start
 
 
 def _read_whole(name: str, text: str, first: int = 1) -> ParsedFile:

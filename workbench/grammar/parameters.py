@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from operator import itemgetter
 from sys import intern
 from typing import NamedTuple
 
@@ -85,27 +86,40 @@ def instantiate(line: RuleLine, choices: Domains) -> Instances:
         families = tuple(_families(line, dict(choices), share))
     else:
         families = tuple(Family(line.lhs, share, (rhs,)) for rhs in line.expansions)
-    symbols = {symbol for family in families for rhs in family.instances for symbol in rhs}
+    symbols = set(itertools.chain.from_iterable(rhs for f in families for rhs in f.instances))
     return Instances(families, frozenset(s for s in symbols if "[" in s and split_symbol(s)[1]))
 
 
 def _families(
     line: RuleLine, values: Mapping[str, tuple[str, ...]], share: float
 ) -> Iterator[Family]:
-    def fillings(pieces: list[str], fixed: dict[str, str]) -> Iterator[tuple[str, dict[str, str]]]:
-        """`pieces` is a text with its variables at the odd places."""
-        variables, filled = pieces[1::2], pieces.copy()
-        free = [variable for variable in dict.fromkeys(variables) if variable not in fixed]
-        for pick in itertools.product(*map(values.__getitem__, free)):
-            binding = fixed | dict(zip(free, pick, strict=True))
-            filled[1::2] = map(binding.__getitem__, variables)
-            yield "".join(filled), binding
+    own = list(dict.fromkeys(VARIABLE.findall(line.lhs)))
+    left_sides = _filled((line.lhs,), own, values)
+    sides = []
+    for rhs in line.expansions:
+        variables = list(dict.fromkeys([*own, *VARIABLE.findall(" ".join(rhs))]))
+        sides.append(_filled(rhs, variables, values))
+    for number, (lhs,) in enumerate(left_sides):
+        for instances in sides:
+            size = len(instances) // len(left_sides)
+            yield Family(lhs, share, instances[number * size : (number + 1) * size])
 
-    sides = [_AROUND_VARIABLES.split(" ".join(rhs)) for rhs in line.expansions]
-    for lhs, fixed in fillings(_AROUND_VARIABLES.split(line.lhs), {}):
-        for rhs in sides:
-            instances = [tuple(map(intern, text.split())) for text, _ in fillings(rhs, fixed)]
-            yield Family(intern(lhs), share, tuple(instances))
+
+def _filled(
+    symbols: Sequence[str], variables: list[str], values: Mapping[str, tuple[str, ...]]
+) -> tuple[tuple[str, ...], ...]:
+    """The symbols under every choice of values. The first variable changes the slowest."""
+    picks = list(itertools.product(*map(values.__getitem__, variables)))
+
+    def column(symbol: str) -> Iterator[str]:
+        pieces = _AROUND_VARIABLES.split(symbol)
+        if not pieces[1:]:
+            return itertools.repeat(intern(symbol), len(picks))
+        own_values = itemgetter(*map(variables.index, pieces[1::2]))
+        template = "%s".join(piece.replace("%", "%%") for piece in pieces[::2])
+        return map(intern, map(template.__mod__, map(own_values, picks)))
+
+    return tuple(zip(*map(column, symbols), strict=True)) if symbols else ((),) * len(picks)
 
 
 def symbols_without_rules(lines: Sequence[Instances], plain: Iterable[str]) -> set[str]:

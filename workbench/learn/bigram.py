@@ -6,10 +6,12 @@ Classes are S1's tags.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, partial
+from functools import cache
 from itertools import pairwise
 from math import log2
 from typing import NamedTuple
+
+import numpy as np
 
 from workbench.grammar.model import Rule
 from workbench.grammar.sentences import Words
@@ -42,19 +44,25 @@ def count_pairs(sentences: Iterable[Words]) -> Counter[tuple[str, str]]:
     return Counter(pair for words in sentences for pair in pairwise((EDGE, *words, EDGE)))
 
 
-def _rows(
-    real: Pairs, sampled: Pairs, most: int, worth: float, discount: float, strength: float
-) -> Rows:
-    totals: dict[str, float] = defaultdict(float)
-    kept: dict[tuple[str, str], float] = defaultdict(float)
-    for pairs, weight in ((real, 1.0), (sampled if worth else {}, worth)):
-        for pair, count in pairs.items():
-            totals[pair[0]] += weight * count
-            kept[pair] += weight * (count - discount)
-    rows: dict[str, dict[str, float]] = defaultdict(dict)
-    for context, follower in sorted(kept, key=kept.__getitem__, reverse=True)[:most]:
-        rows[context][follower] = kept[context, follower] / (totals[context] + strength)
-    return {context: (row, 1 - sum(row.values())) for context, row in rows.items()}
+class _PairTable:
+    """The real and the sampled count of each pair."""
+
+    def __init__(self, real: Pairs, sampled: Pairs, most: int) -> None:
+        self._pairs, self._most = list({**real, **sampled}), most
+        self._counts = np.array([[each.get(p, 0) for p in self._pairs] for each in (real, sampled)])
+        self._context = np.unique([before for before, _ in self._pairs], return_inverse=True)[1]
+
+    def rows(self, worth: float, discount: float, strength: float) -> Rows:
+        weights = np.array([[1.0], [worth]])
+        totals = np.bincount(self._context, (weights * self._counts).sum(axis=0))
+        kept = (weights * np.maximum(self._counts - discount, 0)).sum(axis=0)
+        commonest = np.argsort(-kept, kind="stable")[: min(self._most, np.count_nonzero(kept))]
+        shares = (kept / (totals[self._context] + strength))[commonest]
+        rows: dict[str, dict[str, float]] = defaultdict(dict)
+        for number, share in zip(commonest.tolist(), shares.tolist(), strict=True):
+            context, follower = self._pairs[number]
+            rows[context][follower] = share
+        return {context: (row, 1 - sum(row.values())) for context, row in rows.items()}
 
 
 class PairCounts:
@@ -62,10 +70,10 @@ class PairCounts:
 
     def __init__(self, classes: Mapping[str, str], real: Pairs, sampled: Pairs) -> None:
         self.classes = {**classes, EDGE: EDGE}
-        self.word_rows = cache(partial(_rows, real, sampled, MOST_WORD_PAIRS))
+        self.word_rows = cache(_PairTable(real, sampled, MOST_WORD_PAIRS).rows)
         # As in Kneser-Ney smoothing, the lower orders count each real pair once.
         by_class = self._by_class(dict.fromkeys(real, 1)), self._by_class(sampled)
-        self.class_rows = cache(partial(_rows, *by_class, MOST_CLASS_PAIRS))
+        self.class_rows = cache(_PairTable(*by_class, MOST_CLASS_PAIRS).rows)
         self.contexts = Counter(word for _, word in real)
         self.sampled_words: dict[str, float] = defaultdict(float)
         for (_, word), count in sampled.items():

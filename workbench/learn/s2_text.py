@@ -35,7 +35,7 @@ def write_backoff(
     Retired rules become comments. Those that cgw wrote are deleted, with their heading.
     """
     removed: dict[str, dict[int, list[str]]] = defaultdict(dict)
-    for rule in retired:
+    for rule in sorted(retired, key=lambda rule: (rule.file, rule.line)):
         line = team.lines[rule.file][rule.line - 1]
         removed[rule.file][rule.line] = [] if _generated(rule) else [f"# {line}"]
     for file in {rule.file for rule in retired if _generated(rule)}:

@@ -18,8 +18,9 @@ _POWER_STEPS = 500
 
 def never_finishing(grammar: Grammar, start: str | None = None) -> list[Problem]:
     """The symbols at the root of the trouble, and not those that merely need them."""
-    if all((finishes := termination_of(grammar).finishes).values()):
+    if (ending := termination_of(grammar)).all_can_finish:
         return []
+    finishes = ending.finishes
     live = grammar.reachable(start or grammar.start)
     stuck = {s: grammar.dependencies.get(s, []) for s in finishes if s in live and not finishes[s]}
     problems = []

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.coach.advice import SHOWN, Advice, Situation, Trial, parsed
+from workbench.coach.advice import SHOWN, Advice, Situation, Trial
 from workbench.coach.fixes.agreement import AgreementPlanner
 from workbench.coach.fixes.evidence import Evidence
 from workbench.coach.fixes.fault import Fault, fault_from, find_fault
@@ -246,7 +246,7 @@ class Fixer:
         sentences = evidence.trees.sentences
         among = np.flatnonzero(evidence.bad)[: situation.affordable(_MOST_RECHECKED)]
         bad = [sentences[at] for at in among]
-        stopped, gone = trial.lost(bad), not parsed(trial.team, [self.words])[0]
+        stopped, gone = trial.lost(bad), not trial.after.parsed([self.words])[0]
         gain = candidate.promise
         if candidate.kind == "agree":
             before, after = (

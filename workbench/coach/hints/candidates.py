@@ -119,6 +119,11 @@ class RuleFinder:
             if len(leaders) == most and value + BEST_PAIRING < leaders[0]:
                 break
             lhs, rhs = production
+            if (
+                len(leaders) == most
+                and value + self._habits.most_for_pairing(production) < leaders[0]
+            ):
+                continue
             if production not in best and rhs != (lhs,) and production not in self.team.s1.sources:
                 checkpoint()
                 value += score(self._habits.of_pairing(production))

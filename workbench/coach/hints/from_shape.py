@@ -8,7 +8,7 @@ from typing import NamedTuple
 from workbench.analysis.edits import usual_weight, with_rules
 from workbench.analysis.vocabulary import Vocabulary
 from workbench.analysis.why.diagnosis import first_dead_word
-from workbench.coach.advice import SHOWN, Advice, Situation, Trial, parsed
+from workbench.coach.advice import SHOWN, Advice, Situation, Trial
 from workbench.coach.hints.candidates import RuleFinder
 from workbench.engine.parser import Parser, parser_of
 from workbench.engine.work import checkpoint
@@ -113,7 +113,7 @@ class ShapeHints:
         return replace(self._advice(f"Tag {listed(named, 9)}", trial), kind="guess", reason=_TAGS)
 
     def _advice(self, title: str, trial: Trial) -> Advice:
-        completes = bool(parsed(trial.team, [self._words])[0])
+        completes = bool(trial.after.parsed([self._words])[0])
         examples = trial.new_sentences.typical(SHOWN, self._words)
         outcome = "makes it parse" if completes else "a first step"
         reason = _CHECKED if (trial.new_sentences.share or 0) >= 0.5 else _NO_WORSE

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from workbench.coach.advice import SHOWN, Advice, Situation, Trial, parsed
+from workbench.coach.advice import SHOWN, Advice, Situation, Trial
 from workbench.coach.forecast import Judged
 from workbench.coach.hints.drafting import Drafter
 from workbench.coach.hints.spelling import Spelling
@@ -98,7 +98,7 @@ class TextbookHints:
         else:
             return None
         words, said = self._tree.words(), self._showing(translator, lesson, trial)
-        completes = bool(parsed(trial.team, [words])[0])
+        completes = bool(trial.after.parsed([words])[0])
         if not completes and not said.counted.any():  # It has to wait for another step.
             return None
         more = f"{counted(others, 'more step')} after it" if others else "a first step"

@@ -97,6 +97,16 @@ class Habits:
     def are_neighbours(self, left: str, right: str) -> bool:
         return (left, right) in self._neighbours
 
+    def most_for_pairing(self, production: Production) -> float:
+        """A closer bound than `BEST_PAIRING`, and far quicker than the score itself."""
+        lhs, rhs = production
+        odd_edges = ((lhs, 0, rhs[0]) not in self._edges) + ((lhs, -1, rhs[-1]) not in self._edges)
+        return (
+            BEST_PAIRING
+            - WEIGHTS["known_edges"] * odd_edges
+            - WEIGHTS["recursive"] * (lhs not in rhs)
+        )
+
     def of_pairing(self, production: Production) -> Features:
         """The features that depend on both sides."""
         lhs, rhs = production
