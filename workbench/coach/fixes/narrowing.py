@@ -188,7 +188,7 @@ class Narrowing:
                 also = f" and {counted(others, 'line')} like it" if others else ""
                 named = listed([" ".join(each.rhs) or "nothing" for each in gone], 4)
                 reason = (
-                    f"Not every {token} fits in {rule}{also}. A narrower symbol "
+                    f"Not every {token} fits in {rule}{also}, so a narrower symbol "
                     f"there leaves out: {named}."
                 )
                 title = f"Split {token} for {shapes.label(rule)}{also}"
