@@ -80,7 +80,6 @@ def commands(teams: Path, trees: Path, release: Path, scratch: Path) -> None:
     big, ours = teams / "edinburgh-big", sys.executable
     run_cgw(ours, "new", starter)
     run_cgw(release, "induce", trees, induced)
-    subprocess.run([ours, "-c", _COPY_ATIS, scratch / "atis.cfg"], check=True)
     run_cgw(ours, "import", scratch / "atis.cfg", atis)
     missed = "when the king drinks , Patsy drinks ."
     flights = "show me flights from detroit to san diego on tuesday may third ."
@@ -127,7 +126,10 @@ def the_app(teams: Path, release: Path, scratch: Path) -> None:
 def main() -> None:
     teams, trees = map(Path, sys.argv[1:])
     with tempfile.TemporaryDirectory() as name:
-        release = install_release(scratch := Path(name))
+        scratch = Path(name)
+        if subprocess.run([sys.executable, "-c", _COPY_ATIS, scratch / "atis.cfg"]).returncode:
+            sys.exit("ATIS cannot be read. Run: python -m nltk.downloader large_grammars")
+        release = install_release(scratch)
         print(HEADING)
         the_app(teams, release, scratch)
         commands(teams, trees, release, scratch)

@@ -94,10 +94,15 @@ class Grammar:
         return {symbol: None for symbol in loops if self.tags_itself((symbol, (symbol,)))}
 
     @cached_property
+    def used(self) -> dict[str, None]:
+        """All that stands on a right side, in order of appearance."""
+        return dict.fromkeys(chain.from_iterable(self.right_sides))
+
+    @cached_property
     def words(self) -> dict[str, None]:
         """Every word, in order of appearance."""
-        symbols = dict.fromkeys(chain.from_iterable(self.right_sides))
-        return {s: None for s in symbols if s not in self.nonterminals or s in self.self_tags}
+        nonterminals, self_tags = self.nonterminals, self.self_tags
+        return {s: None for s in self.used if s not in nonterminals or s in self_tags}
 
     @cached_property
     def sources(self) -> dict[Production, list[Rule]]:

@@ -29,7 +29,7 @@ def parameter_problems(team: Team) -> list[Problem]:
     }
     written = {*team.whole.by_lhs, *(f.lhs for each in lines.values() for f in each.families)}
     needed = {symbol for each in lines.values() for symbol in each.needs}
-    needed.update(symbol for rule in team.whole.rules for symbol in rule.rhs)
+    needed.update(team.whole.used)
     defined: dict[Slot, set[str]] = defaultdict(set)
     used: dict[Slot, set[str]] = defaultdict(set)
     for values, symbols in ((defined, written), (used, needed)):

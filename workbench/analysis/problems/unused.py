@@ -1,5 +1,8 @@
 """Symbols that nothing leads to."""
 
+from itertools import compress, filterfalse
+from operator import attrgetter
+
 from workbench.analysis.problems.places import MOST_LISTED, pointing_at, respelling
 from workbench.grammar.graph import components
 from workbench.grammar.problem import Problem
@@ -11,13 +14,15 @@ def unreachable(team: Team, meant: list[str]) -> list[Problem]:
     """`meant` holds symbols that would be in use but for a slip that is already reported."""
     whole = team.whole
     live = whole.reachable(whole.start, team.s1.start, *meant)
-    idle = {rule.line for symbol in whole.by_lhs.keys() - live for rule in whole.by_lhs[symbol]}
+    dead = list(filterfalse(live.__contains__, whole.by_lhs))
+    idle = {rule.line for symbol in dead for rule in whole.by_lhs[symbol]}
     # One instance of a line with variables may go unused, as long as another is used.
-    live_lines = {rule.place for rule in whole.rules if rule.line in idle and rule.lhs in live}
+    beside = compress(whole.rules, map(idle.__contains__, map(attrgetter("line"), whole.rules)))
+    live_lines = {rule.place for rule in beside if rule.lhs in live}
     unused = {
         symbol: whole.dependencies[symbol]
-        for symbol, rules in whole.by_lhs.items()
-        if symbol not in live and any(rule.place not in live_lines for rule in rules)
+        for symbol in dead
+        if any(rule.place not in live_lines for rule in whole.by_lhs[symbol])
     }
     problems: list[Problem] = []
     explained: set[str] = set()
