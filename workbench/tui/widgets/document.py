@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from rich.cells import cell_len
 from textual.geometry import Size
-from textual.widgets.text_area import Document, EditResult, Location
+from textual.widgets.text_area import Document, EditResult, Location, WrappedDocument
 
 from workbench.grammar.lines import FALSE_LINE_BREAKS
 
@@ -55,3 +55,18 @@ class MeasuredDocument(Document):
         self._widths += _widths(self.lines[first : result.end_location[0] + 1])
         self._text = None
         return result
+
+
+class UnwrappedDocument(WrappedDocument):
+    """Textual counts every line for each row that it draws, and lays all out at each resize."""
+
+    _laid_out: str | None = None
+
+    @property
+    def height(self) -> int:
+        return self.document.line_count
+
+    def wrap(self, width: int, tab_width: int | None = None) -> None:
+        if self.document.text is not self._laid_out:
+            self._laid_out = self.document.text
+            super().wrap(0, TAB_WIDTH)

@@ -12,14 +12,7 @@ from textual import events
 from textual.cache import LRUCache
 from textual.strip import Strip
 from textual.theme import Theme
-from textual.widgets.text_area import (
-    DocumentNavigator,
-    Edit,
-    EditResult,
-    Selection,
-    TextAreaTheme,
-    WrappedDocument,
-)
+from textual.widgets.text_area import DocumentNavigator, Edit, EditResult, Selection, TextAreaTheme
 
 from workbench.grammar.lines import RuleLine, fields, parse_line
 from workbench.grammar.parameters import VARIABLE
@@ -27,7 +20,13 @@ from workbench.grammar.problem import Problem
 from workbench.grammar.wording import printable
 from workbench.team.files import normalised
 from workbench.tui.widgets.completion import Completion, complete
-from workbench.tui.widgets.document import TAB_WIDTH, MeasuredDocument, for_display, from_display
+from workbench.tui.widgets.document import (
+    TAB_WIDTH,
+    MeasuredDocument,
+    UnwrappedDocument,
+    for_display,
+    from_display,
+)
 from workbench.tui.widgets.line_keys import LineKeys
 from workbench.tui.widgets.styles import style_of
 
@@ -79,7 +78,7 @@ class Editor(LineKeys):
         self.indent_type, self.indent_width = "tabs", TAB_WIDTH
         self.cursor_blink = self.match_cursor_bracket = False
         self.document = MeasuredDocument(for_display(text))
-        self.wrapped_document = WrappedDocument(self.document, tab_width=TAB_WIDTH)
+        self.wrapped_document = UnwrappedDocument(self.document)
         self.navigator = DocumentNavigator(self.wrapped_document)
 
     def on_mount(self) -> None:
