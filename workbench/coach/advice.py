@@ -278,10 +278,9 @@ class Advice:
     def _changes_in_brief(self) -> list[str]:
         """A new name is said once, so that the lines it touches do not crowd out the new ones."""
         team, renames = self.trial.before.team, self.trial.renames
-        if self.kind not in ("hint", "guess"):
-            return brief_diff(self.diff(), fold_renames=True)
-        if not renames:
-            return brief_diff(self.diff(), fold_renames=False)
+        is_fix = self.kind not in ("hint", "guess")
+        if is_fix or not renames:
+            return brief_diff(self.diff(), fold_renames=is_fix)
         patch = Patch(team)
         patch.rename(renames)
         diff = diff_texts({**team.texts, **patch.changes()}, self.changes)

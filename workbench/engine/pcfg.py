@@ -96,6 +96,11 @@ class Pcfg:
     def numbers(self) -> dict[Production, int]:
         return dict(zip(self.productions, count()))
 
+    @property
+    def rhs_owner(self) -> Ints:
+        """For each element of `rhs`, its production's number."""
+        return np.repeat(np.arange(len(self.lhs)), np.diff(self.rhs_start))
+
     @cached_property
     def word_flags(self) -> Flags:
         """By symbol number, with a last element for NONE."""

@@ -56,8 +56,7 @@ def _hashes(texts: Iterable[str]) -> Keys:
 
 def _child_keys(pcfg: Pcfg) -> Keys:
     """Equal children of one rule are told apart by counting from the right."""
-    rule = np.repeat(np.arange(len(pcfg.lhs)), np.diff(pcfg.rhs_start))
-    alike = rule * len(pcfg.names) + pcfg.rhs
+    alike = pcfg.rhs_owner * len(pcfg.names) + pcfg.rhs
     order, from_right = np.argsort(alike, kind="stable"), np.empty(len(alike), np.uint64)
     from_right[order] = alike[order].searchsorted(alike[order], "right") - np.arange(len(alike))
     return _hashes(pcfg.names)[pcfg.rhs] * from_right

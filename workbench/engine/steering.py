@@ -24,7 +24,7 @@ class Steering:
         self._sampler = sampler_of(grammar)
         pcfg = self._sampler.pcfg
         wanted = np.array([pcfg.numbers[p] for p in productions if p in pcfg.numbers], np.int64)
-        users = np.repeat(np.arange(len(pcfg.lhs)), np.diff(pcfg.rhs_start))
+        users = pcfg.rhs_owner
         places = np.flatnonzero(~pcfg.word_flags[pcfg.rhs] & (pcfg.probabilities[users] > 0))
         users = users[places]
 

@@ -114,11 +114,11 @@ def read_grammar(texts: Mapping[str, str]) -> Reading:
 
 def _surviving(line: ArrowLine, instances: parameters.Instances, missing: set[str]) -> list[Rule]:
     lacking = instances.needs & missing
-    rules, new, (file, number, _, _) = [], tuple.__new__, line
+    rules, new = [], tuple.__new__  # Twice as fast as Rule().
     for lhs, weight, candidates in instances.families:
         kept = tuple(filter(lacking.isdisjoint, candidates)) if lacking else candidates
         share = weight / max(1, len(kept))
-        rules += [new(Rule, (lhs, rhs, share, file, number)) for rhs in kept]
+        rules += [new(Rule, (lhs, rhs, share, line.file, line.number)) for rhs in kept]
     return rules
 
 

@@ -8,7 +8,6 @@ from workbench.analysis.problems.termination import require_finishing
 from workbench.coach.advice import Situation
 from workbench.coach.forecast import Judged, judge_trees
 from workbench.engine.derivations import Derivations
-from workbench.engine.parser import parser_of
 from workbench.engine.pcfg import Floats, pcfg_of
 from workbench.engine.sampler import Sampler
 from workbench.engine.work import checkpoint
@@ -46,7 +45,7 @@ class SampleTuner:
         self.tied, self._pcfg = TiedWeights(self._s1), pcfg_of(self._s1)
         self._lhs = self.tied.lhs
         self._old = self.tied.probabilities(self.tied.unchanged)
-        known = parser_of(self._s1).best_parses([*situation.to_keep, *situation.examples[0]])
+        known = situation.parser.best_parses([*situation.to_keep, *situation.examples[0]])
         counts = self._counts(known, np.ones(len(known)))
         in_good_text = counts / (np.bincount(self._lhs, counts)[self._lhs] + 2)
         self._floor = np.maximum(_FLOOR_IN_GOOD_TEXT * in_good_text, _FLOOR * self._old)
@@ -64,7 +63,7 @@ class SampleTuner:
                 range(_SAMPLES), seed, most_words=MAX_REFEREED_WORDS
             )
         else:
-            trees = parser_of(self._s1).best_parses(
+            trees = situation.parser.best_parses(
                 [*situation.marked(True), *situation.marked(False)]
             )
         return judge_trees(situation.team, situation.referee, situation.marks, trees)

@@ -1,8 +1,5 @@
 """Symbols that nothing leads to."""
 
-from itertools import compress, filterfalse
-from operator import attrgetter
-
 from workbench.analysis.problems.places import MOST_LISTED, pointing_at, respelling
 from workbench.grammar.graph import components
 from workbench.grammar.problem import Problem
@@ -14,11 +11,10 @@ def unreachable(team: Team, meant: list[str]) -> list[Problem]:
     """`meant` holds symbols that would be in use but for a slip that is already reported."""
     whole = team.whole
     live = whole.reachable(whole.start, team.s1.start, *meant)
-    dead = list(filterfalse(live.__contains__, whole.by_lhs))
+    dead = [symbol for symbol in whole.by_lhs if symbol not in live]
     idle = {rule.line for symbol in dead for rule in whole.by_lhs[symbol]}
     # One instance of a line with variables may go unused, as long as another is used.
-    beside = compress(whole.rules, map(idle.__contains__, map(attrgetter("line"), whole.rules)))
-    live_lines = {rule.place for rule in beside if rule.lhs in live}
+    live_lines = {rule.place for rule in whole.rules if rule.line in idle and rule.lhs in live}
     unused = {
         symbol: whole.dependencies[symbol]
         for symbol in dead

@@ -11,7 +11,6 @@ from workbench.coach.advice import Situation
 from workbench.coach.fixes.shapes import Shape, Shapes
 from workbench.coach.forecast import judge_trees
 from workbench.engine.derivations import Derivations
-from workbench.engine.parser import parser_of
 from workbench.engine.pcfg import NONE, Flags, Floats, Ints
 from workbench.engine.sampler import sampler_of
 from workbench.grammar.sentences import Words
@@ -56,7 +55,7 @@ class Evidence:
             situation.to_keep,
             situation.examples[0] if with_examples else [],
         )
-        found = parser_of(team.s1).best_parses([words for part in parts for words in part])
+        found = situation.parser.best_parses([words for part in parts for words in part])
         offsets = np.append(drawn.offsets, found.offsets[1:] + drawn.offsets[-1])
         self.trees = trees = Derivations(
             drawn.pcfg, np.append(drawn.production, found.production), offsets

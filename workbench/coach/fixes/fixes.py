@@ -15,7 +15,6 @@ from workbench.coach.fixes.fault import Fault, fault_from, find_fault
 from workbench.coach.fixes.labeller import Labeller, features_of
 from workbench.coach.fixes.narrowing import Candidate, Narrowing
 from workbench.coach.referee import usable_words
-from workbench.engine.parser import parser_of
 from workbench.engine.termination import termination_of
 from workbench.grammar.limits import MAX_EXPLAINED_WORDS
 from workbench.grammar.problem import InputError
@@ -95,7 +94,7 @@ class Fixer:
 
     @cached_property
     def tree(self) -> Tree | None:
-        return parser_of(self._situation.team.s1).best_parses([self.words]).tree(0)
+        return self._situation.parser.best_parses([self.words]).tree(0)
 
     @cached_property
     def fault(self) -> Fault | None:

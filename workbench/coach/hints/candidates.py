@@ -116,14 +116,12 @@ class RuleFinder:
         best: dict[Production, tuple[float, float]] = {}
         leaders: list[float] = []
         for value, log, production in heapq.merge(*candidates, reverse=True):
-            if len(leaders) == most and value + BEST_PAIRING < leaders[0]:
+            to_beat = leaders[0] if len(leaders) == most else -math.inf
+            if value + BEST_PAIRING < to_beat:
                 break
-            lhs, rhs = production
-            if (
-                len(leaders) == most
-                and value + self._habits.most_for_pairing(production) < leaders[0]
-            ):
+            if value + self._habits.most_for_pairing(production) < to_beat:
                 continue
+            lhs, rhs = production
             if production not in best and rhs != (lhs,) and production not in self.team.s1.sources:
                 checkpoint()
                 value += score(self._habits.of_pairing(production))

@@ -10,7 +10,7 @@ from workbench.analysis.vocabulary import Vocabulary
 from workbench.analysis.why.diagnosis import first_dead_word
 from workbench.coach.advice import SHOWN, Advice, Situation, Trial
 from workbench.coach.hints.candidates import RuleFinder
-from workbench.engine.parser import Parser, parser_of
+from workbench.engine.parser import Parser
 from workbench.engine.work import checkpoint
 from workbench.grammar.model import Production, Rule, is_punctuation, show_production
 from workbench.grammar.problem import InputError
@@ -71,7 +71,7 @@ class ShapeHints:
         words = self._words
         if not self.finder.can_search(words):
             return
-        stuck = first_dead_word(parser_of(self._s1).chart(words, every_phrase=True))[0]
+        stuck = first_dead_word(self._situation.parser.chart(words, every_phrase=True))[0]
         ending = words[-1:] if is_punctuation(words[-1]) else ()
         cuts = range(stuck + 1, min(stuck + 6, len(words) - len(ending)))
         helpers = [words[:cut] + end for cut in cuts for end in dict.fromkeys([ending, (".",)])]

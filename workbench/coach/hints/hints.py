@@ -13,7 +13,6 @@ from workbench.coach.hints.from_shape import ShapeHints
 from workbench.coach.hints.from_textbook import TextbookHints
 from workbench.coach.referee import referee_of
 from workbench.coach.textbook import Lesson, textbook_of
-from workbench.engine.parser import parser_of
 from workbench.grammar.sentences import Words
 from workbench.grammar.tree import Tree
 from workbench.grammar.wording import spaced
@@ -107,7 +106,7 @@ class Hinter:
         if not tree or not referee:
             return []
         tags = (self._book.grammar if self._book and self._tree else referee.grammar).tags
-        parser, found = parser_of(team.s1), list[tuple[int, str, Words]]()
+        parser, found = self._situation.parser, list[tuple[int, str, Words]]()
         pending: list[tuple[Tree, int]] = [(tree, -1)]
         while pending:
             node, depth = pending.pop()
@@ -122,7 +121,7 @@ class Hinter:
 
     def hints(self, most: int = MOST_HINTS) -> list[Advice]:
         """Best first. None says mostly bad sentences, unless S1 does already."""
-        if self.obstacle or parser_of(self._situation.team.s1).score(self.words).parses:
+        if self.obstacle or self._situation.parser.score(self.words).parses:
             return []
         book = self._from_textbook
         if book and book.follows_the_book and (found := self._textbook_steps(book, most)):

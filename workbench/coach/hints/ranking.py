@@ -100,12 +100,11 @@ class Habits:
     def most_for_pairing(self, production: Production) -> float:
         """A closer bound than `BEST_PAIRING`, and far quicker than the score itself."""
         lhs, rhs = production
-        odd_edges = ((lhs, 0, rhs[0]) not in self._edges) + ((lhs, -1, rhs[-1]) not in self._edges)
-        return (
-            BEST_PAIRING
-            - WEIGHTS["known_edges"] * odd_edges
-            - WEIGHTS["recursive"] * (lhs not in rhs)
-        )
+        edges = WEIGHTS["known_edges"] * self._known_edges(lhs, rhs)
+        return WEIGHTS["among_siblings"] + edges + WEIGHTS["recursive"] * (lhs in rhs)
+
+    def _known_edges(self, lhs: str, rhs: tuple[str, ...]) -> int:
+        return ((lhs, 0, rhs[0]) in self._edges) + ((lhs, -1, rhs[-1]) in self._edges)
 
     def of_pairing(self, production: Production) -> Features:
         """The features that depend on both sides."""
@@ -114,7 +113,7 @@ class Habits:
         only_a_word = lexical and len(rhs) == 1
         return {
             "among_siblings": sum(symbol in siblings for symbol in rhs) / len(rhs),
-            "known_edges": ((lhs, 0, rhs[0]) in self._edges) + ((lhs, -1, rhs[-1]) in self._edges),
+            "known_edges": self._known_edges(lhs, rhs),
             "phrase_under_tag": lhs in self._s1.tags and not only_a_word,
             "word_under_phrase": lhs not in self._s1.tags and only_a_word,
             "comma_at_an_edge": "," in (rhs[0], rhs[-1]),
