@@ -1,6 +1,7 @@
 """The layout, the editor's keys and the preferences."""
 
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given, strategies
@@ -11,7 +12,9 @@ from tests.support import add_rules
 from tests.terminal import in_terminal, needs_terminal
 from workbench.grammar.drawing import tightened
 from workbench.grammar.tree import Tree
+from workbench.tui import workspace
 from workbench.tui.arrangement import LISTS, narrow_regions, wide_regions
+from workbench.tui.panes.next_step import next_step
 from workbench.tui.preferences import preferences_path
 from workbench.tui.workspace import Workspace
 
@@ -148,3 +151,26 @@ def test_no_color_leaves_the_terminals_own_colours(starter, monkeypatch):
 def test_every_command_has_a_name_of_its_own():
     names = [c.name(section) for _, section, own in Workspace.sections() for c in own if c.keys]
     assert len(names) == len(set(names))
+
+
+async def test_messages_name_the_keys_in_force(starter):
+    path = preferences_path()
+    path.parent.mkdir(parents=True)
+    path.write_text('[keys]\nsave = "ctrl+b"\npane-problems = "f12"\nproblems-mend = "k"\n')
+    async with opened(starter) as app:
+        await app.append("1 NP Det Nuon PP\n")
+        assert "Next: press Ctrl+B to save." in app.screen
+        await app.press("ctrl+b")
+        assert next_step(app.session, "editor").startswith("Next: press F12, then mend")
+        await app.press("f12")
+        assert "[k: " in app.screen
+        await app.press("k")
+        assert "Ctrl+B saves" in app.screen
+
+
+def test_every_key_that_a_message_names_is_a_command():
+    names = {c.name(section) for _, section, own in Workspace.sections() for c in own}
+    sources = (path.read_text("utf-8") for path in Path(workspace.__file__).parent.rglob("*.py"))
+    named = {name for text in sources for name in re.findall(r"key\(['\"]([\w-]+)", text)}
+    assert "save" in named
+    assert named <= names

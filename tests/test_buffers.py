@@ -102,7 +102,10 @@ class Sitting:
     def undo(self):
         """It may take back this window's own edits, and nothing that only a teammate wrote."""
         self.reload()
-        self.buffers.undo(redo=self.dice.random() < 0.3)
+        try:
+            self.buffers.undo(redo=self.dice.random() < 0.3)
+        except InputError:  # A teammate has changed one of the step's lines.
+            assert set(self._current()) == self.wanted
         now = set(self._current())
         own = set().union(*(added | removed for added, removed in self.undoable))
         assert now ^ self.wanted <= own

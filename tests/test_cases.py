@@ -95,9 +95,13 @@ def test_names_of_backups(starter, name, is_backup):
     assert load_team(starter).layout.backups == ([name] if is_backup else [])
 
 
-async def test_one_key_sets_a_backup_aside(case):
+async def test_a_backup_that_a_sentence_needs_is_set_aside_only_on_request(case):
     async with opened(folder := case("backup-file")) as app:
         await app.press("f6", "m")
+        assert "S1 would lose 1 dev" in app.screen
+        await app.press("enter")
+        assert "S1 2/2" in app.figures
+        await app.press("m", "right", "enter")
         assert "S1 1/2" in app.figures
     assert (folder / "S1 old.gr.bak").read_text() == "1 S1 hunt owls\n"
 
@@ -235,7 +239,7 @@ def test_small_slips_on_the_command_line(starter, cgw, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert "Did you mean score?" in cgw("scoer")[2]
     assert cgw("backoff", starter, starter / "dev.sen", "--repair")[0] == 2
-    (starter / "dev.sen").write_bytes(b"caf\xe9\n")
+    (starter / "dev.sen").write_bytes(b"caf\0\n")
     assert [cgw(command, starter)[0] for command in ("sample", "score", "check", "tune")] == [
         0,
         2,

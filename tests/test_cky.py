@@ -9,7 +9,9 @@ from hypothesis import given, settings
 
 import workbench
 from tests import reference
-from tests.support import small_grammars
+from tests.support import shared_data, small_grammars
+from workbench import InputError, load
+from workbench.analysis import cky
 
 LECTURE = """
 S -> NP VP [1.0]
@@ -145,3 +147,17 @@ def test_the_strict_form_of_any_grammar(grammar, tmp_path_factory):
     for words in reference.STRINGS[1:]:
         expected = source.get(words, 0) / (1 - source.get((), 0))
         assert textbook_cky(rules, words)[1][0, len(words), "START"] == pytest.approx(expected)
+
+
+def test_a_chart_past_the_limit_is_refused(cgw):
+    sentence = shared_data("cases/chart-memory/long.sen").read_text()
+    code, _, err = cgw("parse", shared_data("teams/edinburgh-big"), sentence, "--chart")
+    assert code == 2
+    assert "500,000 at most" in err
+
+
+def test_the_limit_counts_the_entries_of_the_table(starter, monkeypatch):
+    size = len(list(load(starter).chart("Arthur is the king .")))
+    monkeypatch.setattr(cky, "MAX_TABLE_ENTRIES", size - 1)
+    with pytest.raises(InputError, match=f"finds {size} phrases"):
+        load(starter).chart("Arthur is the king .")

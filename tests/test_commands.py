@@ -128,14 +128,49 @@ def test_files_as_people_save_them(cgw, starter, save):
     assert cgw("score", starter, "--json")[1] == clean
 
 
-@pytest.mark.parametrize(
-    ("encoding", "cause"),
-    [("utf-16", "UTF-16"), ("utf-16-le", "UTF-16"), ("cp1252", "Windows-1252")],
-)
-def test_other_encodings_are_named(cgw, starter, encoding, cause):
-    (starter / "S1.gr").write_bytes("1 START a # café".encode(encoding))
+def test_utf_16_without_its_mark_is_named(cgw, starter):
+    (starter / "S1.gr").write_bytes("1 START a".encode("utf-16-le"))
     code, _, err = cgw("score", starter)
-    assert (code, "S1.gr:1" in err, cause in err) == (2, True, True)
+    assert code == 2
+    assert "S1.gr:1: This is no text, or it is UTF-16 without" in err
+
+
+@pytest.mark.parametrize(
+    ("name", "wanted"), [("grammar2", "grammar2.gr"), ("rules.txt", "rules.gr"), ("s1", "S1.gr")]
+)
+def test_a_grammar_without_its_ending_is_told_so(cgw, tmp_path, name, wanted):
+    (tmp_path / name).write_text("1\tROOT\tNP left .\n1\tNP\tMira\n")
+    (tmp_path / "README").write_text("1 is the weight.\nRun it like this.\n")
+    (line,) = cgw("check", tmp_path)[2].splitlines()
+    assert line.startswith(f"{name}: This looks like a grammar")
+    assert line.endswith(f"Rename it to {wanted}")
+
+
+def test_a_word_that_a_rule_names_needs_no_tag(cgw, tmp_path):
+    (tmp_path / "g.gr").write_text("1 ROOT NP VP .\n1 NP Mira\n1 VP left\n")
+    assert "Tags: Mira/NP  left/VP  Tom/no tag  .\n" in cgw("why", tmp_path, "Mira left Tom .")[1]
+
+
+def test_a_slides_numbers_are_rescaled_with_a_note_or_taken_as_given(cgw, tmp_path, starter):
+    rules = "1.0 S NP VP\n0.2 NP I\n0.8 NP Noun\n0.6 Noun pajamas\n1.0 VP Verb NP\n0.4 Verb shot\n"
+    (tmp_path / "S1.gr").write_text(rules)
+    command = "parse", tmp_path, "I shot pajamas", "--chart", "--json"
+    _, out, err = cgw(*command)
+    assert json.loads(out)["probability"] == pytest.approx(0.2 * 0.8)
+    for said in (err, cgw("check", tmp_path)[1]):
+        assert "Noun (0.6) and Verb (0.4). cgw rescales" in said
+    _, out, err = cgw(*command, "--as-given")
+    assert json.loads(out)["probability"] == pytest.approx(0.2 * 0.4 * 0.8 * 0.6)
+    assert json.loads(out)["chart"][-1]["best"] == pytest.approx(0.2 * 0.4 * 0.8 * 0.6)
+    assert "rescales" not in err
+    assert "over 1" in cgw("parse", starter, "Zoot is Zoot .", "--as-given")[2]
+
+
+def test_leaving_infinity_is_an_improvement(cgw, starter):
+    (starter / "S2.gr").unlink()
+    cgw("backoff", starter, "--repair", "--write")
+    (row,) = (x for x in cgw("forecast", starter)[1].splitlines() if x.startswith("Bits/word"))
+    assert row.endswith("(was ∞)")
 
 
 def test_a_sentence_file_is_scored_as_written_with_a_hint(cgw, starter, tmp_path):

@@ -1,10 +1,13 @@
+import ast
 import math
+import random
 import subprocess
 import sys
 import tracemalloc
 from collections import Counter
 from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,9 +15,9 @@ from hypothesis import given, settings, strategies
 from pytest import approx
 
 from tests import reference
-from tests.support import grammar_of, said, small_grammars
+from tests.support import grammar_of, said, shared_data, small_grammars
 from workbench.analysis.samples import samples, samples_using
-from workbench.engine import counts, jit, kernels
+from workbench.engine import counts, jit, kernels, linear
 from workbench.engine.ambiguity import count_parses
 from workbench.engine.counts import Corpus, Expectation
 from workbench.engine.forest import Forest
@@ -22,6 +25,7 @@ from workbench.engine.linear import Sparse, solve_linear
 from workbench.engine.parser import Parser
 from workbench.engine.termination import termination_of
 from workbench.engine.work import Cancelled, watched
+from workbench.grammar.model import Grammar, Rule
 from workbench.grammar.problem import InputError
 
 CATALAN = "1 START S; 1 S S S; 2 S ants"
@@ -276,3 +280,50 @@ def test_a_long_sentence_can_be_cancelled():
 def test_grammars_past_a_limit_are_refused_with_their_line(rules, cause):
     with pytest.raises(InputError, match=rf"S1\.gr:\d+: .*{cause}"):
         Parser(grammar_of(rules))
+
+
+def ring(size):
+    """Each symbol has two children among the next twelve, a little under half of the time."""
+    dice, rules = random.Random(0), [Rule("START", ("A0",), 1)]
+    for at in range(size):
+        near = [f"A{(at + step) % size}" for step in range(1, 13)]
+        rules += [Rule(f"A{at}", tuple(dice.choices(near, k=2)), 0.495 / 8) for _ in range(8)]
+        rules.append(Rule(f"A{at}", ("w",) * dice.randint(1, 3 if at < 9 else 1), 0.505))
+    return Grammar(tuple(rules), "START")
+
+
+def test_the_mean_length_of_many_symbols_in_a_ring():
+    grammar = ring(1_800)
+    system, words = np.eye(1_800), np.zeros(1_800)
+    for lhs, rhs, weight, *_ in grammar.rules[1:]:
+        for child in rhs:
+            if child == "w":
+                words[int(lhs[1:])] += weight
+            else:
+                system[int(lhs[1:]), int(child[1:])] -= weight
+    assert termination_of(grammar).expected_length == pytest.approx(
+        np.linalg.solve(system, words)[0]
+    )
+
+
+def test_a_solver_that_gives_up_claims_no_infinite_length(cgw, monkeypatch):
+    assert "average 93.0 words" in cgw("check", shared_data("cases/gmres/team"))[1]
+    monkeypatch.setattr(linear, "_LARGEST_DENSE", 1_500)
+    _, out, err = cgw("check", shared_data("cases/gmres/team"))
+    assert "too many linked symbols" in out or "the limit for that is" in err
+    assert "length is infinite" not in out
+
+
+def test_no_kernel_is_compiled_with_code_from_another_file():
+    """Numba's cache would not notice a change to it."""
+    kernels = 0
+    for path in Path(linear.__file__).parent.glob("*.py"):
+        module = ast.parse(path.read_text("utf-8"))
+        imports = [each for each in module.body if isinstance(each, ast.ImportFrom)]
+        ours = {n.name for each in imports if "workbench" in each.module for n in each.names}
+        for function in module.body:
+            if "jit.kernel" in map(ast.unparse, getattr(function, "decorator_list", ())):
+                kernels += 1
+                nodes = (node for line in function.body for node in ast.walk(line))
+                assert not ours & {n.id for n in nodes if isinstance(n, ast.Name)}, function.name
+    assert kernels

@@ -23,6 +23,7 @@ from tests.support import (
 )
 from workbench.analysis.problems.check import find_problems
 from workbench.analysis.scores import score_team
+from workbench.coach.forecast import forecast
 from workbench.engine.counts import Corpus, Expectation
 from workbench.engine.forest import Forest
 from workbench.engine.parser import Parser, parser_of
@@ -36,6 +37,7 @@ from workbench.grammar.sentences import Sentence
 from workbench.learn.backoff import propose_backoff
 from workbench.learn.bigram import Bigram, PairCounts, Smoothing, count_pairs
 from workbench.learn.em import TiedWeights
+from workbench.learn.finishing import propose_finish
 from workbench.learn.mix import propose_mix
 from workbench.learn.perceptron import proper, propose_pinned
 from workbench.learn.shares import backoff_share
@@ -280,3 +282,10 @@ def test_a_proper_grammar_ranks_parses_as_the_raw_weights_do():
     assert termination_of(found.pcfg.grammar).probability == 1
     scores = [parse.log2_prob for parse in Forest(found.chart(said("a a a"))).parses()]
     assert scores[0] - scores[2] == approx(2 * (5 - 3) + 3)
+
+
+def test_finish_tunes_a_grammar_with_no_good_sample(starter):
+    add_rules(starter, "10000 S1 VP VP NP .")
+    team = load_team(starter)
+    assert forecast(team, {}).grammaticality == 0
+    assert forecast(propose_finish(team, {}).edit.after, {}).grammaticality > 0.9

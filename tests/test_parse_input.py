@@ -3,8 +3,8 @@
 import io
 
 
-def test_a_line_that_is_not_utf8_is_named(cgw, tmp_path, monkeypatch):
+def test_a_line_that_is_no_text_is_named(cgw, tmp_path, monkeypatch):
     (tmp_path / "S1.gr").write_text("1 START owls\n")
-    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"owls\n\nni\xf1o\n")))
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"owls\n\nni\0o\n")))
     code, out, err = cgw("parse", tmp_path)
     assert (code, out, err[:8]) == (2, "(START owls)\n\n", "stdin:3:")

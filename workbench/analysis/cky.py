@@ -7,6 +7,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from workbench.analysis.scores import finite
+from workbench.engine.work import checkpoint
+from workbench.grammar.limits import MAX_TABLE_ENTRIES
+from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Words
 from workbench.grammar.tables import table_lines
 from workbench.grammar.tree import Tree
@@ -34,7 +37,7 @@ class Child(NamedTuple):
     is_word: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class ChartEntry:
     """One symbol over the words from `begin` up to `end`."""
 
@@ -68,11 +71,12 @@ class ChartEntry:
 
     @property
     def backpointer(self) -> list[Child]:
-        children, at = [], self.begin
-        for part in self.tree.children:
-            name, size = (part, 1) if isinstance(part, str) else (part.label, len(part.words()))
-            children.append(Child(name, at, at := at + size, isinstance(part, str)))
-        return children
+        pcfg = self._phrases.chart.closure.pcfg
+        node = pcfg.symbol_id(self.symbol), self.begin, self.end
+        return [
+            Child(pcfg.names[symbol], begin, end, pcfg.is_word(symbol))
+            for symbol, begin, end in self._phrases.forest.best_children(node)
+        ]
 
     @property
     def starred(self) -> str:
@@ -143,12 +147,18 @@ def cky_table(team: Team, words: Words, start: str | None = None) -> CkyTable:
     from workbench.engine.outside import Outside
 
     phrases = PhraseChart(team, words)
+    if (size := phrases.chart.phrase_count) > MAX_TABLE_ENTRIES:
+        raise InputError(
+            f"S1 finds {size:,} phrases in these {len(words)} words, and a chart can show "
+            f"{MAX_TABLE_ENTRIES:,} at most. Try a part of the sentence."
+        )
     symbol_id = phrases.chart.closure.pcfg.symbol_id
     outside = Outside(phrases.chart, symbol_id(start or team.s1.start))
     best = phrases.forest.best(start)
     chosen = {(node.label, span) for node, span in best.tree.spans().items()} if best else set()
 
     def entries(span: Span) -> Iterator[ChartEntry]:
+        checkpoint("Filling the chart", span[1] - span[0], len(words))
         for symbol, (inside, viterbi) in phrases.symbols(*span).items():
             log2_outside, chance = outside.use(symbol_id(symbol), *span)
             yield ChartEntry(

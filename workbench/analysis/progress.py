@@ -1,7 +1,7 @@
 """What a save changed, in words."""
 
 from workbench.analysis.scores import Scores
-from workbench.grammar.wording import shortened
+from workbench.grammar.wording import bits, shortened
 
 
 def gained_and_lost(before: Scores, after: Scores) -> tuple[list[str], list[str]]:
@@ -25,3 +25,14 @@ def change(before: float, after: float, places: int = 0) -> str:
     if not size.strip("0.") or size in ("inf", "nan"):
         return ""
     return f" {'▲' if after > before else '▼'}{size}"
+
+
+def entropy_change(before: Scores, after: Scores) -> tuple[str, bool]:
+    """In words, and whether it is good news. Figures over other sentences cannot be compared."""
+    old, new = ({s.sentence.words for s in x.sentences if not s.parses} for x in (before, after))
+    if old == new:
+        was, now = before.cross_entropy_of_rest, after.cross_entropy_of_rest
+        return change(was, now, 2), now < was
+    if old and new:
+        return "", False
+    return f" (was {bits(before.cross_entropy)})", not new

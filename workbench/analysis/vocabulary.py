@@ -104,10 +104,10 @@ class Vocabulary:
             and tag not in self.real_tags(span)
             and (self.real_tags(span) or not self.producible.issuperset(span))
         )
-        return {
-            tag: [entry for entry, tags in self.suggested_tags.items() if tag in tags]
-            for tag in wanted
-        }
+        return {tag: self.suggested_for(tag) for tag in wanted}
+
+    def suggested_for(self, tag: str) -> list[Words]:
+        return [entry for entry, tags in self.suggested_tags.items() if tag in tags]
 
     def tag_rules(self, groups: Mapping[str, Iterable[Words]]) -> list[Rule]:
         """Rules that give the entries these tags too. They keep their old ones, for S2."""

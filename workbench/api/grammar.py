@@ -43,6 +43,10 @@ class Grammar:
         state = "broken: see check()" if self.team.errors else f"from {self.team.start}"
         return f"<Grammar {source}: {len(self.team.whole.rules):,} rules, {state}>"
 
+    def as_given(self) -> "Grammar":
+        """The same rules for `parse` and `chart`, with their numbers not rescaled."""
+        return Grammar(replace(self.team, as_given=True), has_folder=self._has_folder)
+
     def words(self, sentence: Said) -> Words:
         """How a sentence is read: `The king rides.` is `the king rides .`"""
         if isinstance(sentence, str):

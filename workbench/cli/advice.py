@@ -8,7 +8,6 @@ import typer
 from workbench.cli.common import note, say
 from workbench.grammar.problem import InputError
 from workbench.grammar.wording import listed
-from workbench.team.history import save_changes
 
 if TYPE_CHECKING:
     from workbench.coach.advice import Advice
@@ -27,9 +26,10 @@ def print_advice(advice: Sequence["Advice"]) -> None:
 def take(advice: Sequence["Advice"], pick: int, noun: str) -> None:
     """Having none to take is a result, and no error."""
     if not advice:
+        note("Nothing was written.")
         return
     if pick > len(advice):
         raise InputError(f"There is no number {pick}: cgw has only {len(advice)}.")
     chosen = advice[pick - 1]
-    save_changes(chosen.trial.before.team, chosen.changes, chosen.title)
+    chosen.trial.edit.write(chosen.title)
     note(f"Wrote {noun} {pick} into {listed(chosen.changes)}. To undo it, open History in the app.")

@@ -41,7 +41,8 @@ def note(*lines: str) -> None:
 
 
 def print_json(value: Any) -> None:
-    print(json.dumps(value, indent=1, allow_nan=False))
+    json.dump(value, sys.stdout, indent=1, allow_nan=False)  # In pieces: a chart can be huge.
+    print()
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -19,11 +19,13 @@ from workbench.cli.common import (
     working,
 )
 from workbench.grammar.conllu import conllu
+from workbench.grammar.differences import lines_of
 from workbench.grammar.drawing import fitted
 from workbench.grammar.problem import BrokenFiles, InputError
 from workbench.grammar.sentences import Sentence, read_sentences, too_long
 from workbench.grammar.svg import svg
-from workbench.team.files import decode, normalised
+from workbench.team.encoding import UTF_16_MARKS, decode
+from workbench.team.files import normalised
 
 if TYPE_CHECKING:
     from workbench.api import Grammar, Parse, Parses
@@ -45,10 +47,14 @@ def parse(
     heads: Annotated[
         bool, typer.Option("--heads", help="Draw a heavy line to each phrase's head.")
     ] = False,
+    as_given: Annotated[
+        bool, typer.Option("--as-given", help="Take the numbers as probabilities, unscaled.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Print the best parse. Piped, that is one bracketed tree a line, or "failure"."""
     from workbench.analysis.problems.heads import head_problems
+    from workbench.analysis.problems.weights import rescaled
 
     if form and as_json:
         raise InputError("--json cannot go with --format. Leave out one of the two.")
@@ -56,7 +62,8 @@ def parse(
         raise InputError(f"--chart cannot go with --format {form}. Leave out one of the two.")
     form = form or ("tree" if sys.stdout.isatty() or heads else "penn")
     grammar = load_from(folder, start)
-    note(*map(str, head_problems(grammar.team)))
+    grammar = grammar.as_given() if as_given else grammar
+    note(*map(str, head_problems(grammar.team) + ([] if as_given else rescaled(grammar.team))))
     lines_up = form in ("tree", "penn", "arcs") and not as_json
     sentences = _stdin(lines_up) if sentence is None else [typed_sentence(grammar, sentence)]
     pictured: list[Parse] = []
@@ -93,16 +100,22 @@ def _stdin(lines_up: bool) -> Iterator[Sentence]:
     """Line by line, so that a person or a program gets each answer at once."""
     if sys.stdin.isatty():
         note("Type one sentence a line. Ctrl+C ends this.")
-    for number, data in enumerate(sys.stdin.buffer, 1):
-        try:
-            line = normalised(decode(data, "stdin"))
-        except BrokenFiles as error:
-            raise BrokenFiles(replace(each, line=number) for each in error.problems) from None
+    for number, line in enumerate(_stdin_lines(), 1):
         if read_sentences("stdin", line):
             yield Sentence(tuple(line.split()), "stdin", number)
         elif lines_up:  # A blank line or a comment is passed on.
             say(line.strip())
             sys.stdout.flush()
+
+
+def _stdin_lines() -> Iterator[str]:
+    for above, data in enumerate(sys.stdin.buffer):
+        if data[:2] in UTF_16_MARKS:  # It cannot be cut into lines until it is decoded.
+            data += sys.stdin.buffer.read()
+        try:
+            yield from lines_of(normalised(decode(data, "stdin").text))
+        except BrokenFiles as error:
+            raise BrokenFiles(replace(p, line=above + p.line) for p in error.problems) from None
 
 
 def _note_surprises(

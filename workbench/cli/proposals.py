@@ -9,7 +9,6 @@ from workbench.cli.common import say
 from workbench.grammar.differences import diff_texts
 from workbench.grammar.wording import listed
 from workbench.team.folder import Team
-from workbench.team.history import save_changes
 
 if TYPE_CHECKING:
     from workbench.learn.proposal import Proposal
@@ -25,8 +24,8 @@ def conclude(team: Team, proposal: "Proposal", write: bool) -> None:
     if proposal.changes:
         say(diff_texts(team.texts, proposal.changes), "")
     say(*proposal.report())
-    if proposal.changes and write:
-        save_changes(team, proposal.changes, proposal.title)
+    if proposal.edit and write:
+        proposal.edit.write(proposal.title)
         say("", f"Wrote {listed(proposal.changes)}. To undo this, open History in the app.")
     elif proposal.changes:
         say("", "Nothing was written. Add --write to accept.")

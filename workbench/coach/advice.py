@@ -14,13 +14,14 @@ from workbench.analysis.patch import Patch
 from workbench.analysis.problems.parameters import parameter_problems
 from workbench.coach.forecast import Forecast, Judged, forecast, judge_trees
 from workbench.coach.referee import LARGE_GRAMMAR_SAVING, Referee, referee_of, writer_of
+from workbench.edit.safety import Edit, good_sentences
 from workbench.engine.parser import Parser, parser_of
 from workbench.engine.pcfg import NONE, Flags
 from workbench.engine.steering import Steering
 from workbench.engine.termination import termination_of
 from workbench.engine.work import checkpoint
 from workbench.grammar.differences import diff_texts
-from workbench.grammar.limits import MAX_EXPLAINED_WORDS
+from workbench.grammar.limits import MAX_SENTENCE_WORDS
 from workbench.grammar.model import Production
 from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Words
@@ -66,7 +67,7 @@ class Situation:
 
     @cached_property
     def dev(self) -> list[Words]:
-        return [s.words for s in self.team.sentences if len(s.words) <= MAX_EXPLAINED_WORDS]
+        return [s.words for s in self.team.sentences if len(s.words) <= MAX_SENTENCE_WORDS]
 
     def affordable(self, wanted: int) -> int:
         """How many of so many sentences or rules there is time to try."""
@@ -74,7 +75,7 @@ class Situation:
 
     def marked(self, good: bool) -> list[Words]:
         split = (tuple(text.split()) for text, mark in self.marks.items() if mark is good)
-        return [words for words in split if len(words) <= MAX_EXPLAINED_WORDS]
+        return [words for words in split if len(words) <= MAX_SENTENCE_WORDS]
 
     def _split(self, sentences: list[Words]) -> tuple[list[Words], list[Words]]:
         flags = self.parsed(sentences)
@@ -87,7 +88,7 @@ class Situation:
     @cached_property
     def to_keep(self) -> list[Words]:
         """The dev and thumbs-up sentences that S1 parses now."""
-        return self._split([*self.dev, *self.marked(True)])[0]
+        return self._split(good_sentences(self.team, self.marks))[0]
 
     @cached_property
     def to_keep_out(self) -> list[Words]:
@@ -116,9 +117,13 @@ class Trial:
     renames: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
-    def team(self) -> Team:
+    def edit(self) -> Edit:
         checkpoint("Trying an edit")
-        return self.before.team.edited(self.changes)
+        return Edit(self.before.team, self.changes, self.before.marks)
+
+    @property
+    def team(self) -> Team:
+        return self.edit.after
 
     @cached_property
     def after(self) -> Situation:
@@ -126,7 +131,10 @@ class Trial:
 
     @cached_property
     def is_safe(self) -> bool:
-        """It can be read, loses nothing that must stay, and lets no thumbs-down sentence in."""
+        """It can be read, loses nothing that must stay, and lets no thumbs-down sentence in.
+
+        This is quick enough for every candidate. The one that is taken passes `Edit.harm` too.
+        """
         try:
             self.team.require_readable()
             kept = self._only_adds or self.after.parsed(self.before.to_keep).all()
@@ -163,19 +171,6 @@ class Trial:
             termination_of(each.s1).expected_length for each in (self.before.team, self.team)
         )
         return new < min(_SHORT, 0.93 * old)
-
-    @cached_property
-    def opens_a_gap(self) -> bool:
-        """Whether a word that had a parse by itself, through S2, would have none."""
-        old, new = self.before.team, self.team
-        dropped = {
-            rule.rhs
-            for rule in old.s1.rules
-            if len(rule.rhs) == 1 and rule.production not in new.s1.sources
-        }
-        words = [rhs for rhs in dropped if rhs[0] in old.vocabulary] if old.mixes else []
-        had = list(compress(words, parser_of(old.whole).parses(words))) if words else []
-        return bool(had) and not all(parser_of(new.whole).parses(had))
 
     def gained(self, missed: list[Words]) -> list[Words]:
         return list(compress(missed, self.after.parsed(missed)))

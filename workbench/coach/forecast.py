@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.analysis.progress import change
+from workbench.analysis.progress import change, entropy_change
 from workbench.analysis.scores import Scores, finite, score_team
 from workbench.coach.referee import Referee, referee_of, verdicts, writer_of
 from workbench.engine.derivations import Derivations
@@ -176,7 +176,7 @@ class Forecast:
             bits(self.cross_entropy_of_parsed),
         )
         entropy = f"∞ (rest {entropy})" if self.unparsed and self.unparsed < 1 else entropy
-        more_bits = change(before.cross_entropy_of_parsed, self.cross_entropy_of_parsed, 2)
+        more_bits, fewer_bits = entropy_change(before._test, self._test)
         good_by, recall_by = (
             moved(before.grammaticality, self.grammaticality),
             moved(before.recall, self.recall),
@@ -184,13 +184,13 @@ class Forecast:
         return [
             Row("Grammatical samples", good, good_by, f"{good} good", "▲" in good_by),
             Row("Recall", recall, recall_by, f"{recall} recall", "▲" in recall_by),
-            Row("Bits/word", entropy, more_bits, f"{entropy} bits", "▼" in more_bits),
+            Row("Bits/word", entropy, more_bits, f"{entropy} bits", fewer_bits),
         ]
 
     def cause_of_drop(self, before: "Forecast") -> str:
         """The changed line that makes the most bad samples, if grammaticality fell sharply."""
-        was, now = before.grammaticality or 0, self.grammaticality or 0
-        if was - now < _SHARP_DROP:
+        was, now = before.grammaticality, self.grammaticality
+        if was is None or now is None or was - now < _SHARP_DROP:
             return ""
         trees, old = self.samples.trees, pcfg_of(before.team.s1).probability
         pcfg, lines = trees.pcfg, dict[str, tuple[Rule, list[int]]]()

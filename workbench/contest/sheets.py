@@ -1,6 +1,5 @@
 """CSV as spreadsheets save it, and CSV that they open with every cell of text still text."""
 
-import codecs
 import csv
 import io
 import re
@@ -9,7 +8,8 @@ from pathlib import Path
 
 from workbench.grammar.limits import MAX_SHEET_BYTES
 from workbench.grammar.problem import BrokenFiles, Problem
-from workbench.team.files import normalised
+from workbench.team.encoding import decode
+from workbench.team.files import normalised, read_bytes
 
 Table = list[list[str]]
 
@@ -41,22 +41,10 @@ def sheet_fault(path: Path, row: int, message: str) -> BrokenFiles:
 
 
 def _text_of(path: Path) -> str:
-    try:
-        with path.open("rb") as stream:
-            data = stream.read(MAX_SHEET_BYTES + 1)
-    except OSError as error:
-        raise sheet_fault(path, 0, f"Cannot be read: {error.strerror}. Check the name.") from None
-    if len(data) > MAX_SHEET_BYTES:
-        limit = f"The limit for a CSV file is {MAX_SHEET_BYTES // 10**6} MB"
-        raise sheet_fault(path, 0, f"{limit}. Is this the right file?")
+    data = read_bytes(path, str(path), MAX_SHEET_BYTES)
     if data.startswith(_WORKBOOKS):
         raise sheet_fault(path, 0, "This is a workbook or a zip. Open it, and save it as CSV.")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:  # Excel's plain "CSV".
-        return data.decode("cp1252", "replace")
+    return decode(data, str(path)).text
 
 
 def tables_in(path: Path) -> Iterator[tuple[Table, str]]:

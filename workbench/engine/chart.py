@@ -72,6 +72,12 @@ class Chart:
     words: Words
     cells: Cells
 
+    @property
+    def phrase_count(self) -> int:
+        """Of the user's own nonterminals, over all spans."""
+        symbols = self.cells.items["symbol"][1 : self.cells.start[-1]]
+        return int((symbols < len(self.closure.pcfg.nonterminal_ids)).sum())
+
     def items(self, begin: int, end: int) -> Records:
         """The raw items over a span that is not empty: words, helpers and twins too."""
         cell = end * (end + 1) // 2 - 1 - begin

@@ -95,33 +95,47 @@ class Forest:
     def best(self, symbol: str | None = None, span: tuple[int, int] | None = None) -> Parse | None:
         return next(self.parses(symbol, span), None)
 
+    def best_children(self, node: Node) -> list[Node]:
+        """Those of its best tree. Unlike `parses` it keeps nothing, so it suits a whole chart."""
+        children = [node]
+        while children and (children[0] is node or children[0][0] >= len(self._pcfg.names)):
+            first = children[0]  # The node itself, or a helper.
+            children[:1] = self._edge_at(first, int(self._scores(first).argmax()), 0.0).children
+        return children
+
     def _edge(self, node: Node, rank: int) -> _Edge | None:
         """The best way to build a node, or the second best, and so on."""
         if (node, rank) not in self._edges:
-            symbol, begin, end = node
             places, scores = self._ranked(node)
             if rank == len(places):
                 return None
-            row, offset = divmod(places.item(rank), end - begin + 1)
-            left, right, production = self._rules_of(symbol)[0][row].tolist()
-            pair = (left, begin, begin + offset), (right, begin + offset, end)
-            children = tuple(child for child in pair if child[0] != NONE)
-            self._edges[node, rank] = _Edge(scores.item(rank), production, children)
+            self._edges[node, rank] = self._edge_at(node, places.item(rank), scores.item(rank))
         return self._edges[node, rank]
 
+    def _edge_at(self, node: Node, place: int, score: float) -> _Edge:
+        symbol, begin, end = node
+        row, offset = divmod(place, end - begin + 1)
+        left, right, production = self._rules_of(symbol)[0][row].tolist()
+        pair = (left, begin, begin + offset), (right, begin + offset, end)
+        return _Edge(score, production, tuple(child for child in pair if child[0] != NONE))
+
     def _ranked(self, node: Node) -> tuple[Ints, Floats]:
-        """Places in a table of rules by splits, best first, and their scores."""
+        """Places in `_scores`, best first, and their scores."""
         if node in self._rankings:
             return self._rankings[node]
+        scores = self._scores(node)
+        places = np.flatnonzero(scores > -np.inf)
+        places = places[np.argsort(-scores[places], kind="stable")]
+        return self._rankings.setdefault(node, (places, scores[places]))
+
+    def _scores(self, node: Node) -> Floats:
+        """A flat table of the symbol's rules by their splits."""
         checkpoint()
         (symbol, begin, end), cells, closure = node, self.chart.cells, self.chart.closure
         rules, log2_probs = self._rules_of(symbol)
         with jit.metered():
             table = kernels.best_splits(cells, closure.best_empty, rules, begin, end, self._spare)
-        scores = (table + log2_probs).ravel()
-        places = np.flatnonzero(scores > -np.inf)
-        places = places[np.argsort(-scores[places], kind="stable")]
-        return self._rankings.setdefault(node, (places, scores[places]))
+        return (table + log2_probs).ravel()
 
     def _rules_of(self, symbol: int) -> tuple[Ints, Floats]:
         if symbol not in self._rules:

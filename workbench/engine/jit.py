@@ -1,6 +1,7 @@
 """Kernels are plain functions until there is enough work to be worth loading Numba.
 
 Call a kernel through its module, as in `kernels.fill`, since compiling replaces it there.
+Numba renews a kernel's cache only when its own file changes, so it may use nothing from another.
 """
 
 import threading

@@ -20,6 +20,9 @@ ITEM = np.dtype([("symbol", "i4"), *_SCORE], align=True)
 TOTAL = np.dtype([("next", "i4"), *_SCORE], align=True)
 EDGE = np.dtype([("right", "i4"), ("parent", "i4"), *_SCORE], align=True)
 
+STEP = np.dtype([*((name, "i4") for name in ("parent", "left", "right", "edge")), ("share", "f8")])
+"""Three items of the chart, an edge, and the step's share of its parent's probability. The unary
+edges are numbered after the binary ones, and have item 0 on their right."""
 SCALE_BITS = 256
 SCALE = 2.0**SCALE_BITS
 WORD_CLASSES = 255
@@ -332,3 +335,70 @@ def spread(bits: NDArray[np.uint64], source: Ints, target: Ints, links: Ints) ->
         following = next_symbol[head]
         next_symbol[head] = -1
         head = following
+
+
+@jit.kernel
+def list_steps(tables: Tables, cells: Cells, length: int, used: Flags, steps: Records) -> int:
+    """From the top down. Gives their number, even where they do not all fit."""
+    binary, binary_start, unary, unary_start = tables[:4]
+    items, start, column = cells[:3]
+
+    def note(at: int, parent: int, left: int, right: int, rule: int, edge: Records) -> None:
+        used[left] = used[right] = True
+        if at < len(steps):
+            mantissa = edge["mantissa"] * items[left]["mantissa"] / items[parent]["mantissa"]
+            scale = items[parent]["scale"] - edge["scale"] - items[left]["scale"]
+            if right:
+                mantissa, scale = mantissa * items[right]["mantissa"], scale - items[right]["scale"]
+            step = steps[at]
+            step["parent"], step["left"], step["right"], step["edge"] = parent, left, right, rule
+            step["share"] = mantissa * SCALE ** float(scale) if scale else mantissa
+
+    count = 0
+    for end in range(length, 0, -1):
+        for begin in range(end):
+            cell = cell_of(begin, end)
+            for index in range(start[cell], start[cell + 1]):
+                column[begin, items[index]["symbol"]] = index
+        for begin in range(end):
+            cell = cell_of(begin, end)
+            for index in range(start[cell + 1] - 1, start[cell] - 1, -1):
+                symbol = items[index]["symbol"]
+                for rule in range(unary_start[symbol], unary_start[symbol + 1]):
+                    parent = column[begin, unary[rule]["parent"]]
+                    if parent and used[parent]:
+                        note(count, parent, index, 0, len(binary) + rule, unary[rule])
+                        count += 1
+            for split in range(begin + 1, end if used[start[cell] : start[cell + 1]].any() else 0):
+                left_cell = cell_of(begin, split)
+                for index in range(start[left_cell], start[left_cell + 1]):
+                    symbol = items[index]["symbol"]
+                    for rule in range(binary_start[symbol], binary_start[symbol + 1]):
+                        edge = binary[rule]
+                        parent, right = column[begin, edge["parent"]], column[split, edge["right"]]
+                        if parent and right and used[parent]:
+                            note(count, parent, index, right, rule, edge)
+                            count += 1
+            for index in range(start[cell], start[cell + 1]):
+                column[begin, items[index]["symbol"]] = 0
+    return count
+
+
+@jit.kernel
+def pass_up(steps: Records, factors: Floats, inside: Floats) -> None:
+    for index in range(len(steps) - 1, -1, -1):
+        step = steps[index]
+        weight = step["share"] * factors[step["edge"]]
+        inside[step["parent"]] += weight * inside[step["left"]] * inside[step["right"]]
+
+
+@jit.kernel
+def pass_down(
+    steps: Records, factors: Floats, inside: Floats, outside: Floats, uses: Floats
+) -> None:
+    for step in steps:
+        above = outside[step["parent"]] * step["share"] * factors[step["edge"]]
+        left, right = inside[step["left"]], inside[step["right"]]
+        outside[step["left"]] += above * right
+        outside[step["right"]] += above * left
+        uses[step["edge"]] += above * left * right

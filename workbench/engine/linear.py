@@ -6,11 +6,16 @@ import numpy as np
 
 from workbench.engine.pcfg import Flags, Floats, Ints
 from workbench.engine.work import checkpoint
+from workbench.grammar.problem import InputError
 
-_SMALL, _LARGEST_DENSE = 200, 1_500
+_SMALL, _QUICK_DENSE, _LARGEST_DENSE = 200, 1_500, 8_000
 _MOST_FILL = 64
 """The entries that eliminating one unknown may add."""
-_RESTARTS, _DIRECTIONS, _TOLERANCE = 50, 40, 1e-13
+_RESTARTS, _DIRECTIONS, _TOLERANCE, _STALLED = 50, 40, 1e-13, 0.9
+
+
+class Unsolved(InputError):
+    """Iteration has failed, which says nothing about the solution."""
 
 
 class Sparse(NamedTuple):
@@ -44,7 +49,14 @@ def solve_linear(matrix: Sparse, constant: Floats) -> Floats:
                 dearer = cost[links.rows] > cost[links.columns]
                 cheap[np.where(dearer, links.rows, links.columns)] = False
                 return _by_elimination(matrix, constant, cheap)
-        return _dense(matrix, constant) if size <= _LARGEST_DENSE else _gmres(matrix, constant)
+        if size > _QUICK_DENSE and (solution := _gmres(matrix, constant)) is not None:
+            return solution
+        if size > _LARGEST_DENSE:
+            raise Unsolved(
+                f"{size:,} symbols of this grammar depend on one another in long chains, and the "
+                f"limit for that is {_LARGEST_DENSE:,}. Use a grammar with fewer symbols."
+            )
+        return _dense(matrix, constant)
 
 
 def _by_elimination(matrix: Sparse, constant: Floats, gone: Flags) -> Floats:
@@ -81,14 +93,18 @@ def _dense(matrix: Sparse, constant: Floats) -> Floats:
         return np.full(len(constant), np.nan)
 
 
-def _gmres(matrix: Sparse, constant: Floats) -> Floats:
-    solution = np.zeros(len(constant))
+def _gmres(matrix: Sparse, constant: Floats) -> Floats | None:
+    """None if it stalls, as it does on chains that are longer than its directions reach."""
+    solution, earlier = np.zeros(len(constant)), np.inf
     for _ in range(_RESTARTS):
         checkpoint()
         residual = constant + matrix.times(solution) - solution
         error, goal = np.linalg.norm(residual), _TOLERANCE * np.linalg.norm(solution + constant)
         if not error > goal:
             return solution + residual
+        if error > _STALLED * earlier:
+            break
+        earlier = float(error)
         basis, reduced = np.zeros((_DIRECTIONS + 1, len(constant))), np.eye(_DIRECTIONS + 1)
         basis[0] = residual / error
         for step in range(_DIRECTIONS):
@@ -103,4 +119,4 @@ def _gmres(matrix: Sparse, constant: Floats) -> Floats:
                 break
             basis[step + 1] = direction / length
         solution += mixture @ known
-    return np.full(len(constant), np.nan)
+    return None

@@ -122,6 +122,12 @@ class Pcfg:
 
     def _normalised(self) -> Floats:
         rules, weights, merged_into = self.grammar.rules, self.weights, self.merged_into
+        if self.grammar.as_given:
+            given = np.bincount(merged_into, weights).astype(np.float64)
+            for heavy in np.flatnonzero(given[merged_into] > 1):
+                message = "This weight is over 1, so it is no probability. Leave out --as-given."
+                raise BrokenFiles([rules[heavy].problem("limit", "error", message)])
+            return given
         owner = self.lhs[merged_into]
         largest = np.full(len(self.nonterminal_ids), 5e-324)
         np.maximum.at(largest, owner, weights)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from workbench.engine.equations import least_solution
-from workbench.engine.linear import Sparse, solve_linear
+from workbench.engine.linear import Sparse, Unsolved, solve_linear
 from workbench.engine.pcfg import NONE, BinaryRules, Floats, Pcfg, pcfg_of
 from workbench.engine.recent import for_recent_grammars
 from workbench.grammar.model import Grammar
@@ -23,16 +23,21 @@ class Termination:
     _nonterminal_ids: dict[str, int]
     _finishes: Floats
     expected_length: float
-    """The mean number of words in the sentences that end. Infinite for a critical grammar."""
+    """The mean number of words in the sentences that end. Infinite for a critical grammar.
+
+    It is not a number where the solver has failed.
+    """
 
     @classmethod
     def of(cls, pcfg: Pcfg) -> "Termination":
         # Where every symbol has a finite mean length, all finish, and Newton's method is spared.
-        finishes = np.ones(pcfg.symbol_count + 1)
+        finishes, size = np.ones(pcfg.symbol_count + 1), len(pcfg.nonterminal_ids)
         lengths = _mean_lengths(pcfg, pcfg.binary, finishes)
-        if not ((lengths > 1 / _ENDLESS) & (lengths < _ENDLESS))[: len(pcfg.nonterminal_ids)].all():
+        if lengths is None or not ((lengths > 1 / _ENDLESS) & (lengths < _ENDLESS))[:size].all():
             finishes = np.minimum(least_solution(pcfg.binary, pcfg.word_flags), 1.0)
             lengths = _mean_lengths(pcfg, _in_finished_sentences(pcfg, finishes), finishes)
+        if lengths is None:
+            return cls(pcfg.nonterminal_ids, finishes, math.nan)
         length = float(lengths[0]) if finishes[0] else 0.0
         return cls(pcfg.nonterminal_ids, finishes, length if 0 <= length < _ENDLESS else math.inf)
 
@@ -68,11 +73,14 @@ def _in_finished_sentences(pcfg: Pcfg, finishes: Floats) -> BinaryRules:
     return rules.where(np.isin(rules.parent, live) | (rules.production == NONE))
 
 
-def _mean_lengths(pcfg: Pcfg, rules: BinaryRules, finishes: Floats) -> Floats:
+def _mean_lengths(pcfg: Pcfg, rules: BinaryRules, finishes: Floats) -> Floats | None:
     """Given that the derivation ends."""
     given = (
         rules.probability * finishes[rules.left] * finishes[rules.right] / finishes[rules.parent]
     )
     children = np.append(rules.left, rules.right)
     matrix = Sparse(np.tile(rules.parent, 2), children, np.tile(given, 2)).where(children != NONE)
-    return solve_linear(matrix, pcfg.word_flags.astype(np.float64))
+    try:
+        return solve_linear(matrix, pcfg.word_flags.astype(np.float64))
+    except Unsolved:
+        return None

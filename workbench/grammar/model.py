@@ -58,6 +58,8 @@ class Grammar:
     rules: tuple[Rule, ...]
     start: str
     allowed_words: frozenset[str] = frozenset()
+    as_given: bool = False
+    """Whether the weights are taken for probabilities, even where they do not add up to 1."""
 
     @cached_property
     def nonterminals(self) -> dict[str, None]:

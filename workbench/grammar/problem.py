@@ -18,6 +18,10 @@ class Mend(NamedTuple):
     lines: tuple[LineEdit, ...] = ()
     rename_to: str = ""
     """A new name for the problem's file."""
+    tag: str = ""
+    """A tag to give to the words that the vocabulary file suggests it for."""
+    meant: str = ""
+    """The name that a respelling writes."""
 
 
 @dataclass(frozen=True)

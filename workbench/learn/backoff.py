@@ -145,4 +145,6 @@ def propose_backoff(team: Team, extra: Sequence[Sentence] = ()) -> Proposal:
         *training.notes,
     ]
     cross_validated = before, trainer.figure(s2)
-    return measured(team, Proposal(_TITLE, changes, notes), training.sentences, cross_validated)
+    return measured(
+        team, Proposal(_TITLE, changes, notes), "nothing", training.sentences, cross_validated
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from workbench.analysis.problems.check import find_problems
+from workbench.analysis.problems.check import find_errors
 from workbench.coach.forecast import forecast
 from workbench.grammar.wording import counted, listed, shortened
 from workbench.learn.backoff import propose_backoff
@@ -18,14 +18,15 @@ _GOOD_ENOUGH = 0.92
 def propose_finish(team: Team, marks: Mapping[str, bool]) -> Proposal:
     found, done, changes = forecast(team, marks), [], dict[str, str]()
     steps = {"trained S2": propose_backoff, "tuned the weights to the sentences": propose_tuning}
-    if found and not found.caveat and (found.grammaticality or 1) < _GOOD_ENOUGH:
+    good = found.grammaticality if found and not found.caveat else None
+    if good is not None and good < _GOOD_ENOUGH:
         changes |= propose_sample_weights(team, marks).changes
         done += ["made bad samples rare"] if changes else []
     for name, propose in steps.items():
         if more := propose(team.edited(changes)).changes:
             changes |= more
             done.append(name)
-    errors = [p for p in find_problems(team.edited(changes)) if p.severity == "error"]
+    errors = find_errors(team.edited(changes))
     checked = "The check finds no error."
     if errors:
         checked = (
@@ -38,4 +39,4 @@ def propose_finish(team: Team, marks: Mapping[str, bool]) -> Proposal:
         else "The weights and S2 are as good as cgw can make them.",
         checked,
     ]
-    return replace(measured(team, Proposal("Finish", changes), marks=marks), notes=notes)
+    return replace(measured(team, Proposal("Finish", changes), "weights", marks=marks), notes=notes)

@@ -41,4 +41,4 @@ def propose_mix(team: Team, extra: Sequence[Sentence] = ()) -> Proposal:
         training.figure(s1, s2, cross_validated_shares(training, s1, s2)),
     )
     proposal = Proposal("Set the mix", with_share(team, share), notes, plot=plot)
-    return measured(team, proposal, training.sentences, cross_validated)
+    return measured(team, proposal, "nothing", training.sentences, cross_validated)

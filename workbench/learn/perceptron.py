@@ -131,7 +131,7 @@ def propose_pinned(team: Team, pins: Mapping[str, Tree]) -> Proposal:
                 done = (
                     f"{counted(len(wanted), 'pinned parse')} would win, checked by parsing again."
                 )
-                return measured(team, Proposal(_TITLE, changes, [done, *notes]))
+                return measured(team, Proposal(_TITLE, changes, [done, *notes]), "weights")
     failure = (
         "Not found: no weights were found that make every pinned parse win. Do two pins disagree?"
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from workbench.analysis.scores import Scores, score_team
 from workbench.coach.forecast import forecast
-from workbench.grammar.problem import InputError
+from workbench.edit.safety import Edit, Scope
 from workbench.grammar.sentences import Sentence
 from workbench.grammar.tables import table_lines
 from workbench.grammar.wording import bits
@@ -49,6 +49,8 @@ class Proposal:
     figures: Sequence[tuple[str, str, str]] = ()
     """What is measured, its value before, and its value after."""
     plot: str = ""
+    edit: Edit | None = None
+    """The changes, once they have passed the check."""
 
     def report(self) -> list[str]:
         table = table_lines(["", ">before", ">after"], self.figures) if self.figures else []
@@ -59,11 +61,12 @@ class Proposal:
 def measured(
     team: Team,
     proposal: Proposal,
+    scope: Scope,
     training: Sequence[Sentence] = (),
     cross_validated: tuple[Figure, Figure] | None = None,
     marks: Mapping[str, bool] | None = None,
 ) -> Proposal:
-    """Score the new texts, and hold them to the promise that nothing is lost."""
+    """Check the new texts, and score them."""
     changes = {
         name: text for name, text in proposal.changes.items() if text != team.texts.get(name)
     }
@@ -74,23 +77,17 @@ def measured(
     ):
         notes = [f"{NO_GAIN} The cross-validated figure is {cross_validated[0]} bits/word."]
         return replace(proposal, changes={}, notes=notes)
-    teams = team, team.edited(changes)
+    marks = read_marks(team.layout.root) if marks is None else marks
+    edit = Edit(team, changes, {each.text: True for each in training} | dict(marks), scope)
+    edit.require_harmless()
+    teams = team, edit.after
     dev = [score_team(each) for each in teams]
-    trained = [score_team(each, training) for each in teams]
-    for before, after in (dev, trained):
-        for old, new in zip(before.sentences, after.sentences, strict=True):
-            if old.s1 > new.s1 or old.parses > new.parses:
-                raise InputError(
-                    f'Nothing was changed, because "{old.sentence.text}" would lose its parse. '
-                    "Mend the folder's problems (cgw check lists them), then try again."
-                )
 
     def row(label: str, figures: Sequence[Figure]) -> tuple[str, str, str]:
         return label, str(figures[0]), str(figures[1])
 
     rows = [("Dev sentences in S1", str(dev[0].covered), str(dev[1].covered))]
     rows.append(row("Dev bits/word", [*map(Figure.of, dev)]))
-    marks = read_marks(team.layout.root) if marks is None else marks
     old_forecast, new_forecast = (forecast(each, marks) for each in teams)
     notes = list(proposal.notes)
     if old_forecast and new_forecast:
@@ -102,4 +99,4 @@ def measured(
     elif cross_validated:
         rows.append(row("Cross-validated bits/word", cross_validated))
         notes.insert(0, _CROSS_VALIDATED)
-    return replace(proposal, changes=changes, figures=rows, notes=notes)
+    return replace(proposal, changes=changes, figures=rows, notes=notes, edit=edit)

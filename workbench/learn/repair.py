@@ -33,4 +33,4 @@ def propose_repair(team: Team) -> Proposal:
         "S2 gains a last resort that lists every allowed word itself, so moving words between "
         "tags can never break it again. Your own S2 rules stay as they are."
     )
-    return measured(team, Proposal(_TITLE, changes, [note]))
+    return measured(team, Proposal(_TITLE, changes, [note]), "nothing")

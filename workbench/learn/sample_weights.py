@@ -140,5 +140,6 @@ def propose_sample_weights(team: Team, marks: Mapping[str, bool]) -> Proposal:
     return measured(
         team,
         Proposal(_TITLE, reweighted(team, changed, tolerance=np.inf, digits=2), [note]),
+        "weights",
         marks=marks,
     )

@@ -49,13 +49,21 @@ def cross_validated_shares(training: Training, s1: Floats, s2: Floats) -> Floats
 
 
 def with_share(team: Team, share: float) -> dict[str, str]:
-    """Texts in which the start rules' weights add up to 100, and S2 has this share of them."""
+    """Texts in which S2 has this share of the start rules' weights.
+
+    One rule for S1 is written as a percentage. Several stay, since rounding them would change S1.
+    """
     rules = team.whole.by_lhs[team.start]
-    weights: dict[Rule, float] = {}
-    for backoff, part in ((True, share), (False, 1 - share)):
-        own = [rule for rule in rules if team.backoff.is_entry(rule) == backoff]
-        total = sum(rule.weight for rule in own)
-        weights |= {r: 100 * part * (r.weight / total if total else 1 / len(own)) for r in own}
+    entries = team.backoff.entries
+    own = [rule for rule in rules if not team.backoff.is_entry(rule)]
+
+    def sharing(some: list[Rule], whole: float) -> dict[Rule, float]:
+        total = sum(rule.weight for rule in some)
+        return {rule: whole * (rule.weight / total if total else 1 / len(some)) for rule in some}
+
+    if own[1:] and (kept := sum(rule.weight for rule in own)):
+        return reweighted(team, sharing(entries, kept * share / (1 - share)), digits=3)
+    weights = sharing(entries, 100 * share) | sharing(own, 100 * (1 - share))
     return reweighted(team, weights, digits=3)
 
 

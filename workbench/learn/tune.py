@@ -145,4 +145,6 @@ def propose_tuning(team: Team, extra: Sequence[Sentence] = ()) -> Proposal:
         return Proposal(_TITLE, notes=[note])
     unjudged = "Read some new samples afterwards: these weights can make bad sentences likelier."
     notes = [*([] if referee_of(team) else [unjudged]), *training.notes]
-    return measured(team, Proposal(_TITLE, changes, notes), training.sentences, (before, after))
+    return measured(
+        team, Proposal(_TITLE, changes, notes), "weights", training.sentences, (before, after)
+    )

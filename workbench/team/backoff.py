@@ -1,15 +1,13 @@
 """What belongs to the backoff, S2. Nothing that goes through it counts as S1's."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
-from itertools import chain
-from operator import attrgetter
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from pathlib import PurePath
 
 from workbench.grammar.graph import components, is_cyclic, reachable
 from workbench.grammar.model import Grammar, Rule
+from workbench.team.word_loops import WordLoops
 
 MAIN_SYMBOL, BACKOFF_SYMBOL = "S1", "S2"
 BACKOFF_FILE, BACKOFF_VOCABULARY_FILE = "S2.gr", "S2_Vocab.gr"
@@ -17,8 +15,8 @@ BACKOFF_PREFIX = f"{BACKOFF_SYMBOL}/"
 """Begins the symbols that cgw writes into S2."""
 
 _FEWEST_WORDS = 4
-_WORDS_BELOW_S2, _WORDS_ELSEWHERE = 0.5, 0.95
-"""The share of all words that a loop must string together to be taken for a backoff."""
+_WORDS_BESIDE_S1, _WORDS_ELSEWHERE = 0.5, 0.95
+"""The share of the words that a loop must string together to be taken for a backoff."""
 
 
 @lru_cache
@@ -28,25 +26,24 @@ def is_backoff_file(name: str) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Backoff:
-    """The part of a grammar that strings any words together, whatever it is called."""
+    """The part of a grammar that strings any words together, whatever its name or its file."""
 
     grammar: Grammar
 
     @cached_property
     def symbols(self) -> set[str]:
         """A rule that uses one of these goes through the backoff. Shared tags are not here."""
-        named = self._with_mere_routes(self._by_name_and_file())
-        if not (loops := self._word_loops(named)):
-            return named
-        everything = self._with_mere_routes(named | loops)
+        written = (symbol for symbol in self.grammar.by_lhs if symbol.startswith(BACKOFF_PREFIX))
+        named = self._with_mere_routes({BACKOFF_SYMBOL, *written} - {self.grammar.start})
+        loops = self._word_loops(named) - named
+        everything = self._with_mere_routes(named | loops) if loops else named
         # Where that would leave nothing, the loop is the team's grammar and no safety net.
-        return everything if everything.isdisjoint(self._roots) else named
+        return self._with_inner_parts(everything if everything.isdisjoint(self._roots) else named)
 
     def is_entry(self, rule: Rule) -> bool:
         """Whether this is a start rule that leads to the backoff."""
         return rule.lhs == self.grammar.start and (
-            not self.symbols.isdisjoint(rule.rhs)
-            or (is_backoff_file(rule.file) and rule.rhs != (MAIN_SYMBOL,))
+            not self.symbols.isdisjoint(rule.rhs) or rule in self._loop_at_the_start
         )
 
     @cached_property
@@ -70,61 +67,65 @@ class Backoff:
         )
         if len(kept) == len(grammar.rules):
             return grammar
-        return Grammar(kept, grammar.start, grammar.allowed_words)
+        return replace(grammar, rules=kept)
 
     @property
     def _roots(self) -> tuple[str, str]:
         return self.grammar.start, MAIN_SYMBOL
 
-    def _by_name_and_file(self) -> set[str]:
-        """S2 itself, and what S2's files alone define that loops or that the start leads to."""
-        grammar, by_lhs = self.grammar, self.grammar.by_lhs
-        found = {BACKOFF_SYMBOL, *(s for s in by_lhs if s.startswith(BACKOFF_PREFIX))}
-        files = set(filter(is_backoff_file, set(map(attrgetter("file"), grammar.rules))))
-        private = {
-            symbol: grammar.dependencies[symbol]
-            for symbol, rules in by_lhs.items()
-            if rules[0].file in files
-            and symbol not in (*self._roots, BACKOFF_SYMBOL)
-            and all(rule.file in files for rule in rules)
-        }
-        for members in components(private):
-            below = (child for member in members for child in private[member])
-            if is_cyclic(members, private) or not found.isdisjoint(below):
-                found.update(members)
-        chosen = {rule.rhs[0] for rule in by_lhs.get(grammar.start, ()) if len(rule.rhs) == 1}
-        return (found | {symbol for symbol in chosen if private.get(symbol)}) - {grammar.start}
-
-    def _word_loops(self, known: set[str]) -> set[str]:
-        """Loops that add one word at a time, may stop almost anywhere, and have most words."""
-        grammar, found = self.grammar, set[str]()
+    def _word_loops(self, named: set[str]) -> set[str]:
+        """The loops that take most words in any order, and the start's choices that begin them."""
+        grammar, loops, found = self.grammar, WordLoops(self.grammar), set[str]()
+        known = named - {BACKOFF_SYMBOL}
         graph = {s: below for s, below in grammar.dependencies.items() if below and s not in known}
-        classes = cache(lambda symbol: set(self._word_classes(symbol)))
-        below_s2 = grammar.reachable(*known)
+        choices = {s for rule in grammar.by_lhs.get(grammar.start, ()) for s in rule.rhs}
+        rivals = choices - set(self._roots) if MAIN_SYMBOL in choices else set()
+        beside_s1 = grammar.reachable(BACKOFF_SYMBOL, *rivals - known)
         for members in components(graph):
-            if not is_cyclic(members, graph) or not (inside := set(members)).isdisjoint(
-                self._roots
-            ):
+            inside = set(members)
+            begins_one = members[0] in choices and not found.isdisjoint(graph[members[0]])
+            if not (begins_one or is_cyclic(members, graph)) or not inside.isdisjoint(self._roots):
                 continue
-            rules = list(chain.from_iterable(map(grammar.by_lhs.__getitem__, members)))
-            if any(len(r.rhs) > 2 or (r.rhs[1:] and inside.issuperset(r.rhs)) for r in rules):
+            if members[0] in beside_s1:
+                # Counted among its own words, a backoff that has lost many is still one.
+                said = {s for lhs in beside_s1 for r in grammar.by_lhs.get(lhs, ()) for s in r.rhs}
+                fewest = max(2, _WORDS_BESIDE_S1 * len(said & grammar.words.keys()))
+            elif all(_only_adds(r, inside) for lhs in members for r in grammar.by_lhs[lhs]):
+                share = _WORDS_ELSEWHERE if choices.isdisjoint(inside) else _WORDS_BESIDE_S1
+                fewest = max(_FEWEST_WORDS, share * len(grammar.words))
+            else:  # A treebank's smoothed phrases take any string too, and are real grammar.
                 continue
-            stopping = {rule.lhs for rule in rules if inside.isdisjoint(rule.rhs)}
-            words = reachable((s for r in rules for s in r.rhs), classes)
-            words = words & grammar.words.keys()
-            needed = len(grammar.words) * (
-                _WORDS_BELOW_S2 if members[0] in below_s2 else _WORDS_ELSEWHERE
-            )
-            if 2 * len(stopping) >= len(members) and len(words) >= max(_FEWEST_WORDS, needed):
-                found |= inside
+            below = reachable(members, loops.only_children)
+            rules = (rule for lhs in below for rule in grammar.by_lhs.get(lhs, ()))
+            found |= inside if loops.strings_freely(rules, fewest) else set()
         return found
 
-    def _word_classes(self, symbol: str) -> Iterator[str]:
-        """The children of a symbol's rules, less those of the rules that join phrases."""
+    def _with_inner_parts(self, symbols: set[str]) -> set[str]:
+        """Add what lies between these symbols, unless S1 uses it too."""
         grammar = self.grammar
-        for rule in grammar.by_lhs.get(symbol, ()):
-            if len(rule.rhs) == 1 or all(s in grammar.tags or s in grammar.words for s in rule.rhs):
-                yield from rule.rhs if rule.weight else ()
+        outside = reachable(
+            self._roots, lambda s: None if s in symbols else grammar.dependencies.get(s)
+        )
+        found, inner = set(symbols), grammar.reachable(*symbols) - outside - symbols
+        while more := {s for s in inner - found if not found.isdisjoint(grammar.dependencies[s])}:
+            found |= more
+        return found
+
+    @cached_property
+    def _loop_at_the_start(self) -> set[Rule]:
+        """Rules such as `TOP Word TOP` and `TOP Word`, beside real ones."""
+        grammar, start = self.grammar, self.grammar.start
+        rules = grammar.by_lhs.get(start, [])
+        if not any(start in rule.rhs for rule in rules):
+            return set()
+        of_words = {start, *grammar.tags, *grammar.words} - {MAIN_SYMBOL}
+        own = [rule for rule in rules if len(rule.rhs) <= 2 and of_words.issuperset(rule.rhs)]
+        tagging = (rule for tag in grammar.tags for rule in grammar.by_lhs[tag])
+        loops = WordLoops(Grammar((*own, *tagging), start, grammar.allowed_words))
+        is_backoff = loops.strings_freely(
+            own, max(_FEWEST_WORDS, _WORDS_BESIDE_S1 * len(grammar.words))
+        )
+        return set(own) if is_backoff and len(own) < len(rules) else set()
 
     def _with_mere_routes(self, symbols: set[str]) -> set[str]:
         """Add the symbols whose every rule leads into these."""
@@ -147,3 +148,9 @@ class Backoff:
                         found.add(rule.lhs)
                         pending.append(rule.lhs)
         return found
+
+
+def _only_adds(rule: Rule, loop: set[str]) -> bool:
+    """Whether it adds one thing to the loop's string, or doubles it, and joins no two phrases."""
+    joins = len(rule.rhs) == 2 and loop.issuperset(rule.rhs) and set(rule.rhs) != {rule.lhs}
+    return len(rule.rhs) <= 2 and not joins

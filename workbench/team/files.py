@@ -15,49 +15,45 @@ from typing import TypeVar
 from workbench.grammar.limits import MAX_FILE_BYTES
 from workbench.grammar.problem import BrokenFiles, InputError, Problem
 from workbench.grammar.sentences import Sentence, read_sentences
+from workbench.team.encoding import Decoded, decode
 
 _BOM = "\ufeff"
+_DOS_END = "\x1a"
+"""Windows adds it when files are joined with `copy`."""
 _LINE_ENDING = re.compile(r"(\r\n|\r|\n)")
 _RETRY_SECONDS = (0.02, 0.05, 0.1, 0.2, 0.4)
 
 Result = TypeVar("Result")
 
 
-def _refusal(name: str, message: str, line: int = 0) -> BrokenFiles:
-    return BrokenFiles([Problem(name, line, "file", "error", message)])
+def _refusal(name: str, message: str) -> BrokenFiles:
+    return BrokenFiles([Problem(name, 0, "file", "error", message)])
 
 
-def decode(data: bytes, name: str) -> str:
-    advice = "Open it in an editor and save it again with the encoding UTF-8."
-    if b"\0" in data:
-        raise _refusal(name, f"This file is saved as UTF-16, or is not text at all. {advice}", 1)
-    try:
-        return data.decode()
-    except UnicodeDecodeError as error:
-        message = f"This line is not UTF-8: the file may be saved as Windows-1252. {advice}"
-        raise _refusal(name, message, data.count(b"\n", 0, error.start) + 1) from None
-
-
-def read_exact(path: Path, name: str = "") -> str:
-    """The file's characters, with its byte-order mark and its own line endings."""
-    name = name or str(path)
+def read_bytes(path: Path, name: str, most: int = MAX_FILE_BYTES) -> bytes:
     try:
         with path.open("rb") as stream:
-            data = stream.read(MAX_FILE_BYTES + 1)
+            data = stream.read(most + 1)
     except OSError as error:
         raise _refusal(name, f"Cannot be read: {error.strerror}. Check the name.") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise _refusal(name, f"The limit for a file is {MAX_FILE_BYTES // 10**6} MB. Shorten it.")
-    return decode(data, name)
+    if len(data) > most:
+        raise _refusal(name, f"The limit for this kind of file is {most // 10**6} MB. Shorten it.")
+    return data
+
+
+def read_exact(path: Path, name: str = "") -> Decoded:
+    name = name or str(path)
+    return decode(read_bytes(path, name), name)
 
 
 def normalised(exact: str) -> str:
     """Only the line endings that graders know count: a form feed or U+2028 ends no comment."""
-    return exact.removeprefix(_BOM).replace("\r\n", "\n").replace("\r", "\n")
+    text = exact.removeprefix(_BOM).removesuffix(_DOS_END)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path, name: str = "") -> str:
-    return normalised(read_exact(path, name))
+    return normalised(read_exact(path, name).text)
 
 
 def read_sentence_file(path: Path) -> tuple[Sentence, ...]:
@@ -67,20 +63,19 @@ def read_sentence_file(path: Path) -> tuple[Sentence, ...]:
 
 
 def restyled(text: str, original: str) -> str:
-    """`text` with the byte-order mark of `original`, and its line ending on every kept line."""
-    mark = _BOM if original.startswith(_BOM) else ""
-    parts = _LINE_ENDING.split(original.removeprefix(_BOM))
+    """`text` with the line ending that each kept line has in `original`."""
+    parts = _LINE_ENDING.split(original)
     old, endings = parts[::2], [*parts[1::2], ""]
     usual = max(("\n", "\r\n", "\r"), key=endings.count)
     if set(endings) <= {usual, ""}:
-        return mark + text.replace("\n", usual)
+        return text.replace("\n", usual)
     *lines, unfinished = text.split("\n")
     chosen = [usual] * len(lines)
     matcher = difflib.SequenceMatcher(None, old, lines)
     for _, old_from, old_to, new_from, new_to in matcher.get_opcodes():
         for source, target in zip(range(old_from, old_to), range(new_from, new_to), strict=False):
             chosen[target] = endings[source] or usual
-    return mark + "".join(map(str.__add__, lines, chosen)) + unfinished
+    return "".join(map(str.__add__, lines, chosen)) + unfinished
 
 
 def patiently(operation: Callable[[], Result]) -> Result:
@@ -92,7 +87,7 @@ def patiently(operation: Callable[[], Result]) -> Result:
     return operation()
 
 
-def write_files(contents: Mapping[Path, str], called: str = "") -> None:
+def write_files(contents: Mapping[Path, str | bytes], called: str = "") -> None:
     """Replace all the files or none. `called` names them in a message, if their names do not."""
     temporaries: list[Path] = []
 
@@ -110,11 +105,12 @@ def write_files(contents: Mapping[Path, str], called: str = "") -> None:
     old: dict[Path, Path] = {}
     replaced, target = [], Path()
     try:
-        for number, (path, exact) in enumerate(contents.items(), 1):
+        for number, (path, content) in enumerate(contents.items(), 1):
             target = Path(os.path.realpath(path))
             if target.exists() and not os.access(target, os.W_OK):
                 raise PermissionError(0, "the file is read-only")
-            new[target] = stage(target, exact.encode(errors="replace"))
+            data = content.encode(errors="replace") if isinstance(content, str) else content
+            new[target] = stage(target, data)
             if target.exists() and number < len(contents):  # In case a later one fails.
                 old[target] = stage(target, target.read_bytes())
         for target, temporary in new.items():
@@ -138,13 +134,12 @@ def write_files(contents: Mapping[Path, str], called: str = "") -> None:
 
 
 def save_texts(root: Path, texts: Mapping[str, str]) -> None:
-    """Save edited texts in the style of the files that they replace."""
-    write_files(
-        {
-            root / name: restyled(text, read_exact(root / name)) if (root / name).exists() else text
-            for name, text in texts.items()
-        }
-    )
+    """Save edited texts in the encodings and line endings of the files that they replace."""
+    contents = {}
+    for name, text in texts.items():
+        old = read_exact(root / name) if (root / name).exists() else Decoded("")
+        contents[root / name] = old.encoded(restyled(text, old.text))
+    write_files(contents)
 
 
 def rename_file(root: Path, old: str, new: str) -> None:

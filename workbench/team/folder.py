@@ -29,6 +29,7 @@ class Team:
     layout: Layout
     texts: Mapping[str, str]
     unreadable: tuple[Problem, ...] = ()
+    as_given: bool = False
 
     def edited(self, changes: Mapping[str, str]) -> "Team":
         """The folder as it would be with these texts. A new .gr file joins the grammar."""
@@ -37,7 +38,7 @@ class Team:
             layout = replace(layout, grammar_files=layout.grammar_files + added)
         if layout.sentence_file is None and "dev.sen" in changes:
             layout = replace(layout, sentence_file="dev.sen")
-        return Team(layout, {**self.texts, **changes}, self.unreadable)
+        return replace(self, layout=layout, texts={**self.texts, **changes})
 
     def starting_from(self, start: str | None) -> "Team":
         """`start` serves only where the folder has no evident start symbol."""
@@ -193,7 +194,7 @@ class Team:
         return symbol in map(itemgetter(0), chain(*self.reading.rules.values()))
 
     def _grammar(self, rules: Iterable[Rule], start: str) -> Grammar:
-        return Grammar(tuple(rules), start, self.allowed_words or frozenset())
+        return Grammar(tuple(rules), start, self.allowed_words or frozenset(), self.as_given)
 
 
 def team_of_texts(texts: Mapping[str, str]) -> Team:

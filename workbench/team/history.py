@@ -75,7 +75,7 @@ class History:
 
     def texts(self, version: Version) -> dict[str, str]:
         store = self.root / STATE_FOLDER / "texts"
-        return {name: read_exact(store / digest) for name, digest in version.files.items()}
+        return {name: read_exact(store / digest).text for name, digest in version.files.items()}
 
 
 def save_changes(team: Team, changes: Mapping[str, str], note: str) -> None:

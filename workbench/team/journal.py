@@ -14,6 +14,8 @@ from workbench.team.state_folder import state_folder
 
 FORMAT = 1
 _TAIL_BYTES = 8_192
+_NOT_ASCII_IN_UTF_16 = b"\0\xfe\xff"
+"""Records are ASCII. Without these bytes they read alike, however a shell has joined them."""
 _TIME = re.compile(rb'"time": "([-\d]{10}T[:.\d]{15}\+00:00)"')
 
 Record = dict[str, Any]
@@ -58,7 +60,7 @@ def records_text(records: Iterable[Record]) -> str:
 def read_records(path: Path) -> list[Record]:
     """Oldest first. A damaged line costs only itself."""
     try:
-        lines = path.read_bytes().splitlines()
+        lines = path.read_bytes().translate(None, _NOT_ASCII_IN_UTF_16).splitlines()
     except (FileNotFoundError, NotADirectoryError):
         return []
     except OSError as error:

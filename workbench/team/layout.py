@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workbench.grammar.head_choices import HeadChoice
+from workbench.grammar.lines import RuleLine, parse_line
 from workbench.grammar.problem import BrokenFiles, InputError, Mend, Problem
 from workbench.team.backoff import BACKOFF_FILE, BACKOFF_VOCABULARY_FILE
+from workbench.team.files import read_text
 from workbench.team.settings import HELP_LEVELS, SETTINGS_FILE, read_settings
 
 THREE_FILES = ("S1.gr", BACKOFF_FILE, "Vocab.gr")
@@ -18,6 +20,7 @@ NLTK_ENDINGS = (".cfg", ".pcfg")
 
 _NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _BACKUP_WORD = re.compile("old(er)?|copy|bak|bkp|backup|orig(inal)?|draft|prev(ious)?", re.I)
+_LINES_SNIFFED = 200
 _NUMBERED_COPY = re.compile(r"(.+?)(?:[ -]\d{1,2}|[ _-]?v\d+)\.gr")
 
 
@@ -68,8 +71,8 @@ class Layout:
                 0,
                 "misnamed-file",
                 "error",
-                "Only files whose names end in .gr are read, here and by "
-                f"graders. Rename it to {wanted}",
+                "This looks like a grammar, but only files whose names end in .gr are read, here "
+                f"and by graders. Rename it to {wanted}",
                 mend=Mend(f"Rename it to {wanted}", rename_to=wanted),
             )
             for name, wanted in self.misnamed
@@ -104,14 +107,33 @@ def _first_present(wanted: Sequence[str], names: Sequence[str]) -> str | None:
     return next(exact, None) or next(near, None)
 
 
-def _misnamed(names: Sequence[str], taken: Sequence[str]) -> list[tuple[str, str]]:
+def _misnamed(root: Path, names: Sequence[str], taken: Sequence[str]) -> list[tuple[str, str]]:
+    """Files that lack only the ending .gr. Without a grammar, any file that holds rules."""
     usual = {name.lower(): name for name in (*THREE_FILES, *FIVE_FILES)}
-    counted = {name.lower() for name in taken}
-    return [
-        (name, usual.get(_bare(name), name[: len(_bare(name)) - 3] + ".gr"))
-        for name in names
-        if _bare(name).endswith(".gr") and not name.endswith(".gr") and _bare(name) not in counted
-    ]
+    counted, found = {name.lower() for name in taken}, []
+    for name in names:
+        stem = name[: len(_bare(name).removesuffix(".gr"))]
+        wanted = usual.get(f"{stem.lower()}.gr", f"{stem}.gr")
+        if name.endswith(".gr") or wanted.lower() in counted:
+            continue
+        may_be_one = wanted.lower() in usual or not taken
+        if _bare(name).endswith(".gr") or (may_be_one and _holds_rules(root / name)):
+            found.append((name, wanted))
+    return found
+
+
+def _holds_rules(path: Path) -> bool:
+    try:
+        lines = (
+            read_text(path).split("\n", _LINES_SNIFFED)[:_LINES_SNIFFED] if path.is_file() else []
+        )
+    except InputError:
+        return False
+    parsed = list(filter(None, map(parse_line, lines)))
+    rules = (
+        x for x in parsed if isinstance(x, RuleLine) and x.expansions[0] and x.lhs[0].isalpha()
+    )
+    return sum(1 for _ in rules) > 0.8 * len(parsed)
 
 
 def _refuse_nltk_files(paths: Iterable[Path]) -> None:
@@ -172,7 +194,7 @@ def find_layout(root: Path) -> Layout:
         settings.get("words") or _first_present(WORD_FILES, names),
         tuple(left_out),
         "grammar" in settings,
-        () if "grammar" in settings else tuple(_misnamed(names, taken)),
+        () if "grammar" in settings else tuple(_misnamed(root, names, taken)),
         settings.get("grader"),
         settings.get("referee"),
         settings.get("help", HELP_LEVELS[0]),

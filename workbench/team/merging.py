@@ -36,25 +36,22 @@ def merge(base: str, mine: str, theirs: str, keep: Side = "both") -> Merge:
     """Every change of both sides. `keep` decides only where both changed the same line."""
     if base in (mine, theirs) or mine == theirs:
         return Merge(theirs if base == mine else mine, [])
-    from merge3 import Merge3  # Imported late: the first paint does not need it.
-
     old, own, other = map(lines_of, (base, mine, theirs))
     lines: list[str] = []
     clashes: list[Clash] = []
-    for group in Merge3(old, own, other).merge_groups():
-        for part in _line_by_line(*group[1:]) if group[0] == "conflict" else [group[1]]:
-            if isinstance(part, Clash):
-                clashes.append(part)
-                lines += {"both": _union(*part), "mine": part.mine, "theirs": part.theirs}[keep]
-            else:
-                lines += part
+    for part in _line_by_line(old, own, other):
+        if isinstance(part, Clash):
+            clashes.append(part)
+            lines += {"both": _union(*part), "mine": part.mine, "theirs": part.theirs}[keep]
+        else:
+            lines += part
     ends = [text.endswith("\n") or not text for text in (base, mine, theirs)]
     ending = "\n" if lines and ends[1 if ends[1] != ends[0] else 2] else ""
     return Merge("\n".join(_without_doubles(lines, old, own, other)) + ending, clashes)
 
 
 def _line_by_line(base: Lines, mine: Lines, theirs: Lines) -> Iterator[Lines | Clash]:
-    """diff3 also calls neighbouring changes a conflict. Here each line stands by itself."""
+    """Each line stands by itself, where diff3 would call neighbouring changes a conflict."""
     hunks = sorted([*_hunks(base, mine, is_mine=True), *_hunks(base, theirs, is_mine=False)])
     done = 0
     while hunks:

@@ -49,7 +49,7 @@ def _texts_of(source: Path, *, with_referee: bool) -> dict[str, str]:
         layout = load_team(source).layout
     except InputError as error:
         raise InputError(f"{source} cannot be copied until this is mended:\n{error}") from None
-    texts = {_inside(name): read_exact(source / name) for name in layout.files}
+    texts = {_inside(name): read_exact(source / name).text for name in layout.files}
     if len(texts) < len(set(layout.files)):
         raise InputError(f"{source / SETTINGS_FILE} names two files alike. Rename one of them.")
     if not (source / SETTINGS_FILE).exists():
@@ -64,7 +64,9 @@ def _texts_of(source: Path, *, with_referee: bool) -> dict[str, str]:
         referee = source / Path(layout.referee).expanduser()
         if with_referee:
             own = _texts_of(referee, with_referee=False)
-            own |= {n: read_exact(referee / n) for n in CHECKLIST_FILES if (referee / n).is_file()}
+            own |= {
+                n: read_exact(referee / n).text for n in CHECKLIST_FILES if (referee / n).is_file()
+            }
             texts |= {f"{_REFEREE_FOLDER}/{name}": text for name, text in own.items()}
         settings["referee"] = _REFEREE_FOLDER if with_referee else "none"
     return texts | {SETTINGS_FILE: tomlkit.dumps(settings)}

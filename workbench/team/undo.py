@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from workbench.grammar.differences import changed_lines
+from workbench.grammar.problem import InputError
+from workbench.grammar.wording import shortened
 from workbench.team.merging import merge
 
 _MOST_STEPS, _FEWEST_STEPS, _MOST_CHARACTERS = 1_000, 20, 30_000_000
@@ -42,10 +44,18 @@ class _Step:
         self.outside: list[tuple[str, str, str]] = []
         """The changes made outside since: a file, its old text and its new text."""
 
-    def rebased(self) -> dict[str, str]:
+    def rebased(self, verb: str) -> dict[str, str]:
+        """With the changes from outside kept. Half of a step could break the grammar."""
         texts = {name: text.whole() for name, text in self.texts.items()}
         for name, old, new in self.outside:
-            texts[name] = merge(old, texts[name], new, "theirs").text
+            texts[name], clashes = merge(old, texts[name], new)
+            if clashes:
+                theirs = " ".join("".join(clashes[0].theirs[:1]).split())
+                line = f'the line "{shortened(theirs, 40)}"' if theirs else "a line"
+                raise InputError(
+                    f"cgw cannot {verb} this step, because {line} of {name} was changed outside "
+                    "since. Nothing was changed. History can restore an earlier save."
+                )
         return texts
 
 
@@ -92,8 +102,9 @@ class UndoStack:
         self.end_run()
         source, target = (self._undone, self._done) if redo else (self._done, self._undone)
         while source:
-            texts = {n: text for n, text in source.pop().rebased().items() if text != current[n]}
-            if texts:
+            wanted = source[-1].rebased("redo" if redo else "undo")
+            source.pop()
+            if texts := {name: text for name, text in wanted.items() if text != current[name]}:
                 _push(target, {name: current[name] for name in texts})
                 return texts
         return {}

@@ -15,6 +15,7 @@ from workbench.grammar.problem import InputError
 from workbench.team.folder import open_team
 from workbench.team.layout import NoGrammar
 from workbench.team.shipped import new_folder
+from workbench.tui.commands import use_keys
 from workbench.tui.input_queue import InputQueue
 from workbench.tui.preferences import (
     Preferences,
@@ -35,7 +36,9 @@ class WorkbenchApp(App[None]):
     TITLE = "cgw"
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False  # It searches later than it takes Enter, so ours replaces it.
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "save_unseen", show=False)]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+s", "save_unseen", show=False, id="save")
+    ]
 
     def __init__(self, folder: Path) -> None:
         super().__init__(ansi_color=has_few_colours() or None)
@@ -49,6 +52,7 @@ class WorkbenchApp(App[None]):
             self._preferences = read_preferences(names)
         except InputError as error:
             self._complaint = str(error)
+        use_keys(((name, own) for _, name, own in Workspace.sections()), self._preferences.keys)
         self.theme = theme_name(self._preferences.dark)
         try:
             self.workspace: Workspace | None = self._open()

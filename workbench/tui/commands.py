@@ -1,7 +1,7 @@
 """Each command is declared once, and the footer, the palette and the help all come from that."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from textual.binding import Binding, BindingType
@@ -36,7 +36,7 @@ class Command(NamedTuple):
 
     @property
     def key_names(self) -> str:
-        keys = filter(None, self.keys.split(","))
+        keys = filter(None, map(str.strip, self.keys.split(",")))
         return " or ".join(_KEY_NAMES.get(key, key.title() if key[1:] else key) for key in keys)
 
 
@@ -58,3 +58,29 @@ MARK_COMMANDS = (
     Command("n", "mark(False)", "Thumbs-down: this is not English", "👎 Bad"),
     Command("x", "mark(None)", "Clear this sentence's mark"),
 )
+
+
+_in_force: dict[str, Command] = {}
+"""By name, with the user's own keys. Preferences hold for the whole process."""
+
+
+def use_keys(sections: Iterable[tuple[str, Iterable[Command]]], own: Mapping[str, str]) -> None:
+    for section, commands in sections:
+        for each in commands:
+            name = each.name(section)
+            _in_force[name] = each._replace(keys=own.get(name, each.keys))
+
+
+def first_key(name: str) -> str:
+    """What a message calls a command's key."""
+    return _in_force[name].key_names.split(" or ")[0]
+
+
+def key(name: str) -> str:
+    """The same, but one that also works in the editor, if the command has such a key."""
+    names = _in_force[name].key_names.split(" or ")
+    return next((each for each in names if each[1:]), names[0])
+
+
+def save_or_undo() -> str:
+    return f"{key('save')} saves; {key('undo')} undoes it."

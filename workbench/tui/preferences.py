@@ -10,7 +10,7 @@ from rich.console import Console
 
 from workbench.grammar.problem import InputError
 from workbench.grammar.wording import did_you_mean
-from workbench.team.files import read_text, write_files
+from workbench.team.files import read_text, save_texts
 
 _EXAMPLE = 'Write theme = "light" or "dark", and under [keys] lines such as: save = "ctrl+w"'
 
@@ -58,7 +58,7 @@ def store_theme(dark: bool) -> None:
     except (ParseError, OSError) as error:
         raise InputError(f"The theme cannot be kept in {path}: {error}") from None
     document["theme"] = "dark" if dark else "light"
-    write_files({path: tomlkit.dumps(document)}, "The theme")
+    save_texts(path.parent, {path.name: tomlkit.dumps(document)})
 
 
 def has_few_colours() -> bool:

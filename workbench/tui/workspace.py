@@ -12,11 +12,11 @@ from textual.geometry import Size
 from textual.screen import Screen
 from textual.widgets import Footer
 
-from workbench.grammar.problem import Problem
+from workbench.grammar.problem import InputError, Problem
 from workbench.grammar.tree import Tree
 from workbench.grammar.wording import listed
 from workbench.tui.arrangement import is_wide, narrow_regions, wide_regions
-from workbench.tui.commands import Command, bindings, tool
+from workbench.tui.commands import Command, bindings, key, tool
 from workbench.tui.panes.dev import DevPane
 from workbench.tui.panes.drawn_tree import DrawnTree
 from workbench.tui.panes.editor import EditorPane
@@ -40,10 +40,6 @@ _POLL_SECONDS = 0.25
 _QUIET_SECONDS = 1.5
 """A question that came up sooner after a key could be answered by the next one."""
 _EVERYWHERE, _TEXT = "Everywhere", "Editing text"
-_EXPORT_ADVICE = (
-    "This folder uses arrow lines, which most course graders cannot read. "
-    "Hand it in through Finish or Export (Ctrl+P)."
-)
 
 
 class _Panes(Container):
@@ -321,17 +317,24 @@ class Workspace(Screen[None]):
 
     def action_zoom(self) -> None:
         self._zoomed = not self._zoomed
-        self.session.tell("z or F10 brings the other panes back." if self._zoomed else "")
+        self.session.tell(f"{key('zoom')} brings the other panes back." if self._zoomed else "")
         self._arrange()
 
     def action_undo(self, redo: bool = False) -> None:
         before = self.editors.current
-        names = self.session.undo(redo=redo)
+        try:
+            names = self.session.undo(redo=redo)
+        except InputError as error:
+            self.session.tell(str(error), "bad")
+            return
         if not names:
-            self.session.tell(f"There is nothing to {'redo' if redo else 'undo'}. x clears a mark.")
+            self.session.tell(
+                f"There is nothing to {'redo' if redo else 'undo'}. {key('samples-mark-none')} "
+                "clears a mark."
+            )
         elif names[1:] or self.editors.current is not before or self._current is not self.editors:
             verb = "Redid" if redo else "Undid"
-            self.session.tell(f"{verb} the change to {listed(names)}. Ctrl+S saves.", "good")
+            self.session.tell(f"{verb} the change to {listed(names)}. {key('save')} saves.", "good")
 
     def action_tool(self, name: str) -> None:
         self.tools.start(name)
@@ -339,7 +342,7 @@ class Workspace(Screen[None]):
     def action_cancel(self) -> None:
         if self.session.jobs.running:
             self.session.results.cancel()
-            self.session.tell("Cancelled. Ctrl+S scores everything again.")
+            self.session.tell(f"Cancelled. {key('save')} scores everything again.")
         else:
             self.session.tell("Nothing is under way.")
 
@@ -353,7 +356,9 @@ class Workspace(Screen[None]):
             self.session.tell(f"{file} has no tab here. Open it in another editor.", "warn")
 
     def on_pane_jump(self, event: Pane.Jump) -> None:
-        self.session.tell("You are in the editor now, where keys type. Esc goes back to the list.")
+        self.session.tell(
+            f"You are in the editor now, where keys type. {key('back')} goes back to the list."
+        )
         self.jump(event.file, event.line, event.column)
 
     def on_pane_open_tree(self) -> None:
@@ -375,4 +380,7 @@ class Workspace(Screen[None]):
         if not self._advised_export and team and team.reading.arrow_lines:
             self._advised_export = True
             if not self.session.notices.value:
-                self.session.tell(_EXPORT_ADVICE)
+                self.session.tell(
+                    "This folder uses arrow lines, which most course graders cannot read. "
+                    f"Hand it in through Finish or Export ({key('palette')})."
+                )

@@ -1,14 +1,16 @@
 """Runs every check, and puts the worst problem first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from workbench.analysis.problems import files, gaps, parameters, sentences, termination
 from workbench.analysis.problems.clashes import name_clashes
 from workbench.analysis.problems.duplicates import duplicates
 from workbench.analysis.problems.heads import head_problems
 from workbench.analysis.problems.leaks import backoff_leaks
+from workbench.analysis.problems.slips import with_evident_mends
 from workbench.analysis.problems.unknown import unknown_words
 from workbench.analysis.problems.unused import unreachable
+from workbench.analysis.problems.weights import rescaled
 from workbench.engine.parser import parser_of
 from workbench.engine.work import checkpoint
 from workbench.grammar.problem import BrokenFiles, Problem
@@ -36,43 +38,67 @@ _CODES = (
     "unused-head",
     "unreachable",
     "duplicate",
+    "rescaled",
 )
 
 
 def find_problems(team: Team) -> list[Problem]:
-    # A broken line hides its rule, and the other checks would only report that again.
+    if blocking := _blocking(team):
+        return blocking
+    found = _run(_error_checks(team))
+    found += _run(_warning_checks(team, found))
+    return sorted(found, key=lambda p: (_SEVERITIES.index(p.severity), _CODES.index(p.code)))
+
+
+def find_errors(team: Team) -> list[Problem]:
+    """Sooner than all the problems."""
+    return _blocking(team) or [p for p in _run(_error_checks(team)) if p.severity == "error"]
+
+
+def _blocking(team: Team) -> list[Problem]:
+    """A broken line hides its rule, and the other checks would only report that again."""
     if team.errors:
-        return [*team.errors, *team.sentence_errors]
+        return [*with_evident_mends(team, team.errors), *team.sentence_errors]
     try:
         parser_of(team.whole), parser_of(team.s1)
     except BrokenFiles as error:
         return list(error.problems)
+    return []
+
+
+def _run(checks: Iterator[list[Problem]]) -> list[Problem]:
     found = []
-    for problems in _checks(team):
+    for problems in checks:
         checkpoint()
         found += problems
-    return sorted(found, key=lambda p: (_SEVERITIES.index(p.severity), _CODES.index(p.code)))
+    return found
 
 
-def _checks(team: Team) -> Iterator[list[Problem]]:
-    slips = parameters.parameter_problems(team)
-    yield slips
-    unknown = unknown_words(team)
-    yield [problem for problem, _ in unknown]
-    if not slips:  # A dropped line strands the symbols that it used.
-        yield unreachable(team, [guess for _, guess in unknown if guess])
+def _error_checks(team: Team) -> Iterator[list[Problem]]:
+    """Those that can find an error."""
+    yield parameters.parameter_problems(team)
+    yield unknown_words(team)
     yield name_clashes(team)
     yield termination.never_finishing(team.whole) or termination.never_finishing(team.s1)
     yield termination.runaway(team.s1)
     yield gaps.gap_problems(team)
     yield backoff_leaks(team)
-    yield head_problems(team)
-    yield (strays := files.stray_files(team))
-    yield duplicates(team, {problem.file for problem in strays})
-    yield files.missing_final_newlines(team) + files.file_notes(team) + list(team.sentence_errors)
+    yield list(team.sentence_errors)
     yield list(filter(None, map(too_long, team.sentences)))
     if team.layout.sentence_file:
         yield sentences.word_problems(team, team.sentences)
+
+
+def _warning_checks(team: Team, found: Sequence[Problem]) -> Iterator[list[Problem]]:
+    if not any(each.code == "parameter" for each in found):  # Such a line strands what it uses.
+        yield unreachable(
+            team, [each.mend.meant for each in found if each.mend and each.mend.meant]
+        )
+    yield head_problems(team)
+    yield (strays := files.stray_files(team))
+    yield duplicates(team, {problem.file for problem in strays})
+    yield files.missing_final_newlines(team) + files.file_notes(team)
+    yield rescaled(team)
 
 
 def length_note(team: Team, problems: list[Problem]) -> str:

@@ -2,7 +2,7 @@
 
 from workbench.analysis.problems.places import MOST_LISTED, pointing_at
 from workbench.grammar.problem import Mend, Problem
-from workbench.team.backoff import BACKOFF_FILE, BACKOFF_SYMBOL
+from workbench.team.backoff import BACKOFF_SYMBOL
 from workbench.team.folder import Team
 
 
@@ -21,8 +21,6 @@ def backoff_leaks(team: Team) -> list[Problem]:
                 "use it, so this rule "
                 "adds nothing to your coverage, and it would spoil the grader's samples. Delete it."
             )
-            if symbol != BACKOFF_SYMBOL and team.whole.by_lhs[symbol][0].file == BACKOFF_FILE:
-                message += f" If {symbol} is real grammar, move its rules out of {BACKOFF_FILE}."
             whole_line = leaks.issuperset(team.whole.by_line.get((rule.file, rule.line), ()))
             commented = (rule.file, rule.line, (f"# {team.lines[rule.file][rule.line - 1]}",))
             mend = Mend("Turn it into a comment", (commented,)) if whole_line else None

@@ -1,10 +1,12 @@
 """Misspelt values, and lines whose every instance was dropped."""
 
 from collections import defaultdict
+from itertools import chain
 
-from workbench.analysis.problems.places import pointing_at
+from workbench.analysis.problems.places import MOST_LISTED, pointing_at, with_an_arrow
 from workbench.grammar.lines import fields
-from workbench.grammar.parameters import domains, instantiate, split_symbol
+from workbench.grammar.model import Rule
+from workbench.grammar.parameters import VARIABLE, domains, instantiate, split_symbol
 from workbench.grammar.problem import Problem
 from workbench.grammar.reader import ArrowLine
 from workbench.grammar.wording import closest, did_you_mean, listed
@@ -19,8 +21,25 @@ def _slots(symbol: str) -> list[tuple[Slot, str]]:
     return [((name, len(values), position), value) for position, value in enumerate(values)]
 
 
+def lacking_an_arrow(team: Team) -> list[Rule]:
+    """Plain lines that hold a variable, which only an arrow line fills in."""
+    whole = team.whole
+    named = (s for s in chain(whole.by_lhs, whole.used) if "?" in s and VARIABLE.search(s))
+    if not (symbols := set(named)):
+        return []
+    return [rule for rule in whole.rules if not symbols.isdisjoint((rule.lhs, *rule.rhs))]
+
+
+def _arrow_problem(team: Team, rule: Rule) -> Problem:
+    shown, mend = with_an_arrow(team, rule) or ("1 S -> NP[?n] VP[?n]", None)
+    message = f"A line with variables needs an arrow. {'Write' if mend else 'For example'}: {shown}"
+    return rule.problem("parameter", "error", message, mend)
+
+
 def parameter_problems(team: Team) -> list[Problem]:
     variables = team.reading.variables
+    if arrowless := lacking_an_arrow(team):
+        return [_arrow_problem(team, rule) for rule in arrowless[:MOST_LISTED]]
     if not variables:
         return []
     lines = {

@@ -1,9 +1,8 @@
 """Where a problem points."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
-from workbench.grammar.lines import fields
+from workbench.grammar.lines import RuleLine, fields, parse_line
 from workbench.grammar.model import Rule
 from workbench.grammar.problem import Mend, Problem
 from workbench.team.folder import Team
@@ -21,13 +20,14 @@ def pointing_at(team: Team, problem: Problem, symbol: str) -> Problem:
     return problem
 
 
-def respelling(team: Team, rules: Iterable[Rule], wrong: str, right: str) -> Mend:
-    """On these rules' lines."""
-    edits = []
-    for file, number in dict.fromkeys((rule.file, rule.line) for rule in rules):
-        line = team.lines[file][number - 1]
-        for field in reversed(fields(line)[1:]):
-            if field.text == wrong:
-                line = line[: field.start] + right + line[field.end :]
-        edits.append((file, number, (line,)))
-    return Mend(f"Change it to {right}", tuple(edits))
+def with_an_arrow(team: Team, rule: Rule) -> tuple[str, Mend] | None:
+    """The rule's line as shorthand, if it can be read so, and the mend that writes that."""
+    line = team.lines[rule.file][rule.line - 1]
+    begin, end = (fields(line)[2].start if rule.rhs else fields(line)[1].end), fields(line)[-1].end
+    rhs = line[begin:end]
+    rhs = f"{{{rhs}}}" if "|" in rhs and "{" not in rhs else rhs
+    meant = line[:begin] + (f"-> {rhs}" if rhs else " -> e") + line[end:]
+    if not isinstance(parse_line(meant), RuleLine):
+        return None
+    shown = " ".join(meant.partition("#")[0].split())
+    return shown, Mend("Add the arrow", ((rule.file, rule.line, (meant,)),))

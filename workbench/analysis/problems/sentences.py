@@ -1,5 +1,6 @@
 """Words in sentences that are outside the vocabulary."""
 
+import re
 from collections.abc import Iterable
 
 from workbench.grammar.problem import Mend, Problem
@@ -32,18 +33,11 @@ def word_problems(team: Team, sentences: Iterable[Sentence], most: int = 200) ->
         message = f"{shortened(word)} is not {what}{also}. {advice}"
         mend = None
         if team.vocabulary.issuperset(meant) and first.file in team.texts:
-            rewritten = {each.line: each.words for each in (first, *others)}
-            mend = Mend(
-                f"Write {' '.join(meant)}",
-                tuple(
-                    (
-                        first.file,
-                        line,
-                        (" ".join(" ".join(meant) if w == word else w for w in words),),
-                    )
-                    for line, words in rewritten.items()
-                ),
-            )
+            lines, right = team.lines[first.file], " ".join(meant)
+            token = re.compile(rf"(?<!\S){re.escape(word)}(?!\S)")
+            numbers = dict.fromkeys(each.line for each in (first, *others))
+            edits = ((first.file, n, (right.join(token.split(lines[n - 1])),)) for n in numbers)
+            mend = Mend(f"Write {right}", tuple(edits))
         problems.append(
             Problem(first.file, first.line, "sentence-word", "error", message, mend=mend)
         )

@@ -34,7 +34,7 @@ def never_finishing(grammar: Grammar, start: str | None = None) -> list[Problem]
             cause = f"{names} can never finish: every rule for {symbol} leads back to {symbol}."
             advice = f"Add a rule for {symbol} that ends in words."
         elif not rules:
-            cause = f"S1 is empty: it has no rule for {symbol}, and start rules in S2.gr are S2's."
+            cause = f"S1 is empty: it has no rule for {symbol} but those that lead to the backoff."
             advice = (
                 f"Write one in S1.gr, such as: 1 {symbol} {'NP VP' if symbol == 'S1' else 'S1'}"
             )
@@ -56,6 +56,8 @@ def describe_length(grammar: Grammar) -> str:
     ending = termination_of(grammar)
     if not ending.probability:
         return "S1 has no sentences"
+    if math.isnan(ending.expected_length):
+        return "S1 has too many linked symbols for its mean sentence length to be worked out"
     if math.isinf(ending.expected_length):
         return "S1's mean sentence length is infinite"
     which = "that end " if ending.runs_away else ""

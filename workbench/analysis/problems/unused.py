@@ -1,9 +1,10 @@
 """Symbols that nothing leads to."""
 
-from workbench.analysis.problems.places import MOST_LISTED, pointing_at, respelling
+from workbench.analysis.problems.places import MOST_LISTED, pointing_at
+from workbench.analysis.problems.slips import respelling
 from workbench.grammar.graph import components
 from workbench.grammar.problem import Problem
-from workbench.grammar.wording import closest, listed
+from workbench.grammar.wording import listed
 from workbench.team.folder import Team
 
 
@@ -22,7 +23,7 @@ def unreachable(team: Team, meant: list[str]) -> list[Problem]:
     }
     problems: list[Problem] = []
     explained: set[str] = set()
-    idle_tags, reported = [], set()
+    idle_tags, reported, in_use = [], set(), live - team.backoff_symbols if unused else set()
     for members in reversed(components(unused)):
         rule = next(r for r in whole.by_lhs[members[-1]] if r.place not in live_lines)
         symbol = rule.lhs
@@ -33,8 +34,8 @@ def unreachable(team: Team, meant: list[str]) -> list[Problem]:
         reported.add(rule.place)
         # A slip on the left side makes a symbol with a single rule.
         may_be_slip = len(whole.by_lhs[symbol]) == 1 and len(problems) < MOST_LISTED
-        guess = closest(symbol, live - team.backoff_symbols) if may_be_slip else None
-        advice = f" Did you mean {guess}?" if guess else ""
+        mend = respelling(team, symbol, [rule], in_use) if may_be_slip else None
+        advice = f" Did you mean {mend.meant}?" if mend else ""
         if symbol in whole.tags and not advice:
             idle_tags.append(rule)
             continue
@@ -43,7 +44,6 @@ def unreachable(team: Team, meant: list[str]) -> list[Problem]:
             f"Nothing leads from {whole.start} to {symbol}{also}, so these rules do nothing."
             f"{advice} Use {symbol} on the right side of a rule, or delete its rules."
         )
-        mend = respelling(team, [rule], symbol, guess) if guess else None
         problem = rule.problem("unreachable", "warning", message, mend)
         problems.append(pointing_at(team, problem, symbol))
     if idle_tags:

@@ -55,9 +55,10 @@ class Diagnosis:
         return lines
 
     def tagged(self) -> list[str]:
+        """A word that a rule names directly needs no tag."""
         return [
-            f"{w}/{','.join(tags) or 'no tag'}"
-            for w, tags in zip(self.words, self.tags, strict=True)
+            f"{word}/{','.join(tags) or 'no tag'}" if tags or word in self.unproducible else word
+            for word, tags in zip(self.words, self.tags, strict=True)
         ]
 
 

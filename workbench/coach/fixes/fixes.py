@@ -14,9 +14,10 @@ from workbench.coach.fixes.evidence import Evidence
 from workbench.coach.fixes.fault import Fault, fault_from, find_fault
 from workbench.coach.fixes.labeller import Labeller, features_of
 from workbench.coach.fixes.narrowing import Candidate, Narrowing
-from workbench.coach.referee import usable_words
+from workbench.coach.referee import usable_words, verdicts
+from workbench.engine.sampler import sampler_of
 from workbench.engine.termination import termination_of
-from workbench.grammar.limits import MAX_EXPLAINED_WORDS
+from workbench.grammar.limits import MAX_CORRECTED_WORDS, MAX_EXPLAINED_WORDS
 from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Words
 from workbench.grammar.tree import Tree
@@ -27,6 +28,16 @@ NO_SAFE_FIX = (
     "No safe fix found: your dev or thumbs-up sentences need every rule here. Put the cursor on "
     'a rule in the editor, and choose "Split" or "Make agree" in the palette.'
 )
+NO_OBJECTION = (
+    "The referee has no objection to this sentence, so no rule is blamed. A sentence can be "
+    "grammatical and make no sense."
+)
+UNCHECKED = (
+    "Fixes are unchecked here: S1 parses no dev or thumbs-up sentence, and no referee can judge "
+    "it. So cgw deletes no rule, and offers only the fix that changes the least. For more, give "
+    "some good samples a thumbs-up."
+)
+_UNJUDGED_SAMPLES = 300
 _MOST_TRIED, _MOST_AGREEMENTS = 6, 2
 _MOST_RECHECKED, _NOISE = 300, 0.03
 _MOST_RECALL_LOST, _NEGLIGIBLE_RECALL, _COST_OF_RECALL = 0.003, 0.001, 40.0
@@ -78,7 +89,10 @@ class Fixer:
         words: Words,
         correction: Words = (),
         span: tuple[int, int] | None = None,
+        *,
+        insists: bool = True,
     ) -> None:
+        """Unless the team `insists`, no rule is blamed for a sentence that the referee accepts."""
         if len(words) > MAX_EXPLAINED_WORDS:
             raise InputError(
                 f"Fixes are limited to sentences of {MAX_EXPLAINED_WORDS} "
@@ -91,6 +105,23 @@ class Fixer:
         corrected = {" ".join(correction): True} if correction else {}
         self._situation = Situation(situation.team, {text: False} | others | corrected)
         self.words, self._correction, self._span = words, correction, span
+        self._insists = insists or bool(correction or span)
+
+    @cached_property
+    def accepted(self) -> bool:
+        """Whether the referee has no objection to the sentence."""
+        return verdicts(self._situation.team, self._situation.referee, {}, [self.words]) == [True]
+
+    @property
+    def waits_for_the_team(self) -> bool:
+        return self.obstacle == NO_OBJECTION
+
+    @cached_property
+    def unchecked(self) -> bool:
+        """Whether no good sentence, and no sample that is judged, can speak for any rule."""
+        evidence, situation = self._evidence, self._situation
+        is_judged = (evidence.good | evidence.bad)[evidence.is_sample].any()
+        return not is_judged and set(situation.to_keep) <= {self._correction}
 
     @cached_property
     def tree(self) -> Tree | None:
@@ -120,7 +151,7 @@ class Fixer:
                 "This is one of your dev sentences, which S1 must keep. First "
                 "take it out of that file."
             )
-        return ""
+        return NO_OBJECTION if self.accepted and not self._insists else ""
 
     @cached_property
     def _evidence(self) -> Evidence:
@@ -146,7 +177,7 @@ class Fixer:
         )
 
     def _candidates(self, narrowing: Narrowing) -> Iterator[Candidate]:
-        found = [*narrowing.removals(), *narrowing.splits()]
+        found = [*(() if self.unchecked else narrowing.removals()), *narrowing.splits()]
         if self._span or self._correction:
             found = [each for each in found if self._is_at_the_fault(each)] or found
         found.sort(
@@ -184,10 +215,23 @@ class Fixer:
         tried.sort(key=lambda each: -each.merit)
         # A removal or a parameter that does all that the best fix does goes to the source.
         tried = sorted(tried, key=lambda each: not each.outdoes(tried[0]))
+        if self.unchecked:
+            complete = [each for each in tried if each.advice.completes]
+            return sorted(complete, key=lambda each: len(self._unjudged_lost(each.advice.trial)))[
+                :1
+            ]
         to_beat = self._bar_for_rare(tried)
         rarities = (attempt(each) for each in narrowing.rarities() if each.promise > to_beat)
         tried[:0] = islice(filter(None, rarities), 1)
         return tried
+
+    def _unjudged_lost(self, trial: Trial) -> list[Words]:
+        """Without a referee, S1's own samples show the team what a fix would cost."""
+        if self._situation.referee and not self.unchecked:
+            return []
+        wanted = range(self._situation.affordable(_UNJUDGED_SAMPLES))
+        drawn = sampler_of(self._situation.team.s1).draw(wanted, most_words=MAX_CORRECTED_WORDS)
+        return trial.lost(list(filter(None, drawn.sentences)))
 
     def _bar_for_rare(self, mends: Sequence[_Tried]) -> float:
         """What Make rare must gain in order to come first, since it only hides."""
@@ -222,7 +266,18 @@ class Fixer:
     def why_no_fix(self) -> str:
         level = self._situation.team.layout.help
         left_to_you = f'Your course leaves the mending to you ({SETTINGS_FILE}: help = "{level}").'
-        return self.obstacle or (NO_SAFE_FIX if level == "suggest" else left_to_you)
+        if self.obstacle or level != "suggest":
+            return self.obstacle or left_to_you
+        return f"No fix found. {UNCHECKED}" if self.unchecked else NO_SAFE_FIX
+
+    @property
+    def caveat(self) -> str:
+        """What the team should know before they take a fix."""
+        if self.obstacle:
+            return ""
+        if self.accepted:
+            return "The referee has no objection to this sentence, so this goes by your word alone."
+        return UNCHECKED if self.unchecked else ""
 
     def _tried(self, too_short: Callable[[Trial], bool], candidate: Candidate) -> _Tried | None:
         situation, evidence = self._situation, self._evidence
@@ -234,7 +289,7 @@ class Fixer:
             not trial.changes
             or not trial.is_safe
             or trial.balloons
-            or trial.opens_a_gap
+            or trial.edit.unparsed_words
             or (candidate.kind != "agree" and too_short(trial))  # It drops no construction.
         ):
             return None
@@ -262,9 +317,8 @@ class Fixer:
             outcome, stopped = "hides it", [words for words in bad[:50] if words not in still]
         elif len(stopped) > gone:
             outcome += f", and {len(stopped) / len(bad):.0%} of its bad sentences"
-        examples = sorted(
-            dict.fromkeys(words for words in stopped if words != self.words), key=len
-        )[:SHOWN]
+        unsaid = dict.fromkeys([*stopped, *self._unjudged_lost(trial)])
+        examples = sorted((words for words in unsaid if words != self.words), key=len)[:SHOWN]
         advice = Advice(
             candidate.kind, candidate.title, candidate.reason, trial, outcome, examples, gone
         )

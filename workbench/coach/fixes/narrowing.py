@@ -130,6 +130,8 @@ class Narrowing:
                 continue
             gone, title = [shape], f"Remove {shapes.label(shape)}"
             reason = "No good sentence needs this rule."
+            if not evidence.situation.referee:
+                reason = "No dev or thumbs-up sentence needs this rule, but others may."
             if self._is_word_rule[number] and (is_tag or shape not in blamed):
                 own = np.isin(evidence.shape, [self._index[each] for each in siblings])
                 words = [each for each in siblings if self._is_word_rule[self._index[each]]]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from workbench.grammar.drawing import fitted, side_by_side
 from workbench.grammar.tree import Tree
 from workbench.team.folder import Team
+from workbench.tui.commands import key
 from workbench.tui.state.session import Session, Subject
 from workbench.tui.widgets.listing import Item, Listing
 from workbench.tui.widgets.styles import Role
@@ -16,17 +17,12 @@ if TYPE_CHECKING:
 
 _ROLES: dict[str, Role] = {"figures": "bold", "added": "good", "removed": "bad", "sentence": "word"}
 _MOST_LESSONS = 3
-_NO_FAULT = "Where does it go wrong? Press e to correct it, or w to point at a node of its tree."
-_ACCEPTED = (
-    "The referee finds this grammatical: a sentence need not make sense. If it is still bad, "
-    "press e to correct it. If not, press Esc and give it a thumbs-up."
-)
 
 
 class Offer(NamedTuple):
-    """The choice that asks for the hints."""
+    """The choice that asks for the hints, or without a hinter for the fixes."""
 
-    hinter: "Hinter"
+    hinter: "Hinter | None" = None
 
 
 class Culprit(NamedTuple):
@@ -38,7 +34,11 @@ class Culprit(NamedTuple):
 
 def _choices(advice: Sequence["Advice"]) -> list[Item]:
     has_guesses = any(each.kind == "guess" for each in advice)
-    note = [Item("If an example is bad, n rejects that guess.", "dim")] if has_guesses else []
+    note = (
+        [Item(f"If an example is bad, {key('tree-reject')} rejects that guess.", "dim")]
+        if has_guesses
+        else []
+    )
     return note + [
         Item(
             f"{each.title}  ({each.outcome})",
@@ -107,7 +107,7 @@ class AdviceView(Listing):
             if hinter.obstacle:
                 offer = [Item(hinter.obstacle, "warn")]
             elif with_hints:
-                self.find_hints(Offer(hinter))
+                self.find_hints(hinter)
                 return
             elif hinter.doubted:
                 go_on = Item(
@@ -115,13 +115,13 @@ class AdviceView(Listing):
                 )
                 lessons, offer = [Item(hinter.doubt, "warn")], [go_on]
             else:
-                ask = "Try to write the rules yourself, or press Enter for a hint."
+                ask = f"Try to write the rules yourself, or press {key('tree-hints')} for a hint."
                 offer = [Item(ask, "symbol", Offer(hinter))]
             self._present([sentence, *lessons, *offer, *rest])
 
         self._session.jobs.start("why", work, explained, lambda error: self.say(str(error)))
 
-    def find_hints(self, offer: Offer) -> None:
+    def find_hints(self, hinter: "Hinter") -> None:
         from workbench.coach.hints.hints import NO_GOOD_RULE
 
         def present(items: list[Item]) -> None:
@@ -130,18 +130,20 @@ class AdviceView(Listing):
         present([Item("Trying rules…", "dim")])
         self._session.jobs.start(
             "why",
-            lambda: _choices(offer.hinter.hints()) or [Item(NO_GOOD_RULE, "warn")],
+            lambda: _choices(hinter.hints()) or [Item(NO_GOOD_RULE, "warn")],
             present,
             lambda error: self.say(str(error)),
         )
 
-    def explain_fault(self, team: Team, subject: Subject) -> None:
+    def explain_fault(self, team: Team, subject: Subject, *, insists: bool) -> None:
         words, width, self.culprit = subject.words, self.text_width, None
 
         def work() -> tuple[list[Item], Culprit | None]:
             from workbench.coach.fixes.fixes import Fixer
 
-            fixer = Fixer(self._situation_of(team), words, subject.correction, subject.span)
+            fixer = Fixer(
+                self._situation_of(team), words, subject.correction, subject.span, insists=insists
+            )
             if fault := fixer.fault:
                 wrong = " ".join(words[fault.begin : fault.end]) or "…"
                 marked = " ".join([*words[: fault.begin], f"[{wrong}]", *words[fault.end :]])
@@ -150,14 +152,24 @@ class AdviceView(Listing):
                     items.append(Item(" ".join(fault.correction), "good", lead="👍 "))
                 items.append(Item(fault.explanation))
             else:
-                referee = self._situation_of(team).referee
-                ask = _ACCEPTED if referee and referee.judge([words]) == [True] else _NO_FAULT
+                ask = (
+                    f"Where does it go wrong? Press {key('tree-correct')} to correct it, or "
+                    f"{key('tree-why')} to point at a node of its tree."
+                )
                 items = [Item(" ".join(words), "bold", lead="👎 "), Item(ask, "warn")]
+            if fixer.waits_for_the_team:
+                agree = f"If you agree, press {key('back')} and give it a thumbs-up."
+                go_on = Item("It is bad all the same: look for the rule.", "symbol", Offer())
+                return [items[0], Item(f"{fixer.obstacle} {agree}", "warn"), go_on], None
             if not (fixer.tree and (node := fixer.culprit())):
                 return [*items, Item(fixer.why_no_fix, "warn")], None
             items.append(Item(f"The rule that lets it in: {fixer.place()}"))
+            items += [Item(fixer.caveat, "warn")] if fixer.caveat else []
             items += _choices(fixer.fixes()) or [Item(fixer.why_no_fix, "warn")]
-            items += [Item(""), Item("That place in the tree (w shows all of it):", "bold")]
+            items += [
+                Item(""),
+                Item(f"That place in the tree ({key('tree-why')} shows all of it):", "bold"),
+            ]
             items += [Item(line, wrap=False) for line in fitted(node, width).lines()]
             return items, Culprit(fixer.tree, node)
 

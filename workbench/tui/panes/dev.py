@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from workbench.analysis.scores import Scores, SentenceScore, score_team
 from workbench.grammar.sentences import Sentence, Words
 from workbench.grammar.wording import bits
-from workbench.tui.commands import Command, bindings, tool
+from workbench.tui.commands import Command, bindings, key, tool
 from workbench.tui.panes.pane import Pane
 from workbench.tui.panes.practice import checklist_items, construction_items
 from workbench.tui.state.session import Session, Subject
@@ -34,7 +34,7 @@ class DevPane(Pane):
     BINDINGS = bindings(COMMANDS, "dev")
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "dev", 4)
+        super().__init__(session, "dev")
         self.listing = Listing()
         self.only_misses = False
         self.practising: str | None = None
@@ -72,7 +72,7 @@ class DevPane(Pane):
 
     def action_filter(self) -> None:
         self.only_misses = not self.only_misses
-        notice = "Showing only the sentences that S1 misses. f shows all."
+        notice = f"Showing only the sentences that S1 misses. {key('dev-filter')} shows all."
         self.session.tell(notice if self.only_misses else "")
         self._show()
         self._select()

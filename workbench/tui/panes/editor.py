@@ -64,7 +64,7 @@ class EditorPane(Pane):
         problem: Problem | None
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "editor", 2)
+        super().__init__(session, "editor")
         self._buffers = session.buffers
         # The other tabs wait until after the first paint.
         self.editors = {name: self._editor(name) for name in self._buffers.names[:1]}

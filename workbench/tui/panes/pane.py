@@ -10,7 +10,7 @@ from textual.message import Message
 from textual.widget import Widget
 
 from workbench.grammar.wording import printable
-from workbench.tui.commands import Command
+from workbench.tui.commands import Command, first_key, key
 from workbench.tui.state.session import Session
 from workbench.tui.widgets.listing import Listing
 
@@ -34,9 +34,9 @@ class Pane(Vertical):
     class OpenTree(Message):
         """Asks for the Tree pane."""
 
-    def __init__(self, session: Session, id: str, number: int) -> None:
+    def __init__(self, session: Session, id: str) -> None:
         super().__init__(id=id)
-        self.session, self.number, self.key = session, number, str(number)
+        self.session, self.key = session, first_key(f"pane-{id}")
         self.set_title(self.TITLE)
 
     def set_title(self, title: str) -> None:
@@ -46,7 +46,7 @@ class Pane(Vertical):
 
     def show_key(self, *, typing: bool) -> None:
         """In the editor, a digit is text."""
-        self.key = f"F{self.number}" if typing else str(self.number)
+        self.key = (key if typing else first_key)(f"pane-{self.id}")
         self.set_title(self._title)
 
     def set_note(self, note: str) -> None:

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from workbench.tui.commands import key
 from workbench.tui.state.session import Subject
 from workbench.tui.widgets.listing import Item
 from workbench.tui.widgets.styles import Role
@@ -35,4 +36,7 @@ def construction_items(each: "Progress") -> list[Item]:
     let_in = [
         Item(" ".join(w), "plain", Subject(w, is_bad=True), "bad, in ", "bad") for w in each.let_in
     ]
-    return [*(missed or [Item("S1 covers all of these. p goes back.", "good")]), *let_in]
+    return [
+        *(missed or [Item(f"S1 covers all of these. {key('dev-practice')} goes back.", "good")]),
+        *let_in,
+    ]

@@ -2,7 +2,7 @@
 
 from textual.app import ComposeResult
 
-from workbench.tui.commands import Command, bindings, tool
+from workbench.tui.commands import Command, bindings, key, tool
 from workbench.tui.panes.pane import Pane
 from workbench.tui.state.session import Session
 from workbench.tui.widgets.listing import Item, Listing
@@ -33,7 +33,7 @@ class ProblemsPane(Pane):
     BINDINGS = bindings(COMMANDS, "problems")
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "problems", 6)
+        super().__init__(session, "problems")
         self.listing = Listing()
 
     def compose(self) -> ComposeResult:
@@ -56,7 +56,7 @@ class ProblemsPane(Pane):
         if checked := self.session.results.checked.value:
             items = [
                 Item(
-                    f"{p}  [m: {p.mend.label}]" if p.mend else str(p),
+                    f"{p}  [{key('problems-mend')}: {p.mend.label}]" if p.mend else str(p),
                     "plain",
                     p,
                     *_SIGNS[p.severity],

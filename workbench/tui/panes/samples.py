@@ -3,7 +3,7 @@
 from textual.app import ComposeResult
 
 from workbench.analysis.samples import Sample
-from workbench.tui.commands import MARK_COMMANDS, Command, bindings
+from workbench.tui.commands import MARK_COMMANDS, Command, bindings, key
 from workbench.tui.panes.pane import Pane
 from workbench.tui.state.samples import BATCH, SampleList
 from workbench.tui.state.session import Session, Subject
@@ -11,7 +11,6 @@ from workbench.tui.widgets.listing import Item, Listing
 from workbench.tui.widgets.styles import THUMBS
 
 _RUNAWAY = "(ran away: it never ended, and counts as bad)"
-_NONE = "There are none. Press a for all samples."
 
 
 class SamplesPane(Pane):
@@ -28,7 +27,7 @@ class SamplesPane(Pane):
     BINDINGS = bindings(COMMANDS, "samples")
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "samples", 3)
+        super().__init__(session, "samples")
         self.listing = Listing()
         self._rejected: tuple[int, Sample] | None = None
         """Where the cursor went after the last thumbs-down, and the sample that got it."""
@@ -68,14 +67,17 @@ class SamplesPane(Pane):
             return
         if self._shown.phrases:
             self.session.tell(
-                "Only whole sentences can be marked. Press a for all samples.", "warn"
+                f"Only whole sentences can be marked. Press {key('samples-all')} for all samples.",
+                "warn",
             )
         elif not sample.tree or self.session.judgments.mark(sample.text, good):
             self.listing.move_to(self.listing.cursor + 1)
             skipped = self._sampling.judged.value.now.judged
             self._rejected = (self.listing.cursor, sample) if good is False else None
             if good is False and self.session.buffers.team.layout.help != "off":
-                self.session.tell("Enter shows what is wrong with that one, and how to fix it.")
+                self.session.tell(
+                    f"{key('samples-choose')} shows what is wrong with that one, and how to fix it."
+                )
             elif self._shown.scored and good and skipped < self.listing.cursor:
                 self.session.tell(
                     f"Sample {skipped + 1} has no mark, and your 👍 figure counts only up to it.",
@@ -104,7 +106,11 @@ class SamplesPane(Pane):
             self.session.select(Subject(sample.tree.words(), sample.tree, symbol))
         elif sample:
             self.session.select(
-                Subject((), message="This sample never ended. Problems (F6) names the rules.")
+                Subject(
+                    (),
+                    message=f"This sample never ended. Problems ({key('pane-problems')}) names "
+                    "the rules.",
+                )
             )
 
     def _item(self, sample: Sample) -> Item:
@@ -122,7 +128,9 @@ class SamplesPane(Pane):
         first_unjudged = self._sampling.judged.value.now.judged if new.scored else 0
         self._shown = new
         self.set_title(new.title)
-        items = [*map(self._item, new.drawn)] or [Item(_NONE, "good")]
+        items = [*map(self._item, new.drawn)] or [
+            Item(f"There are none. Press {key('samples-all')} for all samples.", "good")
+        ]
         self.listing.show(items, None if same else first_unjudged)
         if self.has_focus_within:
             self._select()

@@ -6,11 +6,12 @@ from rich.cells import cell_len
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
-from workbench.analysis.progress import change
+from workbench.analysis.progress import change, entropy_change
 from workbench.analysis.samples import ENOUGH_JUDGED
 from workbench.engine.jit import COMPILING
 from workbench.grammar.problem import Problem
 from workbench.grammar.wording import bits, counted
+from workbench.tui.commands import key
 from workbench.tui.panes.next_step import next_step
 from workbench.tui.state.session import Session
 from workbench.tui.widgets.line import Line
@@ -121,25 +122,22 @@ class StatusBar(Vertical):
             ),
             _DOT,
         ]
-        entropy, earlier = now.cross_entropy_of_rest, before.cross_entropy_of_rest
+        entropy = now.cross_entropy_of_rest
         if now.failures:
             parts.append((f"∞ bits ({now.failures} unparsed, rest {bits(entropy)})", "bad"))
         elif not now.sentences:
             parts.append(("no dev sentences", "dim"))
         else:
             parts.append((f"{bits(entropy)} bits/word", role))
-        if now.failures == before.failures:
-            parts.append((change(earlier, entropy, 2), "good" if entropy < earlier else "bad"))
-        elif not now.failures:
-            parts.append((" (was ∞)", "good"))
-        return parts
+        moved, improved = entropy_change(before, now)
+        return [*parts, (moved, "good" if improved else "bad")]
 
     def _forecast(self) -> Parts:
         session = self._session
         if not (forecasts := session.coaching.forecasts.value) or session.results.stale.value:
             return []
         if forecasts.now.caveat:
-            return [("No forecast (Ctrl+P, Forecast)", "dim")]
+            return [(f"No forecast ({key('palette')}, Forecast)", "dim")]
         role: Role = "bold" if forecasts.now.team is session.buffers.team else "dim"
         parts: Parts = [("Forecast ≈ ", "dim")]
         for row in forecasts.now.rows(forecasts.before):
@@ -172,5 +170,7 @@ class StatusBar(Vertical):
             role: Role = "bad" if "error" in severities else "warn"
             groups.append(Parts([(counted(len(severities), "problem"), role)]))
         if review and review.failing:
-            groups.append(Parts([(f"{counted(review.failing, 'mark')} to fix (F8)", "warn")]))
+            groups.append(
+                Parts([(f"{counted(review.failing, 'mark')} to fix ({key('marks')})", "warn")])
+            )
         return groups

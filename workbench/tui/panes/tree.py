@@ -8,9 +8,8 @@ from textual.widget import Widget
 
 from workbench.grammar.drawing import MOST_DRAWN_WORDS
 from workbench.grammar.tree import Tree
-from workbench.grammar.wording import listed
 from workbench.team.folder import Team
-from workbench.tui.commands import Command, bindings, tool
+from workbench.tui.commands import Command, bindings, key, tool
 from workbench.tui.panes.advice import AdviceView, Offer
 from workbench.tui.panes.drawn_tree import DrawnTree
 from workbench.tui.panes.pane import Pane
@@ -48,7 +47,7 @@ class TreePane(Pane):
     BINDINGS = bindings(COMMANDS, "tree")
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "tree", 5)
+        super().__init__(session, "tree")
         self.drawn, self.why = DrawnTree(session), AdviceView(session)
         self.canvas = self.drawn.canvas
         self.shown: Inspection | None = None
@@ -112,7 +111,10 @@ class TreePane(Pane):
         if (stale := session.results.stale.value) and not team:
             self._drawn_for = None
             session.jobs.cancel("tree", "why")
-            self._explain(f"{stale}, so there is no tree to show. Problems (F6) says more.")
+            self._explain(
+                f"{stale}, so there is no tree to show. Problems ({key('pane-problems')}) says "
+                "more."
+            )
         self._drawn_for = None if again else self._drawn_for
         if not (team and subject and self.display) or (team, subject) == self._drawn_for:
             return
@@ -144,12 +146,16 @@ class TreePane(Pane):
         self._is_bad = not self.session.judgments.marks.value.get(text, not subject.is_bad)
         explains = self._helps and not (self._wants_tree and found.tree)
         if not found.tree and subject.symbol:
-            self._explain(f'"{text}" is not a {subject.symbol}. Press c to see what it is.')
+            self._explain(
+                f'"{text}" is not a {subject.symbol}. Press {key("tree-chart")} to see what it is.'
+            )
         elif self._is_bad and not found.in_s1:
-            self._explain(f'S1 no longer says "{text}" Esc goes back to the list.', "good")
+            self._explain(
+                f'S1 no longer says "{text}" {key("back")} goes back to the list.', "good"
+            )
         elif explains and self._is_bad:
             self._switch("What is wrong with it", to_why=True)
-            self.why.explain_fault(team, subject)
+            self.why.explain_fault(team, subject, insists=self._wants_hints)
         elif explains and not found.in_s1 and not subject.sampled:
             self._switch("Why S1 misses it", to_why=True)
             self.why.explain_miss(team, subject, with_hints=self._wants_hints)
@@ -177,7 +183,7 @@ class TreePane(Pane):
         self.action_choose()
 
     def on_listing_double_clicked(self) -> None:
-        self.action_take() if self.advice else self.action_hints()
+        self.call_later(self.action_take if self.advice else self.action_hints)
 
     def action_choose(self) -> None:
         if self.drawn.display and (rule := self.drawn.rule):
@@ -186,22 +192,10 @@ class TreePane(Pane):
     def action_hints(self) -> None:
         if isinstance(offer := self.why.value, Offer):
             self._wants_hints = True
-            self.why.find_hints(offer)
+            self.why.find_hints(offer.hinter) if offer.hinter else self.update(again=True)
 
-    def action_take(self) -> None:
-        advice = self.advice
-        if advice and advice.trial.before.team is self.session.buffers.team:
-            self.why.say("Changing the grammar…")
-            self.session.edit(advice.changes)
-            more = (
-                ""
-                if advice.completes or self._is_bad
-                else " The sentence needs more: here is the next hint."
-            )
-            changed = f"Changed {listed(advice.changes)}.{more}"
-            self.session.tell(
-                changed if more else f"{changed} Ctrl+S saves; Ctrl+Z undoes it.", "good"
-            )
+    async def action_take(self) -> None:
+        await self.run_action(tool("judging:take_advice"))
 
     async def action_diff(self) -> None:
         await self.run_action(tool("views:advice_diff"))
@@ -233,7 +227,8 @@ class TreePane(Pane):
     def action_arcs(self) -> None:
         if not self.canvas.toggle_arcs():
             self.session.tell(
-                f"Arcs are drawn for up to {MOST_DRAWN_WORDS} words. s saves any as CoNLL-U.",
+                f"Arcs are drawn for up to {MOST_DRAWN_WORDS} words. {key('tree-save')} saves "
+                "any as CoNLL-U.",
                 "warn",
             )
 

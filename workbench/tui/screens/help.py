@@ -2,21 +2,27 @@
 
 from collections.abc import Mapping, Sequence
 
-from workbench.tui.commands import Command
+from workbench.tui.commands import Command, first_key, key
 from workbench.tui.screens.dialogs import View
 from workbench.tui.widgets.listing import Item
 
-_INTRODUCTION = {
-    "What to do": [
+
+def _what_to_do() -> list[str]:
+    return [
         "You write S1, a grammar of English. S2, a safety net, accepts any words.",
-        "Digits choose a pane. In the editor, press Esc first, or use the F-key.",
-        "More sentences: press 4, then Enter on one that only S2 parses. Write the rules that it "
-        "names, or press Enter for a hint. p has sentences to practise on.",
-        "Better samples: press 3, and judge them with y and n. Enter after n shows the fault, "
-        "and offers fixes.",
-        "Ctrl+S saves. The Next line says what would gain the most.",
-        "To hand in, press Ctrl+P and choose Finish.",
-    ],
+        f"A pane's title shows its key. In the editor, press {key('back')} before a digit.",
+        f"More sentences: press {first_key('pane-dev')}, then {key('dev-choose')} on one that only "
+        f"S2 parses. Write the rules that it names, or press {key('tree-hints')} for a hint. "
+        f"{key('dev-practice')} has sentences to practise on.",
+        f"Better samples: press {first_key('pane-samples')}, and judge them with "
+        f"{key('samples-mark-true')} and {key('samples-mark-false')}. {key('samples-choose')} "
+        "after a bad one shows the fault, and offers fixes.",
+        f"{key('save')} saves. The Next line says what would gain the most.",
+        f"To hand in, press {key('palette')} and choose Finish.",
+    ]
+
+
+_INTRODUCTION = {
     "The figures": [
         "Dev S1 2/27: how many dev sentences S1 parses. Higher is better.",
         "bits/word (cross-entropy): how surprised your grammar is by them. Lower is better.",
@@ -41,7 +47,7 @@ class HelpView(View[None]):
 
     def __init__(self, commands: Mapping[str, Sequence[Command]]) -> None:
         entries = []
-        for title, lines in _INTRODUCTION.items():
+        for title, lines in {"What to do": _what_to_do(), **_INTRODUCTION}.items():
             entries += [Item(title, "bold"), *map(Item, lines), Item("")]
         for title, own in commands.items():
             rows = [

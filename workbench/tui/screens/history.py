@@ -14,6 +14,7 @@ from workbench.analysis.samples import ENOUGH_JUDGED
 from workbench.grammar.differences import diff_texts
 from workbench.grammar.problem import InputError
 from workbench.team.history import History, Version
+from workbench.tui.commands import key
 from workbench.tui.screens.dialogs import View
 from workbench.tui.screens.proposal import diff_entries
 from workbench.tui.widgets.line import Line
@@ -67,7 +68,7 @@ class HistoryView(View[int]):
     ]
 
     def __init__(self, history: History, versions: list[Version], changes: list[str]) -> None:
-        empty = [Item("Nothing yet. Every save (Ctrl+S) will be listed here.", "dim")]
+        empty = [Item(f"Nothing yet. Every save ({key('save')}) will be listed here.", "dim")]
         entries = [*map(_entry, count(), versions, changes)][::-1]
         super().__init__(
             "History: restoring a version keeps the present one here too", entries or empty

@@ -4,7 +4,7 @@ from typing import ClassVar, NamedTuple
 
 from textual.binding import Binding, BindingType
 
-from workbench.tui.commands import MARK_COMMANDS, bindings
+from workbench.tui.commands import MARK_COMMANDS, bindings, first_key, key
 from workbench.tui.screens.dialogs import View
 from workbench.tui.state.marks import Judgments
 from workbench.tui.widgets.listing import Item
@@ -66,7 +66,11 @@ class MarksView(View[Suspect | tuple[str, str]]):
         for each in self._suspects:
             text = f"{each.text}  ({each.file}:{each.line})"
             entries.append(Item(text, "plain", each, f"▲ {each.share:4.0%} ", "bad"))
-        empty = Item("No marks yet. Press Esc, then 3, and judge samples with y and n.", "dim")
+        empty = Item(
+            f"No marks yet. Press {key('back')}, then {first_key('pane-samples')}, and judge "
+            f"samples with {key('samples-mark-true')} and {key('samples-mark-false')}.",
+            "dim",
+        )
         self.listing.show(entries or [empty])
 
     def action_mark(self, good: bool | None) -> None:

@@ -7,18 +7,19 @@ from textual.app import App, ComposeResult
 from textual.geometry import Size
 from textual.screen import Screen
 
+from workbench.tui.commands import key
 from workbench.tui.widgets.line import Line
 
 _SMALLEST = Size(60, 16)
 
 
 class TooSmall(Screen[None]):
-    """Takes no key but Ctrl+S and Ctrl+Q."""
+    """Takes no key but those that save and quit."""
 
     def compose(self) -> ComposeResult:
         yield Line(
             f"This window is too small. Make it at least {_SMALLEST.width} by {_SMALLEST.height}. "
-            "Until then, only Ctrl+S and Ctrl+Q work. Your text is safe."
+            f"Until then, only {key('save')} and Ctrl+Q work. Your text is safe."
         )
 
 

@@ -121,7 +121,9 @@ class WordsView(View[list[Rule]]):
         self.heading.show((f" Words: {summary}. Selected: {len(self._ticked)}.{more}", "plain"))
         about = "" if self._cells else "No word is left to show. Change the search, or press f."
         if entry:
-            tags = ", ".join(vocabulary.tags[entry]) or "no tag"
+            tags = ", ".join(vocabulary.tags[entry]) or (
+                "no tag" if self._lacks(entry) else "named in a rule"
+            )
             lacking = " (not in S1 yet)" if self._lacks(entry) else ""
             about = f"{' '.join(entry)}: {tags}{lacking}"
             about += (

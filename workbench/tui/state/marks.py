@@ -20,6 +20,7 @@ from workbench.team.marks import (
     store_pin,
 )
 from workbench.team.watching import FileWatcher
+from workbench.tui.commands import key
 from workbench.tui.state.jobs import Jobs
 from workbench.tui.state.notices import Notices
 from workbench.tui.state.signals import Signal
@@ -111,4 +112,4 @@ def setbacks(old: Review, new: Review) -> str:
     winning = {text for text, status in old.pins.items() if status.state == "wins"}
     if beaten := [t for t, status in new.pins.items() if status.state != "wins" and t in winning]:
         news.append(f"{counted(len(beaten), 'pinned parse')} no longer best.")
-    return " ".join([*news, "F8 lists the marks."]) if news else ""
+    return " ".join([*news, f"{key('marks')} lists the marks."]) if news else ""

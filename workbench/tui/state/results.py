@@ -11,6 +11,7 @@ from workbench.analysis.scores import Scores, finite, score_team
 from workbench.grammar.problem import BrokenFiles, InputError, Problem
 from workbench.team.buffers import Buffers
 from workbench.team.folder import Team
+from workbench.tui.commands import key
 from workbench.tui.state.baseline import Baseline
 from workbench.tui.state.coaching import JOBS, Coaching
 from workbench.tui.state.jobs import Jobs
@@ -129,7 +130,7 @@ class Results:
         if lost:
             also = f" Gained {len(gained)}." if gained else ""
             self._notices.add_bad_news(
-                f"LOST from S1: {quoted(lost)}.{also} Ctrl+Z undoes an edit."
+                f"LOST from S1: {quoted(lost)}.{also} {key('undo')} undoes an edit."
             )
         elif gained:
             news = f"Now in S1: {quoted(gained, 1)}"

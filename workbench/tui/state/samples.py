@@ -10,6 +10,7 @@ from workbench.analysis.samples import Grammaticality, Sample, grammaticality, s
 from workbench.team.folder import Team
 from workbench.team.history import Version
 from workbench.team.marks import Marks
+from workbench.tui.commands import key
 from workbench.tui.state.jobs import Jobs
 from workbench.tui.state.notices import Notices
 from workbench.tui.state.signals import Signal
@@ -116,7 +117,10 @@ class Sampling:
         def ready(drawn: tuple[Sample, ...]) -> None:
             self.shown.publish(replace(wanted, drawn=drawn))
             if not quietly:
-                self._notices.tell("These do not count toward the score. Press a for all samples.")
+                self._notices.tell(
+                    f"These do not count toward the score. Press {key('samples-all')} for all "
+                    "samples."
+                )
 
         self._jobs.cancel("more samples")
         self._jobs.start("other samples", lambda: tuple(islice(wanted.source(0), BATCH)), ready)

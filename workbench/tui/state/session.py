@@ -17,6 +17,7 @@ from workbench.team.folder import Team
 from workbench.team.merging import Clash, Side
 from workbench.team.settings import SETTINGS_FILE
 from workbench.team.watching import FileWatcher
+from workbench.tui.commands import key
 from workbench.tui.state.jobs import Jobs
 from workbench.tui.state.notices import Notices
 from workbench.tui.state.results import Results
@@ -153,7 +154,7 @@ class Session:
             elif change.merged:
                 self.tell(
                     f"Merged: {listed(change.merged)} changed outside cgw. "
-                    "It now has those lines and yours. Ctrl+S saves.",
+                    f"It now has those lines and yours. {key('save')} saves.",
                     "warn",
                 )
             elif change.taken:

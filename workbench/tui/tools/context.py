@@ -20,7 +20,7 @@ from workbench.tui.state.session import Session
 if TYPE_CHECKING:
     from workbench.analysis.inspection import Inspection
     from workbench.coach.advice import Advice
-
+    from workbench.edit.safety import Edit, Scope
 Result = TypeVar("Result")
 
 _UNNOTICED_SECONDS = 0.2
@@ -111,11 +111,27 @@ class Context:
             self._working_since = None
             jobs.cancel("tool")
 
-    def edit(self, team: Team, changes: Mapping[str, str]) -> None:
-        """`changes` were worked out from `team`."""
+    def plan(self, team: Team, changes: Mapping[str, str], scope: "Scope" = "rules") -> "Edit":
+        from workbench.edit.safety import Edit
+
+        return Edit(team, changes, self.session.judgments.marks.value, scope)
+
+    async def check(self, edit: "Edit") -> None:
+        """A change that does harm goes ahead only if the team, who asked for it, says so again."""
+        harm = await self.work("Trying it", lambda: edit.harm)
+        if harm and not await self.choose(harm, "Change nothing", "Do it anyway"):
+            self.tell("Nothing was changed.")
+            raise Abandoned
+
+    async def apply(self, edit: "Edit", *, reveal: bool = True) -> None:
+        await self.check(edit)
+        self.replace_texts(edit.team, edit.changes, reveal=reveal)
+
+    def replace_texts(self, team: Team, changes: Mapping[str, str], *, reveal: bool = True) -> None:
+        """Unchecked, and so only for the team's own texts, as they go with `team`."""
         if self.team.texts != team.texts:
             raise InputError("A file changed meanwhile, so nothing was done. Try again.")
-        self.session.edit(changes)
+        self.session.edit(changes, reveal=reveal)
 
     def holds_back(self, event: events.Event) -> bool:
         """Whether input has to wait, because the tool is on its way to its next dialog."""

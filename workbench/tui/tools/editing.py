@@ -9,6 +9,7 @@ from workbench.analysis.samples import Sample, samples_from, samples_using
 from workbench.grammar.model import show_production
 from workbench.grammar.problem import InputError
 from workbench.grammar.wording import counted
+from workbench.tui.commands import save_or_undo
 from workbench.tui.screens.dialogs import Picker, Prompt
 from workbench.tui.state.samples import SampleList
 from workbench.tui.tools.context import Abandoned, Context, Cursor
@@ -92,8 +93,8 @@ async def rename(context: Context) -> None:
         return f"This changes {counted(len(renamed(team, symbol, new)), 'file')}."
 
     new = await context.ask(Prompt(f"Rename {symbol} to", check=preview))
-    context.edit(team, renamed(team, symbol, new))
-    context.tell(f"Renamed {symbol} to {new}. Ctrl+S saves; Ctrl+Z undoes it.")
+    await context.apply(context.plan(team, renamed(team, symbol, new)))
+    context.tell(f"Renamed {symbol} to {new}. {save_or_undo()}")
 
 
 async def expansion(context: Context) -> None:

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from workbench.export.graders import GRADERS, NLTK
 from workbench.grammar.problem import InputError
-from workbench.team.settings import store_setting
+from workbench.team.settings import SETTINGS_FILE, store_setting
 from workbench.tui.screens.dialogs import Picker, View
 from workbench.tui.tools.context import Context
 from workbench.tui.tools.paths import free_folder
@@ -42,6 +42,7 @@ async def write_export(context: Context, grader: str) -> list[str]:
     if grader in GRADERS and grader != team.layout.grader:
         with suppress(InputError):  # The export is good even where the folder is read-only.
             store_setting(team.layout.root, "grader", grader)
+            report.append(f"{SETTINGS_FILE} remembers {grader}, for the next export.")
     return [f"{'It is in' if grader in _FOR_HOMEWORK else 'Hand in'} the folder {out}", *report]
 
 

@@ -7,6 +7,7 @@ import subprocess
 
 from textual.app import SuspendNotSupported
 
+from workbench.tui.commands import key
 from workbench.tui.tools.context import Context
 
 
@@ -23,7 +24,9 @@ async def open_in_editor(context: Context) -> None:
         advice = "You can open the file in any editor: cgw takes in what you save there."
         context.tell(f"EDITOR is not set. {advice}", "warn")
     elif cursor.file in context.session.buffers.unsaved:
-        context.tell("Save first (Ctrl+S), so that the other editor sees your text.", "warn")
+        context.tell(
+            f"Save first ({key('save')}), so that the other editor sees your text.", "warn"
+        )
     else:
         path = (context.session.buffers.root / cursor.file).absolute()
         try:

@@ -9,6 +9,7 @@ from workbench.grammar.problem import InputError
 from workbench.grammar.wording import counted, listed
 from workbench.team.history import History, Version
 from workbench.team.restoring import restoration
+from workbench.tui.commands import key
 from workbench.tui.screens.history import HistoryView
 from workbench.tui.screens.proposal import ProposalView
 from workbench.tui.tools.context import Context
@@ -65,6 +66,6 @@ async def history(context: Context) -> None:
     report = [summary if changes else "That is what you have now, so there is nothing to restore."]
     await context.ask(ProposalView(f"Restore {title}", report, diff_texts(team.texts, changes)))
     buffers.shelve("unsaved, before restoring")
-    context.edit(team, changes)
+    context.replace_texts(team, changes)
     await save_changes(context, f"restored {title}")
-    context.tell(f"Restored {title}. Ctrl+Z takes that back.", "good")
+    context.tell(f"Restored {title}. {key('undo')} takes that back.", "good")

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Sentence, Words, tokenize_typed, too_long
-from workbench.grammar.wording import counted, spaced
+from workbench.grammar.wording import counted, listed, spaced
+from workbench.tui.commands import key, save_or_undo
 from workbench.tui.screens.dialogs import Picker, Prompt
 from workbench.tui.state.session import Subject
 from workbench.tui.tools.context import Abandoned, Context
@@ -44,6 +45,15 @@ async def correct(context: Context) -> None:
     words = read(await context.ask(Prompt("Correct the sentence", "", text, check, selected=False)))
     if session.judgments.mark(text, False) and session.judgments.mark(" ".join(words), True):
         session.select(replace(subject, correction=words, span=None))
+
+
+async def take_advice(context: Context) -> None:
+    advice = context.screen.advice
+    if advice and advice.trial.before.team is context.team:
+        await context.apply(advice.trial.edit)
+        needs_more = advice.kind in ("hint", "guess") and not advice.completes
+        then = "The sentence needs more: here is the next hint." if needs_more else save_or_undo()
+        context.tell(f"Changed {listed(advice.changes)}. {then}", "good")
 
 
 async def reject_example(context: Context) -> None:
@@ -94,4 +104,7 @@ async def identify_parse(context: Context) -> None:
             left = {rank: claims for rank, claims in left.items() if (claim in claims) != answer}
     if left:
         context.session.select(replace(subject, rank=min(left), sampled=None))
-        context.tell(f"Parse {min(left)} fits your answers. p pins it as the right one.", "good")
+        context.tell(
+            f"Parse {min(left)} fits your answers. {key('tree-pin')} pins it as the right one.",
+            "good",
+        )

@@ -15,6 +15,7 @@ from workbench.learn.treebank import propose_induction, read_treebank
 from workbench.learn.tune import propose_tuning
 from workbench.team.files import create_folder, read_sentence_file
 from workbench.team.folder import Team
+from workbench.tui.commands import key
 from workbench.tui.screens.dialogs import Prompt
 from workbench.tui.screens.proposal import ProposalView
 from workbench.tui.tools.context import Context
@@ -94,6 +95,7 @@ async def offer(
 
     proposal, diff = await context.work("Learning", work)
     await context.ask(ProposalView(proposal.title, proposal.report(), diff, goes_on=goes_on))
-    context.edit(team, proposal.changes)
+    if proposal.edit:
+        await context.apply(proposal.edit)
     await save_changes(context, proposal.title)
-    context.tell("Saved. Ctrl+Z takes it back.", "good")
+    context.tell(f"Saved. {key('undo')} takes it back.", "good")

@@ -7,12 +7,14 @@ from workbench.coach.fixes.by_hand import HandAgreement
 from workbench.coach.fixes.carrying import Feature
 from workbench.coach.fixes.shapes import Shape, Shapes
 from workbench.coach.fixes.splitting import Split, choices_at, name_for
+from workbench.edit.safety import Edit
 from workbench.grammar.differences import diff_texts
 from workbench.grammar.lines import fields
 from workbench.grammar.names import is_valid_symbol
 from workbench.grammar.problem import InputError
 from workbench.learn.repair import repair_changes
 from workbench.team.folder import Team
+from workbench.tui.commands import key, save_or_undo
 from workbench.tui.screens.dialogs import Prompt
 from workbench.tui.screens.proposal import ProposalView
 from workbench.tui.screens.sorter import Entry, Sorter
@@ -24,7 +26,6 @@ _FEATURES = {
     "Case": ("?c", ("subj", "obj")),
     "Verb form": ("?v", ("base", "finite", "ing", "en")),
 }
-_MOST_LOST_SHOWN = 5
 
 
 async def _rule_at(context: Context, cursor: Cursor, team: Team) -> tuple[Shapes, list[Shape]]:
@@ -89,7 +90,9 @@ async def make_agree(context: Context) -> None:
     plan = HandAgreement(shapes, rule, positions)
     words = sorted(plan.words(), key=lambda shape: shape.lhs)
     if not words:
-        raise InputError(f"No word is a {names} yet. First give some words those tags (F7).")
+        raise InputError(
+            f"No word is a {names} yet. First give some words those tags ({key('words')})."
+        )
     sorter = Sorter(f"The {name.lower()} of each word.", ("any", *values), _entries(words))
     chosen = zip(words, await context.ask(sorter), strict=True)
     classes = {word: frozenset([values[number - 1]]) for word, number in chosen if number}
@@ -102,22 +105,16 @@ async def _offer(
 ) -> None:
     situation = Situation(team, context.session.judgments.marks.value)
 
-    def work() -> tuple[Mapping[str, str], list[str]]:
+    def work() -> tuple[Edit, list[str]]:
         trial = Trial(situation, write())
         trial.team.require_readable()
-        if trial.opens_a_gap:
+        if trial.edit.unparsed_words:
             trial = Trial(situation, {**trial.changes, **repair_changes(trial.team)})
-        lost = [f"  {' '.join(words)}" for words in trial.lost(situation.to_keep)]
-        report = ["S1 keeps every dev and thumbs-up sentence."]
-        if lost:
-            report = [
-                f"S1 would LOSE {len(lost)} of your good sentences:",
-                *lost[:_MOST_LOST_SHOWN],
-            ]
+        report = trial.edit.harm or "S1 keeps every dev and thumbs-up sentence."
         rows = trial.forecast.rows(situation.forecast) if trial.forecast else []
-        return trial.changes, [*report, *(f"Forecast: {row.brief}{row.change}" for row in rows)]
+        return trial.edit, [report, *(f"Forecast: {row.brief}{row.change}" for row in rows)]
 
-    changes, report = await context.work("Trying it", work)
-    await context.ask(ProposalView(title, report, diff_texts(team.texts, changes)))
-    context.edit(team, changes)
-    context.tell("Done. Ctrl+S saves; Ctrl+Z undoes it.", "good")
+    edit, report = await context.work("Trying it", work)
+    await context.ask(ProposalView(title, report, diff_texts(team.texts, edit.changes)))
+    await context.apply(edit)
+    context.tell(f"Done. {save_or_undo()}", "good")

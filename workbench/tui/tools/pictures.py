@@ -8,6 +8,7 @@ from workbench.grammar.latex import latex
 from workbench.grammar.problem import InputError
 from workbench.grammar.svg import svg
 from workbench.team.files import create_folder
+from workbench.tui.commands import key
 from workbench.tui.screens.dialogs import Picker, Prompt
 from workbench.tui.tools.context import Context
 from workbench.tui.tools.paths import typed_path
@@ -16,7 +17,11 @@ from workbench.tui.widgets.listing import Item
 
 async def save_tree(context: Context) -> None:
     if not (tree := context.screen.drawn_tree):
-        context.tell("First select a sentence that has a tree (F3 or F4).", "warn")
+        context.tell(
+            f"First select a sentence that has a tree ({key('pane-samples')} or "
+            f"{key('pane-dev')}).",
+            "warn",
+        )
         return
     heads, root = context.team.head_rules.heads(tree), context.team.layout.root
     formats = [

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from workbench.grammar.problem import InputError
 from workbench.grammar.wording import listed
 from workbench.team.merging import Clash, Side
+from workbench.tui.commands import key
 from workbench.tui.state.signals import Signal
 from workbench.tui.tools.context import Abandoned, Context
 
@@ -36,7 +37,7 @@ async def settle_clashes(context: Context) -> None:
             session.resolve(await _which_side(context, session.clashes))
         except Abandoned:
             context.tell(
-                "The clash is still there, so nothing is saved. Ctrl+S asks again.", "warn"
+                f"The clash is still there, so nothing is saved. {key('save')} asks again.", "warn"
             )
             raise
         session.reload()
@@ -74,5 +75,7 @@ async def recover_drafts(context: Context) -> None:
                 clashes = buffers.recovered(drafts, "both")[1]
                 side = await _which_side(context, Signal(clashes)) if clashes else "both"
                 context.session.edit(buffers.recovered(drafts, side)[0])
-                context.tell("It is back, along with anything saved since. Ctrl+S saves.", "good")
+                context.tell(
+                    f"It is back, along with anything saved since. {key('save')} saves.", "good"
+                )
         buffers.retire_draft(path, drafts)

@@ -4,6 +4,7 @@ from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Sentence, tokenize_typed, too_long
 from workbench.grammar.wording import spaced
 from workbench.grammar.writing import append_lines
+from workbench.tui.commands import key
 from workbench.tui.screens.dialogs import Prompt
 from workbench.tui.state.session import Subject
 from workbench.tui.tools.context import Context
@@ -26,7 +27,7 @@ async def try_sentence(context: Context) -> None:
             raise InputError(problem.message)
         strangers = [word for word in words if word not in vocabulary]
         warning = (
-            f"\nNot in the vocabulary: {spaced(strangers)}. F7 lists the words."
+            f"\nNot in the vocabulary: {spaced(strangers)}. {key('words')} lists the words."
             if strangers
             else ""
         )
@@ -36,7 +37,10 @@ async def try_sentence(context: Context) -> None:
     subject = read(await context.ask(Prompt("Try a sentence", hint, check=reading)))
     if not subject.symbol:
         session.try_sentence(subject.words)
-        context.tell("Enter opens it, a adds it to the dev file, and x removes it.")
+        context.tell(
+            f"{key('dev-choose')} opens it, {key('dev-add')} adds it to the dev file, and "
+            f"{key('dev-remove')} removes it."
+        )
     context.screen.action_pane("tree" if subject.symbol else "dev")
     session.select(subject)
 
@@ -45,17 +49,18 @@ async def add_to_dev(context: Context) -> None:
     """The selected sentence."""
     session, subject = context.session, context.session.subject.value
     if not subject or not subject.words or subject.symbol:
-        context.tell("First try a sentence (Ctrl+T).", "warn")
+        context.tell(f"First try a sentence ({key('try-sentence')}).", "warn")
         return
     if subject.is_bad:
         context.tell("That sentence is not English, so it does not belong in the dev file.", "warn")
         return
     name = session.buffers.sentence_file
     if name not in session.buffers.files:
-        raise InputError(f"{name} cannot be read. Problems (F6) says why.")
+        raise InputError(f"{name} cannot be read. Problems ({key('pane-problems')}) says why.")
     text = session.buffers.files[name].current
     if list(subject.words) not in map(str.split, text.split("\n")):
-        session.edit({name: append_lines(text, [" ".join(subject.words)])}, reveal=False)
+        changes = {name: append_lines(text, [" ".join(subject.words)])}
+        await context.apply(context.plan(context.team, changes), reveal=False)
     await save_changes(context, only=[name])
     session.try_sentence(None)
     context.tell(f"It is in {name} now.", "good")

@@ -3,6 +3,7 @@
 from workbench.analysis.cky import CkyTable, cky_table
 from workbench.grammar.problem import InputError
 from workbench.grammar.tables import table_lines
+from workbench.tui.commands import key
 from workbench.tui.screens.chart import ChartView
 from workbench.tui.screens.dialogs import View
 from workbench.tui.screens.help import HelpView
@@ -84,7 +85,9 @@ async def advice_diff(context: Context) -> None:
 async def chart(context: Context) -> None:
     team, subject = context.team, context.session.subject.value
     if not (subject and subject.words):
-        context.tell("First select a sentence (F3 or F4).", "warn")
+        context.tell(
+            f"First select a sentence ({key('pane-samples')} or {key('pane-dev')}).", "warn"
+        )
         return
 
     def work() -> CkyTable:

@@ -4,9 +4,9 @@ from functools import partial
 
 from workbench.analysis.edits import with_rules
 from workbench.analysis.vocabulary import Vocabulary
-from workbench.grammar.model import Rule
 from workbench.grammar.wording import counted
 from workbench.team.folder import Team
+from workbench.tui.commands import key
 from workbench.tui.screens.words import WordsPlace, WordsView
 from workbench.tui.tools.context import Context
 
@@ -18,13 +18,6 @@ def _survey(team: Team) -> Vocabulary:
     return vocabulary
 
 
-def _tagged(team: Team, rules: list[Rule]) -> dict[str, str]:
-    from workbench.learn.repair import repair_changes
-
-    changes = with_rules(team, rules)
-    return changes | repair_changes(team.edited(changes))
-
-
 async def words(context: Context) -> None:
     """Until Esc."""
     place = WordsPlace()
@@ -32,6 +25,7 @@ async def words(context: Context) -> None:
         team = context.team
         vocabulary = await context.work("Reading the vocabulary", partial(_survey, team))
         if rules := await context.ask(WordsView(vocabulary, place)):
-            context.edit(team, await context.work("Tagging", partial(_tagged, team, rules)))
+            changes = await context.work("Tagging", partial(with_rules, team, rules))
+            await context.apply(context.plan(team, changes))
             place.news = f"Gave {counted(len(rules), 'word')} the tag {rules[0].lhs}."
-            context.tell(f"{place.news} Use it in a rule of S1.gr, then Ctrl+S.", "good")
+            context.tell(f"{place.news} Use it in a rule of S1.gr, then {key('save')}.", "good")

@@ -1,0 +1,321 @@
+"""No tool harms a grammar. What counts as harm is worked out here without the tools' own check."""
+
+import json
+import random
+import shutil
+from collections import Counter
+from contextlib import suppress
+
+import pytest
+
+from tests.driving import opened
+from tests.support import DIALECTS, add_rules, said, team_of
+from workbench import load
+from workbench.analysis.edits import renamed, with_rules
+from workbench.analysis.problems.check import find_problems
+from workbench.analysis.vocabulary import Vocabulary
+from workbench.coach.advice import Situation
+from workbench.coach.fixes.fixes import Fixer
+from workbench.edit.mends import mending
+from workbench.edit.safety import Edit
+from workbench.grammar.problem import InputError
+from workbench.learn.backoff import propose_backoff
+from workbench.learn.finishing import propose_finish
+from workbench.learn.mix import propose_mix
+from workbench.learn.perceptron import propose_pinned
+from workbench.learn.repair import propose_repair
+from workbench.learn.sample_weights import propose_sample_weights
+from workbench.learn.tune import propose_tuning
+from workbench.team.folder import load_team, open_team
+from workbench.team.marks import read_marks, store_mark
+
+NBAR = ("20  Nbar  Noun", "1   Nbar  Nbar PP")
+LONG = "the the king" + " and the horse" * 20 + " rides ."
+
+
+def replace_in(path, old, new):
+    text = path.read_text("utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), "utf-8")
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+
+
+def written(folder, **texts):
+    for name, text in texts.items():
+        (folder / name.replace("_", ".")).write_text(text.replace("; ", "\n") + "\n")
+    return folder
+
+
+def damage(folder, dice):
+    """Slips that teams make, three at a time."""
+    team = open_team(folder)
+    names = list(team.layout.grammar_files)
+    lines = {name: list(team.lines[name]) for name in names}
+    for _ in range(3):
+        rule = dice.choice(team.s1.rules)
+        own, at = lines[rule.file], rule.line - 1
+        kind = dice.choice(["delete", "double", "move", "capitals", "swap", "leak"])
+        symbol = dice.choice(own[at].partition("#")[0].split()[1:] or ["Nothing"])
+        if kind in ("double", "move"):
+            lines["S2.gr" if kind == "move" and "S2.gr" in lines else rule.file].append(own[at])
+        if kind in ("delete", "move"):
+            own[at] = ""
+        if kind == "capitals":
+            own[at] = own[at].replace(symbol, symbol.swapcase(), 1)
+        if kind == "swap":
+            own[at] = own[at].replace(symbol, symbol[0] + symbol[2:0:-1] + symbol[3:], 1)
+        if kind == "leak":
+            own.append(f"0.001 {rule.lhs} S2")
+    for name, own in lines.items():
+        (folder / name).write_text("\n".join(own), "utf-8")
+
+
+def every_tool(folder, dice):
+    """Each tool's name, what it says it may change of S1, and a function that gives its edit."""
+    team, marks = open_team(folder), read_marks(folder)
+    for problem in find_problems(team):
+        if problem.mend and (problem.mend.lines or problem.mend.tag):
+            scope = "nothing" if problem.code in ("duplicate", "no-final-newline") else "rules"
+            yield "m", scope, lambda problem=problem: mending(team, problem, marks)
+    yield "repair", "nothing", lambda: propose_repair(team).edit
+    yield "backoff", "nothing", lambda: propose_backoff(team).edit
+    yield "mix", "nothing", lambda: propose_mix(team).edit
+    yield "tune", "weights", lambda: propose_tuning(team).edit
+    yield "samples", "weights", lambda: propose_sample_weights(team, marks).edit
+    yield "finish", "weights", lambda: propose_finish(team, marks).edit
+    grammar, symbol = load(folder), dice.choice(list(team.s1.by_lhs))
+    yield "rename", "rules", lambda: Edit(team, renamed(team, symbol, "Fresh"), marks)
+    tagging = {symbol: [(dice.choice(sorted(team.vocabulary)),)]}
+    yield (
+        "tag",
+        "rules",
+        lambda: Edit(team, with_rules(team, Vocabulary(team).tag_rules(tagging)), marks),
+    )
+
+    def pins():
+        parses = (grammar.parse(each.words, 2, team.s1.start) for each in team.sentences)
+        return propose_pinned(team, {" ".join(p.words): p[1].tree for p in parses if p[1:]}).edit
+
+    def hint():
+        missed = [each.sentence.words for each in grammar.score().sentences if not each.s1]
+        hints = grammar.explain(dice.choice(missed), 1).hints if missed else []
+        return hints[0].trial.edit if hints else None
+
+    def fix():
+        samples = [s.text for s in grammar.sample(30, 1) if 0 < len(s.text) < 50]
+        unmarked = [text for text in samples if text not in marks]
+        fixes = Fixer(Situation(team, marks), said(unmarked[0])).fixes() if unmarked else []
+        return fixes[0].trial.edit if fixes else None
+
+    yield from (("pins", "weights", pins), ("hint", "rules", hint), ("fix", "rules", fix))
+
+
+def state(folder, good):
+    grammar = load(folder)
+    errors = Counter(each.code for each in grammar.check() if each.severity == "error")
+    scores = grammar.score(good).sentences
+    live = grammar.team.s1.reachable() - {"START"}
+    weights = Counter()
+    for rule in grammar.team.s1.rules:
+        if rule.lhs in live and rule.weight:
+            weights[rule.production] += rule.weight / sum(
+                r.weight for r in grammar.team.s1.by_lhs[rule.lhs]
+            )
+    return (
+        errors,
+        {s.sentence for s in scores if s.s1},
+        {s.sentence for s in scores if s.parses},
+        weights,
+    )
+
+
+@pytest.mark.parametrize("seed", [None, 1, 2], ids=["whole", "damaged", "damaged again"])
+@pytest.mark.parametrize("name", DIALECTS)
+def test_no_tool_does_harm(name, seed, copy_of, tmp_path):
+    folder, dice = copy_of(name), random.Random(f"{name}{seed}")
+    for sample in load(folder).sample(8):
+        if 0 < len(sample.text) < 80:
+            store_mark(folder, sample.text, True)
+    if seed:
+        damage(folder, dice)
+    good = [*(each.words for each in open_team(folder).sentences), *map(said, read_marks(folder))]
+    before, used = state(folder, good), []
+    for number, (tool, scope, plan) in enumerate(list(every_tool(folder, dice))):
+        edit = None
+        with suppress(InputError):  # Refusing is no harm.
+            edit = plan()
+        if not edit:
+            continue
+        original, history = contents(folder), tmp_path / f"copy{number}"
+        shutil.copytree(folder, history)
+        try:
+            edit.write(tool)
+        except InputError:
+            assert contents(folder) == original
+            assert tool not in ("hint", "fix"), f"An offer was refused: {edit.harm}"
+            continue
+        used.append(tool)
+        errors, in_s1, parsed, weights = state(folder, good)
+        assert not errors - before[0], tool
+        assert in_s1 >= before[1], tool
+        assert parsed >= before[2], tool
+        if scope != "rules":
+            assert weights.keys() == before[3].keys(), tool
+        if scope == "nothing":
+            assert weights == pytest.approx(before[3]), tool
+        touched = {file for file, data in contents(folder).items() if data != original.get(file)}
+        assert touched <= set(edit.changes), tool
+        shutil.rmtree(folder)
+        history.rename(folder)
+    assert used
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "scope", "harm"),
+    [
+        ("1   NP    Proper", "", "rules", "S1 would lose 2"),
+        ("1   NP    Proper", "1 NP Proper\n1 NP Adjs Nbar", "rules", "Adjs has no rules"),
+        ("1   NP    Proper", "1 NP Proper\n90 NP NP NP", "rules", "never end"),
+        ("1   NP    Proper", "NP Proper", "rules", "weight is missing"),
+        ("1   NP    Proper", "2 NP Proper", "nothing", "change the weight of NP"),
+        ("1   NP    Proper", "1 NP Proper\n1 NP Noun", "weights", "add NP → Noun"),
+        ("1   START S2", "", "nothing", "Not even S2"),
+    ],
+)
+def test_each_kind_of_harm_is_refused(starter, old, new, scope, harm):
+    team, before = load_team(starter), contents(starter)
+    edit = Edit(team, {"S1.gr": team.texts["S1.gr"].replace(old, new)}, {}, scope)
+    with pytest.raises(InputError, match=harm):
+        edit.write("a tool")
+    assert contents(starter) == before
+
+
+def test_phrase_rules_in_s2s_file_stay_s1s(starter, cgw):
+    samples = cgw("sample", starter)[1]
+    for line in NBAR:
+        replace_in(starter / "S1.gr", line + "\n", "")
+    add_rules(starter, *NBAR, file="S2.gr")
+    assert load(starter).score().s1_covered == 2
+    assert load(starter).check() == []
+    assert "Wrote" in cgw("backoff", starter, "--write")[1]
+    assert cgw("sample", starter)[1] == samples
+    assert cgw("export", starter, starter.with_name("out"), "--for", "sfu")[0] == 0
+
+
+def test_a_start_rule_in_s2s_file_is_s1s_if_it_is_grammar(starter):
+    add_rules(starter, "1 START Question", "1 Question do coconuts speak ?", file="S2.gr")
+    assert load(starter).score().s1_covered == 3
+
+
+@pytest.mark.parametrize(
+    "backoff",
+    [
+        "1 START Any; 1 Any Any Any; 1 Any W",
+        "1 START Any; 1 Any W; 1 Any W Any; 1 Any W W W",
+        "1 START Any; 1 Any W Rest; 1 Rest; 1 Rest Any",
+        "1 START W START; 1 START W",
+        "1 START Any; 1 Any W; 1 Any W Loop; 1 Loop W; 1 Loop W Loop",
+        "1 START S2; 1 S2 Step; 1 Step W; 1 Step W S2",
+    ],
+)
+def test_a_backoff_of_any_form_is_known_by_what_it_generates(backoff):
+    words = "1 W owls; 1 W hunt; 1 W mice; 1 W sleep"
+    team = team_of(f"9 START S1; 1 S1 owls hunt; {backoff}; {words}")
+    assert not team.backoff.leaks
+    assert Situation(team, {}).parsed([said("owls hunt"), said("hunt owls")]).tolist() == [
+        True,
+        False,
+    ]
+
+
+def test_phrases_that_s2_borrows_stay_s1s(starter):
+    add_rules(starter, "1 S2 NP", "1 S2 NP S2", file="S2.gr")
+    assert load(starter).score().s1_covered == 2
+
+
+@pytest.mark.parametrize("options", [[], ["--write"]])
+def test_a_good_sentence_gets_no_blame_and_no_mark(starter, cgw, options):
+    before = contents(starter)
+    code, out, _ = cgw("fix", starter, "the king rides the horse .", *options)
+    assert code == 0
+    assert "no objection" in out
+    assert "lets it in" not in out
+    assert contents(starter) == before
+
+
+def test_a_team_that_insists_is_told_of_every_mark(starter, cgw):
+    add_rules(starter, "1 S1 Zoot speaks !")
+    _, out, err = cgw("fix", starter, "Zoot speaks !", "--anyway", "--write")
+    assert "no objection" in out
+    assert 'a thumbs-down for "Zoot speaks !" into marks.jsonl' in err
+    assert read_marks(starter) == {"Zoot speaks !": False}
+    assert not load(starter).score(["Zoot speaks !"]).s1_covered
+
+
+def test_no_fix_means_no_mark(starter, cgw):
+    before = contents(starter)
+    _, out, err = cgw("fix", starter, "the king rides the horse .", "--anyway", "--write")
+    assert "No safe fix" in out
+    assert "Nothing was written" in err
+    assert contents(starter) == before
+
+
+async def test_the_app_blames_no_rule_until_the_team_insists(starter):
+    add_rules(starter, "900 S1 Zoot speaks !")
+    async with opened(starter) as app:
+        await app.press("f3", "n", "enter")
+        assert "no objection" in app.screen
+        assert "lets it in" not in app.screen
+        await app.press("enter")
+        assert "lets it in: S1 → Zoot speaks !" in app.screen
+
+
+def test_with_nothing_to_check_against_only_the_narrowest_fix_is_offered(tmp_path, cgw):
+    rules = "3 ROOT NP VP .; 1 ROOT Aux NP VP ?; 1 NP the N; 1 N cat; 1 N dog; 1 VP Past"
+    rules += "; 1 VP Base NP; 1 Past slept; 1 Past barked; 1 Base sleep; 1 Base chase; 1 Aux did"
+    command = (
+        "fix",
+        written(tmp_path, g_gr=rules),
+        "did the cat slept ?",
+        "--as",
+        "did the cat sleep ?",
+    )
+    found = json.loads(cgw(*command, "--json")[1])
+    assert [each["kind"] for each in found["fixes"]] == ["split"]
+    assert "unchecked" in cgw(*command, "--write")[1]
+    assert load(tmp_path).parse("the cat slept .")
+    assert load(tmp_path).parse("did the cat chase the dog ?")
+    assert not load(tmp_path).parse("did the cat slept ?")
+
+
+@pytest.mark.parametrize("kept_in", ["dev.sen", "marks"])
+def test_a_fix_keeps_a_sentence_of_any_length(tmp_path, cgw, kept_in):
+    rules = (
+        "1 S1 NP VP .; 9 NP the N; 1 NP NP and NP; 1 NP the the N; 1 VP rides; 1 N king; 1 N horse"
+    )
+    written(tmp_path, S1_gr=rules, dev_sen="the king rides .", cgw_toml='referee = "none"')
+    if kept_in == "marks":
+        store_mark(tmp_path, LONG, True)
+    else:
+        add_rules(tmp_path, LONG, file=kept_in)
+    _, out, _ = cgw(
+        "fix", tmp_path, "the the horse rides .", "--as", "the horse rides .", "--write"
+    )
+    assert "needs this rule" not in out
+    assert load(tmp_path).score([LONG, "the king rides ."]).s1_covered == 2
+
+
+async def test_undo_takes_back_all_of_a_step_or_none(starter):
+    async with opened(starter) as app:
+        team = app.buffers.team
+        app.session.edit(renamed(team, "VerbT", "Verb"))
+        await app.press("ctrl+s")
+        replace_in(starter / "S1.gr", "1   VP ", "5   VP ")
+        app.session.reload()
+        await app.press("ctrl+z")
+        assert "cannot undo" in app.screen
+        assert not app.buffers.unsaved
+        assert "S1 2/27" in app.figures
