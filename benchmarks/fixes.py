@@ -20,7 +20,7 @@ from workbench.team.files import create_folder
 from workbench.team.folder import Team, load_team
 
 
-def following_fixes(team: Team, seconds: list[float], kinds: Counter[str]) -> Team:
+def following_fixes(team: Team, seconds: list[float], kinds: Counter[str], *, hiding: bool) -> Team:
     tried = set()
     for _ in range(20):
         samples = Situation(team, {}).forecast.samples
@@ -34,6 +34,7 @@ def following_fixes(team: Team, seconds: list[float], kinds: Counter[str]) -> Te
         tried.add(words)
         began = time.perf_counter()
         fixes = Fixer(Situation(team, {}), words).fixes()
+        fixes = [each for each in fixes if hiding or each.kind != "rare"]
         seconds.append(time.perf_counter() - began)
         kinds[fixes[0].kind if fixes else "none"] += 1
         team = team.edited(fixes[0].changes) if fixes else team
@@ -50,7 +51,8 @@ def main(half: slice = slice(1, None, 2)) -> None:
     for folder in map(Path, sys.argv[3:]):
         team, seconds, kinds = load_team(folder), [], Counter()
         scorer.row(folder.name, team)
-        fixed = following_fixes(team, seconds, kinds)
+        scorer.row("never Make rare", following_fixes(team, [], Counter(), hiding=False))
+        fixed = following_fixes(team, seconds, kinds, hiding=True)
         scorer.row(", ".join(f"{n} {kind}" for kind, n in kinds.most_common()), fixed, seconds)
         tuned = fixed.edited(propose_sample_weights(fixed, {}).changes)
         entropies = []

@@ -25,8 +25,9 @@ from workbench.team.folder import Team, load_team
 from workbench.team.shipped import new_folder
 
 HEADINGS = (
-    "| Grammar | Dev | Grammatical | Tokens | Recall | Bad accepted | Rule lines | Seconds |\n"
-    "|---|--:|--:|--:|--:|--:|--:|--:|"
+    "| Grammar | Dev | Grammatical | Tokens | Recall | Unseen | Bad accepted "
+    "| Rule lines | Seconds |\n"
+    "|---|--:|--:|--:|--:|--:|--:|--:|--:|"
 )
 
 
@@ -36,6 +37,9 @@ class Scorer:
             [each.words for each in read_sentence_file(judged / name)][half]
             for name in ("grammatical.sen", "ungrammatical.sen")
         )
+        held_out = {each.words for each in read_sentence_file(judged / "grammatical.sen")[2::3]}
+        self.unseen = [words for words in self.good if words in held_out]
+        """Those that the referee was not developed on."""
 
     def row(self, name: str, team: Team, seconds: Sequence[float] = ()) -> None:
         trees = sampler_of(team.s1).draw(range(2000), seed=7, most_words=60)
@@ -45,7 +49,8 @@ class Scorer:
             f"| {name} | {parsed([each.words for each in team.sentences]).sum()} "
             f"| {judge_trees(team, referee_of(team), {}, trees).share:.0%} "
             f"| {statistics.mean(len(words) for words in trees.sentences if words):.1f} "
-            f"| {parsed(self.good).mean():.0%} | {parsed(self.bad).mean():.1%} "
+            f"| {parsed(self.good).mean():.0%} "
+            f"| {parsed(self.unseen).sum()} of {len(self.unseen)} | {parsed(self.bad).mean():.1%} "
             f"| {lines} | {statistics.median(seconds or [0]):.2f} |",
             flush=True,
         )

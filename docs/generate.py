@@ -22,7 +22,7 @@ the arrows move between nodes and Shift+arrows scroll. Esc closes any dialog, an
 work. If your terminal takes F1, Ctrl+P or Ctrl+Q for itself, use Ctrl+O, which reaches everything.
 
 To give a command other keys, put its name in your `preferences.toml`, which also remembers the
-theme. That file is in `~/.config/cgw` on Linux, `~/Library/Application Support/cgw` on macOS and
+theme. Messages then name your keys. That file is in `~/.config/cgw` on Linux, `~/Library/Application Support/cgw` on macOS and
 `%LOCALAPPDATA%\\cgw` on Windows.
 
 ```toml

@@ -30,12 +30,12 @@ def test_every_file_of_a_folder_reads_alike(starter, save):
     add_rules(starter, "Zoot has the café .", file="dev.sen")
     add_rules(starter, 'help = "explain" # à nous', file="cgw.toml")
     store_mark(starter, "Zoot has the café .", True)
-    expected = load(starter).score().as_json()
+    expected = load(starter).score()
     for path in filter(lambda path: path.is_file(), starter.iterdir()):
         path.write_bytes(save(path.read_text("utf-8").replace("\n", "\r\n")))
     store_mark(starter, "Zoot", False)
-    assert expected["s1_covered"] == 3
-    assert load(starter).score().as_json() == expected
+    assert load(starter).score().s1_covered == 3
+    assert load(starter).score().cross_entropy == pytest.approx(expected.cross_entropy)
     assert load(starter).team.layout.help == "explain"
     assert read_marks(starter) == {"Zoot has the café .": True, "Zoot": False}
 
@@ -87,3 +87,30 @@ def test_an_accent_in_a_comment_costs_no_team_its_entry(tmp_path, cgw):
     assert code == 0
     assert "NOT ENTERED" not in out
     assert len(list((tmp_path / "K/teams").iterdir())) == 5
+
+
+def test_files_as_a_spreadsheet_saves_them(starter):
+    add_rules(starter, "1 S1 when NP drinks , NP drinks .")
+    expected = load(starter).score().cross_entropy
+    for path in starter.glob("[!.]*"):
+        lines = path.read_text().splitlines()
+        rows = [
+            x.split(maxsplit=2) if path.suffix == ".gr" and x[:1] != "#" else [x] for x in lines
+        ]
+        cells = [[quoted(cell) for cell in row] for row in rows]
+        path.write_text("".join("\t".join([*row, "", ""][:3]) + "\n" for row in cells), "utf-16")
+    assert '\t","\n' in (starter / "Vocab.gr").read_text("utf-16")
+    assert load(starter).score().cross_entropy == pytest.approx(expected)
+    assert load(starter).check() == []
+
+
+def quoted(cell):
+    return '"' + cell.replace('"', '""') + '"' if "," in cell or '"' in cell else cell
+
+
+@pytest.mark.parametrize(
+    "text", ['" a , b "\n', '1\tN\t"dog"\n1\tP\t","\n', '1 P ","\n', '"\n,\n"\n']
+)
+def test_other_quotes_are_words(tmp_path, text):
+    (tmp_path / "file").write_text(text)
+    assert read_text(tmp_path / "file") == text

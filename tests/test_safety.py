@@ -1,6 +1,7 @@
 """No tool harms a grammar. What counts as harm is worked out here without the tools' own check."""
 
 import json
+import math
 import random
 import shutil
 from collections import Counter
@@ -97,6 +98,7 @@ def every_tool(folder, dice):
 
     def pins():
         parses = (grammar.parse(each.words, 2, team.s1.start) for each in team.sentences)
+        parses = (p for p in parses if p.total != math.inf)  # Weights on a cycle are slow to learn.
         return propose_pinned(team, {" ".join(p.words): p[1].tree for p in parses if p[1:]}).edit
 
     def hint():
@@ -319,3 +321,9 @@ async def test_undo_takes_back_all_of_a_step_or_none(starter):
         assert "cannot undo" in app.screen
         assert not app.buffers.unsaved
         assert "S1 2/27" in app.figures
+
+
+def test_tuning_gives_no_rule_the_weight_0(starter, cgw):
+    add_rules(starter, "1 NP Det Endless", "1 Endless Endless Noun", "9 S1 VP VP .")
+    assert "Wrote" in cgw("tune", starter, "--only", "samples", "--write")[1]
+    assert all(rule.weight for rule in load_team(starter).s1.rules)

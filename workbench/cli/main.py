@@ -66,6 +66,10 @@ def main(arguments: list[str] | None = None) -> None:
             file=sys.stderr,
         )
         sys.exit(2)
+    except UnicodeEncodeError as error:
+        advice = "Set PYTHONUTF8=1 in the environment, and run this again."
+        print(f"This system cannot name a file {error.object}. {advice}", file=sys.stderr)
+        sys.exit(2)
     except MemoryError:
         print("Out of memory. Use a smaller grammar or shorter sentences.", file=sys.stderr)
         sys.exit(2)

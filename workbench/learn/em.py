@@ -10,6 +10,8 @@ from workbench.grammar.model import Grammar
 
 _TIED_STEPS = 10
 _TAMING_STEPS = 200
+_LEAST_FACTOR = 1e-12
+"""A rule that cannot finish yet keeps this much, so that it parses once the team mends that."""
 
 
 class TiedWeights:
@@ -84,4 +86,5 @@ class TiedWeights:
             factors = factors * np.where(
                 uses, np.bincount(lines, kept, size) / np.maximum(uses, 1), 1
             )
+            factors = np.maximum(factors, _LEAST_FACTOR)
         return factors

@@ -57,6 +57,8 @@ def _odd_line(data: bytes, mark: bytes, encoding: str) -> tuple[int, str] | None
         return None
     if (nul := data.find(b"\0")) >= 0:
         line = len(data[: nul + 1].splitlines())
+        if data.count(b"\0", nul, nul + 4) == 1:
+            return line, "This line holds the invisible character U+0000, or the file is no text."
         if line > 1:
             return line, "This line is UTF-16, as PowerShell's >> writes, and those above are not."
         return line, "This is no text, or it is UTF-16 without the usual byte-order mark."

@@ -21,6 +21,9 @@ _BOM = "\ufeff"
 _DOS_END = "\x1a"
 """Windows adds it when files are joined with `copy`."""
 _LINE_ENDING = re.compile(r"(\r\n|\r|\n)")
+_QUOTED_CELL = re.compile(
+    r"""(?<![^\t\n])"(?=\S)(?=[^"\t\n]*(?:[,;]|""))((?:[^"\t\n]|"")*)"(?![^\t\n])"""
+)
 _RETRY_SECONDS = (0.02, 0.05, 0.1, 0.2, 0.4)
 
 Result = TypeVar("Result")
@@ -53,7 +56,14 @@ def normalised(exact: str) -> str:
 
 
 def read_text(path: Path, name: str = "") -> str:
-    return normalised(read_exact(path, name).text)
+    return _unquoted(normalised(read_exact(path, name).text))
+
+
+def _unquoted(text: str) -> str:
+    """A spreadsheet quotes each cell that has a comma. Where that explains every quote, they go."""
+    if '"' not in text or '"' in _QUOTED_CELL.sub("", text):
+        return text
+    return _QUOTED_CELL.sub(lambda cell: cell[1].replace('""', '"'), text)
 
 
 def read_sentence_file(path: Path) -> tuple[Sentence, ...]:
