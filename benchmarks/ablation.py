@@ -14,14 +14,13 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.coach.advice import Situation
-from workbench.coach.hints.hints import Hinter
+from workbench.coach.hints.hinter import Hinter
+from workbench.coach.trial import Situation
 from workbench.engine.parser import Parser, parser_of
 from workbench.engine.pcfg import Flags
 from workbench.grammar.model import Grammar
-from workbench.grammar.sentences import Words
+from workbench.grammar.sentences import Words, read_sentence_file
 from workbench.grammar.writing import replace_lines
-from workbench.team.files import read_sentence_file
 from workbench.team.folder import Team, load_team
 
 

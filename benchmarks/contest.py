@@ -14,7 +14,7 @@ from pathlib import Path
 
 from workbench.analysis.samples import samples
 from workbench.cli.common import working
-from workbench.contest.ballots import COLUMNS
+from workbench.contest.judge.ballots import COLUMNS
 from workbench.contest.record import (
     BALLOTS_FOLDER,
     RECORD_FILE,
@@ -23,11 +23,11 @@ from workbench.contest.record import (
     Contest,
     Entry,
 )
-from workbench.contest.reports import write_reports
-from workbench.contest.scoring import Scoring
+from workbench.contest.score.options import ScoringOptions
+from workbench.contest.score.reports import write_reports
+from workbench.contest.score.standings import score_contest
 from workbench.contest.sheets import csv_text
-from workbench.contest.standings import score_contest
-from workbench.team.files import create_folder
+from workbench.support.files import create_folder
 from workbench.team.folder import Team, load_team
 
 
@@ -56,7 +56,7 @@ def main() -> None:
             root = Path(scratch)
             judged_contest(root, model, teams, pool[:size])
             began, used = time.perf_counter(), sum(os.times()[:4])
-            write_reports(root, score_contest(root, Scoring()))
+            write_reports(root, score_contest(root, ScoringOptions()))
             taken, used = time.perf_counter() - began, sum(os.times()[:4]) - used
         per_pair = 1e6 * taken / teams / size
         print(f"| {teams} | {size:,} | {taken:.1f} | {per_pair:.0f} | {used / taken:.1f} |")

@@ -15,8 +15,8 @@ from workbench.coach.referee import USAGE_FILE, english_referee
 from workbench.engine.counts import Corpus, Expectation
 from workbench.engine.parser import Parser
 from workbench.grammar.model import Rule
+from workbench.grammar.sentences import read_sentence_file
 from workbench.grammar.writing import append_lines, format_rule
-from workbench.team.files import read_sentence_file
 from workbench.team.shipped import DATA
 
 HEADING = """\

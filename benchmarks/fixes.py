@@ -12,11 +12,11 @@ from pathlib import Path
 
 from benchmarks.hints import HEADINGS, Scorer
 from workbench.analysis.scores import score_team
-from workbench.cli.main import set_up_process
-from workbench.coach.advice import Situation
-from workbench.coach.fixes.fixes import Fixer
+from workbench.coach.fixes.fixer import Fixer
+from workbench.coach.trial import Situation
 from workbench.grammar.sentences import Sentence
-from workbench.team.files import create_folder
+from workbench.support.files import create_folder
+from workbench.support.process import set_up_process
 from workbench.team.folder import Team, load_team
 
 

@@ -10,7 +10,7 @@ from statistics import mean
 
 from workbench.analysis.scores import score_team
 from workbench.coach.forecast import forecast
-from workbench.team.files import read_sentence_file
+from workbench.grammar.sentences import read_sentence_file
 from workbench.team.folder import load_team
 
 

@@ -12,17 +12,18 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from workbench.coach.advice import Situation
-from workbench.coach.forecast import judge_trees
-from workbench.coach.hints.hints import Hinter
+from workbench.coach.hints.hinter import Hinter
 from workbench.coach.practice import checklist
 from workbench.coach.referee import referee_of
+from workbench.coach.trial import Situation
+from workbench.coach.verdicts import judge_trees
 from workbench.engine.sampler import sampler_of
-from workbench.grammar.lines import RuleLine, parse_line
-from workbench.grammar.sentences import Words
-from workbench.team.files import create_folder, read_sentence_file
+from workbench.grammar.model import RuleLine
+from workbench.grammar.read.lines import parse_line
+from workbench.grammar.sentences import Words, read_sentence_file
+from workbench.support.files import create_folder
 from workbench.team.folder import Team, load_team
-from workbench.team.shipped import new_folder
+from workbench.team.new_folders import new_folder
 
 HEADINGS = (
     "| Grammar | Dev | Grammatical | Tokens | Recall | Unseen | Bad accepted "

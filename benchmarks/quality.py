@@ -12,7 +12,7 @@ from pathlib import Path
 from workbench.analysis.scores import score_team
 from workbench.engine.parser import parser_of
 from workbench.grammar.sentences import Sentence
-from workbench.team.files import read_text
+from workbench.support.files import read_text
 from workbench.team.folder import load_team
 
 

@@ -27,17 +27,17 @@ from benchmarks.measuring import CGW, HEADING, copied, row, run_cgw, seconds, si
 from benchmarks.terminal import BARE_APP, LOADS, running
 from workbench.analysis.samples import samples
 from workbench.analysis.scores import score_team
-from workbench.cli.main import set_up_process
-from workbench.coach.advice import Situation
 from workbench.coach.fixes.evidence import Evidence
 from workbench.coach.forecast import forecast
+from workbench.coach.trial import Situation
 from workbench.engine import jit
 from workbench.engine.parser import parser_of
 from workbench.engine.pcfg import pcfg_of
+from workbench.support.process import set_up_process
 from workbench.team.folder import Team, load_team
 from workbench.team.history import History
 from workbench.team.marks import read_marks, store_mark
-from workbench.team.shipped import new_folder
+from workbench.team.new_folders import new_folder
 from workbench.tui.app import WorkbenchApp
 
 _edits = count(1)

@@ -79,7 +79,7 @@ def running(*arguments: str, python: Path | str = sys.executable) -> Iterator[Te
 
 def _app_under_load(load: str, folder: Path) -> None:
     """The app, with one kind of work running without pause as one of its own jobs."""
-    from workbench.cli.main import set_up_process
+    from workbench.support.process import set_up_process
     from workbench.tui.app import WorkbenchApp
 
     set_up_process()
@@ -88,8 +88,8 @@ def _app_under_load(load: str, folder: Path) -> None:
 
     def work() -> None:
         from workbench.analysis.scores import score_team
-        from workbench.coach.advice import Situation
-        from workbench.coach.hints.hints import Hinter
+        from workbench.coach.hints.hinter import Hinter
+        from workbench.coach.trial import Situation
         from workbench.learn.tune import propose_tuning
 
         while True:

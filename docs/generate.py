@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from tests.driving import Driver, opened
-from workbench.team.shipped import new_folder
+from workbench.team.new_folders import new_folder
 from workbench.tui.workspace import Workspace
 
 DOCS = Path(__file__).parent
@@ -22,8 +22,8 @@ the arrows move between nodes and Shift+arrows scroll. Esc closes any dialog, an
 work. If your terminal takes F1, Ctrl+P or Ctrl+Q for itself, use Ctrl+O, which reaches everything.
 
 To give a command other keys, put its name in your `preferences.toml`, which also remembers the
-theme. Messages then name your keys. That file is in `~/.config/cgw` on Linux, `~/Library/Application Support/cgw` on macOS and
-`%LOCALAPPDATA%\\cgw` on Windows.
+theme. Messages then name your keys. That file is in `~/.config/cgw` on Linux,
+`~/Library/Application Support/cgw` on macOS and `%LOCALAPPDATA%\\cgw` on Windows.
 
 ```toml
 theme = "light"

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support import team_folder
-from workbench.cli.main import main, set_up_process
-from workbench.team.shipped import new_folder
+from workbench.cli.main import main
+from workbench.support.process import set_up_process
+from workbench.team.new_folders import new_folder
 from workbench.tui import preferences
 
 settings.register_profile(

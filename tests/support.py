@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pytest
 from hypothesis import strategies
 
-from workbench.coach.advice import Situation
+from workbench.coach.trial import Situation
 from workbench.grammar.model import Grammar, Rule
 from workbench.team.folder import Team
 from workbench.team.layout import Layout

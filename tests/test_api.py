@@ -10,7 +10,7 @@ import pytest
 
 import workbench
 from docs.generate import DOCS
-from workbench.team.shipped import new_folder
+from workbench.team.new_folders import new_folder
 
 PAGE = (DOCS / "python.md").read_text("utf-8")
 

@@ -14,7 +14,7 @@ from workbench.team.folder import load_team
 from workbench.team.history import History
 from workbench.team.marks import read_marks, read_pins
 from workbench.tui.tools.context import find_tool
-from workbench.tui.tools.external import editor_command
+from workbench.tui.tools.editor import editor_command
 
 
 def remembered(folder, name="S1.gr"):

@@ -10,10 +10,10 @@ from textual.geometry import Size
 from tests.driving import opened
 from tests.support import add_rules
 from tests.terminal import in_terminal, needs_terminal
-from workbench.grammar.drawing import tightened
 from workbench.grammar.tree import Tree
+from workbench.render.text import tightened
 from workbench.tui import workspace
-from workbench.tui.arrangement import LISTS, narrow_regions, wide_regions
+from workbench.tui.pane_layout import LISTS, narrow_regions, wide_regions
 from workbench.tui.panes.next_step import next_step
 from workbench.tui.preferences import preferences_path
 from workbench.tui.workspace import Workspace

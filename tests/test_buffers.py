@@ -7,12 +7,11 @@ from itertools import count
 
 import pytest
 
-from workbench.grammar.differences import lines_of
-from workbench.grammar.problem import InputError
-from workbench.team.buffers import Buffers
+from workbench.support.diffs import lines_of
+from workbench.support.errors import InputError
+from workbench.team.buffers import Buffers, restoration
 from workbench.team.folder import open_team
-from workbench.team.merging import merge
-from workbench.team.restoring import restoration
+from workbench.team.merge import merge
 
 FILES = ("S1.gr", "Vocab.gr")
 

@@ -13,9 +13,9 @@ from tests.driving import opened
 from tests.support import add_rules, team_of
 from workbench.analysis.problems.check import find_problems
 from workbench.analysis.scores import score_team
-from workbench.grammar.penn import read_trees
 from workbench.grammar.writing import edited_texts
 from workbench.team.folder import load_team, open_team
+from workbench.treebank.reader import read_trees
 
 WORDS = "1 W owls; 1 W hunt; 1 W mice; 1 W sleep"
 

@@ -10,14 +10,14 @@ from hypothesis import given, settings, strategies
 from pytest import approx
 
 from tests.support import DIALECTS, REAL_TEAMS, link, team_folder
-from workbench.contest.assignment import assign_judges
-from workbench.contest.ballots import read_sheet
+from workbench.contest.collect.assignment import assign_judges
+from workbench.contest.collect.roster import Judge
+from workbench.contest.judge.ballots import read_sheet
 from workbench.contest.record import read_contest
-from workbench.contest.roster import Judge
-from workbench.contest.standings import parse_for_all
-from workbench.grammar.problem import InputError
-from workbench.team.shipped import new_folder
-from workbench.tui.judge import JudgeApp
+from workbench.contest.score.standings import parse_for_all
+from workbench.support.errors import InputError
+from workbench.team.new_folders import new_folder
+from workbench.tui.ballot_app import JudgeApp
 
 BACKOFF = "1 START S2\n1 S2 a\n1 S2 b\n1 S2 c\n1 S2 =d\n"
 # Two names mean something in HTML or in a spreadsheet, and every system allows them.

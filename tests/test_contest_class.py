@@ -11,17 +11,18 @@ import pytest
 
 from tests.classroom import NOUNS, collected, files_of, plain_class, under, written, zipped
 from workbench.coach.referee import referee_of
-from workbench.contest import unpacking
-from workbench.contest.ballots import read_sheet
+from workbench.contest.collect import zips as unpacking
+from workbench.contest.collect.flags import flagged
+from workbench.contest.collect.roster import read_roster
+from workbench.contest.judge.ballots import read_sheet
+from workbench.contest.judge.votes import count_votes, store_vote
 from workbench.contest.record import Entry, read_contest
-from workbench.contest.review import reviewed
-from workbench.contest.roster import read_roster
 from workbench.contest.sheets import as_text
-from workbench.contest.votes import count_votes, store_vote
 from workbench.grammar.model import Grammar, Rule
 from workbench.team.folder import load_team, team_of_texts
 from workbench.team.marks import read_marks, store_mark
-from workbench.team.shipped import grammar_texts, new_folder
+from workbench.team.new_folders import new_folder
+from workbench.team.shipped import grammar_texts
 
 
 def every_shape():
@@ -287,7 +288,7 @@ def test_copies_scramblers_and_one_heavy_line_are_reported():
     }
     drawn = {"heavy": ["Arthur rides ."] * 20}
     entries = [Entry(name, drawn.get(name, sentences), [], []) for name in grammars]
-    flags = {entry.name: entry.flags for entry in reviewed(entries, grammars, grammars)}
+    flags = {entry.name: entry.flags for entry in flagged(entries, grammars, grammars)}
     expected = {
         "heavy": ["cgw's English", "only 1 sentence"],
         "book": ["of twin"],

@@ -11,14 +11,14 @@ from types import SimpleNamespace
 import pytest
 
 from tests.classroom import collected, files_of, plain_class, post, serving, written
-from workbench.contest import votes
+from workbench.contest.judge import phone_pages as judging
+from workbench.contest.judge import votes
+from workbench.contest.judge.phone_pages import FREE_TRIES, SECONDS_A_TRY, RateLimit
+from workbench.contest.judge.room import Room
+from workbench.contest.judge.server import choose_place, make_app
+from workbench.contest.judge.votes import count_votes, phone_votes
 from workbench.contest.record import read_contest
-from workbench.contest.votes import count_votes, phone_votes
-from workbench.contest.web import address, judging
-from workbench.contest.web.guessing import FREE_TRIES, SECONDS_A_TRY, Guesses
-from workbench.contest.web.room import Room
-from workbench.contest.web.server import choose_place, make_app
-from workbench.grammar.problem import InputError
+from workbench.support.errors import InputError
 
 MARKUP = "<b>bold</b>"
 
@@ -80,7 +80,7 @@ def test_the_instructors_pages_need_the_key_and_this_computer(small):
 def test_guessing_is_slowed_and_those_who_joined_go_on(small, monkeypatch):
     root, made = small
     clock = SimpleNamespace(now=0.0)
-    monkeypatch.setattr(judging, "Guesses", lambda: Guesses(lambda: clock.now))
+    monkeypatch.setattr(judging, "Guesses", lambda: RateLimit(lambda: clock.now))
     phone = joined(Room(root), made.ballots[0])
     codes = ["NOPE"] * FREE_TRIES + [made.ballots[1].code]
     statuses = [phone.post("/join", data={"code": code}).status_code for code in codes]

@@ -3,13 +3,13 @@
 import math
 
 from tests.classroom import collected, files_of, plain_class, under, written
-from workbench.coach.fixes.fixes import Fixer
-from workbench.contest.dealing import file_stems
-from workbench.contest.explaining import explain
+from workbench.coach.fixes.fixer import Fixer
+from workbench.contest.feedback.blame import explain
+from workbench.contest.judge.votes import count_votes
 from workbench.contest.record import read_contest
-from workbench.contest.standings import Standing, _placed
-from workbench.contest.votes import count_votes
-from workbench.team.shipped import new_folder
+from workbench.contest.score.standings import Standing, _placed
+from workbench.support.files import file_stems
+from workbench.team.new_folders import new_folder
 
 
 def test_no_ballot_is_named_like_a_windows_device():

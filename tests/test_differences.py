@@ -4,7 +4,7 @@ import tracemalloc
 
 from hypothesis import given, settings, strategies
 
-from workbench.grammar.differences import diff_texts, lines_of
+from workbench.support.diffs import diff_texts, lines_of
 from workbench.team.undo import UndoStack
 
 TEXTS = strategies.text("ab\n", max_size=14)

@@ -8,8 +8,8 @@ import pytest
 
 from tests.support import add_rules
 from workbench import load
-from workbench.grammar.problem import BrokenFiles
-from workbench.team.files import read_text, save_texts
+from workbench.support.errors import BrokenFiles
+from workbench.support.files import read_text, save_texts
 from workbench.team.marks import read_marks, store_mark
 
 SAVERS = {

@@ -24,9 +24,9 @@ from workbench.engine.forest import Forest
 from workbench.engine.linear import Sparse, solve_linear
 from workbench.engine.parser import Parser
 from workbench.engine.termination import termination_of
-from workbench.engine.work import Cancelled, watched
 from workbench.grammar.model import Grammar, Rule
-from workbench.grammar.problem import InputError
+from workbench.support.errors import InputError
+from workbench.support.progress import Cancelled, watched
 
 CATALAN = "1 START S; 1 S S S; 2 S ants"
 

@@ -14,7 +14,7 @@ from workbench.analysis.scores import score_team
 from workbench.engine.parser import parser_of
 from workbench.export.folder import export_folder
 from workbench.export.forms import Rewriter
-from workbench.grammar.problem import InputError
+from workbench.support.errors import InputError
 from workbench.team.folder import load_team
 
 FORMS = ["plain", "binary", "cnf"]
@@ -142,7 +142,7 @@ def test_an_export_never_overwrites(cgw, starter):
 
 @pytest.mark.parametrize("options", [(), ("--for", "mit"), ("--for", "sfu")])
 def test_a_wrong_export_is_caught_and_leaves_nothing(cgw, starter, tmp_path, monkeypatch, options):
-    monkeypatch.setattr("workbench.export.texts._weights", lambda rules, *_: ["1"] * len(rules))
+    monkeypatch.setattr("workbench.export.layouts._weights", lambda rules, *_: ["1"] * len(rules))
     code, _, error = cgw("export", starter, tmp_path / "new/out", *options)
     assert (code, "Nothing was exported" in error) == (2, True)
     assert not (tmp_path / "new").exists()

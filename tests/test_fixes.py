@@ -5,20 +5,20 @@ import pytest
 
 from tests import flat
 from tests.support import parsed, said, team_of
-from workbench.analysis.brief_diff import brief_diff
 from workbench.analysis.problems.parameters import parameter_problems
-from workbench.coach.advice import Situation
-from workbench.coach.fixes.by_hand import HandAgreement
-from workbench.coach.fixes.carrying import Feature
 from workbench.coach.fixes.evidence import Evidence
-from workbench.coach.fixes.fixes import Fixer
+from workbench.coach.fixes.features import Feature
+from workbench.coach.fixes.fixer import Fixer
+from workbench.coach.fixes.manual_agreement import HandAgreement
 from workbench.coach.fixes.shapes import Shape, Shapes
-from workbench.coach.fixes.splitting import Split, choices_at
+from workbench.coach.fixes.split import Split, choices_at
+from workbench.coach.trial import Situation
+from workbench.edit.brief_diff import brief_diff
 from workbench.engine.sampler import sampler_of
-from workbench.grammar.problem import InputError
-from workbench.learn.finishing import propose_finish
+from workbench.learn.finish import propose_finish
 from workbench.learn.sample_weights import propose_sample_weights
 from workbench.learn.tune import propose_tuning
+from workbench.support.errors import InputError
 from workbench.team.folder import load_team
 from workbench.team.marks import read_marks
 

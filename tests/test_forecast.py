@@ -44,7 +44,7 @@ def test_a_good_rule_raises_recall_and_a_bad_one_lowers_grammaticality(starter):
     worse = forecast(load_team(starter), {})
     assert better.recall > before.recall
     assert better.cross_entropy < before.cross_entropy
-    assert (better.grammaticality, better.cause_of_drop(before)) == (pytest.approx(1, abs=0.02), "")
+    assert (better.grammaticality, better.since(before).drop) == (pytest.approx(1, abs=0.02), None)
     assert worse.grammaticality == pytest.approx(0.5, abs=0.08)
 
 

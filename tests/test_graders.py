@@ -14,10 +14,10 @@ from tests.support import QUESTIONS, add_rules, team_folder, team_of
 from workbench.analysis.scores import score_team
 from workbench.export.folder import export_for
 from workbench.export.graders import GRADERS
-from workbench.grammar.problem import InputError
+from workbench.support.errors import InputError
 from workbench.team import settings
 from workbench.team.folder import load_team
-from workbench.team.shipped import new_folder
+from workbench.team.new_folders import new_folder
 
 THREE = ["S1.gr", "S2.gr", "Vocab.gr"]
 FIVE = ["Top.gr", "S1.gr", "S1_Vocab.gr", "S2.gr", "S2_Vocab.gr"]

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from tests.support import add_rules, parsed, said, team_of
-from workbench.coach.advice import Situation, Trial
-from workbench.coach.hints.hints import NOT_ENGLISH, Hinter
+from workbench.coach.hints.hinter import NOT_ENGLISH, Hinter
 from workbench.coach.practice import checklist
 from workbench.coach.referee import english_referee
 from workbench.coach.textbook import textbook_of
+from workbench.coach.trial import Situation, Trial
 from workbench.engine.sampler import sampler_of
 from workbench.team.folder import load_team
 
@@ -169,7 +169,7 @@ def test_every_example_shows_the_construction(team, sentence, sign):
 
 def test_the_explanation_names_only_what_is_new(team):
     def titles(sentence):
-        return [lesson.title for lesson in hinter(team, sentence).lessons()]
+        return [construction.title for construction in hinter(team, sentence).constructions()]
 
     assert titles("Arthur rides him .") == ["An object pronoun"]
     assert titles("he rides a horse .") == ["A subject pronoun"]
@@ -254,8 +254,8 @@ def test_a_rule_that_is_needed_twice_is_found():
 
 def test_a_referee_of_another_language_is_its_own_textbook(french):
     team = load_team(french)
-    lesson = hinter(team, "le chat ne dort pas .").lessons()[0]
-    assert lesson.explanation == 'it can be "ne", then Vi, then "pas" (négation)'
+    construction = hinter(team, "le chat ne dort pas .").constructions()[0]
+    assert construction.explanation == 'it can be "ne", then Vi, then "pas" (négation)'
     edits = [hint.changes for hint in hinter(team, "la reine ne dort pas .").hints()]
     assert edits[1:]
     assert all(edits.count(each) == 1 for each in edits)

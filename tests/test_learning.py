@@ -31,19 +31,19 @@ from workbench.engine.pcfg import pcfg_of
 from workbench.engine.termination import termination_of
 from workbench.export.folder import export_folder
 from workbench.grammar.model import Grammar
-from workbench.grammar.penn import read_trees
-from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Sentence
 from workbench.learn.backoff import propose_backoff
 from workbench.learn.bigram import Bigram, PairCounts, Smoothing, count_pairs
 from workbench.learn.em import TiedWeights
-from workbench.learn.finishing import propose_finish
+from workbench.learn.finish import propose_finish
 from workbench.learn.mix import propose_mix
 from workbench.learn.perceptron import proper, propose_pinned
 from workbench.learn.shares import backoff_share
 from workbench.learn.tune import propose_tuning
+from workbench.support.errors import InputError
 from workbench.team.folder import load_team
 from workbench.team.marks import store_mark
+from workbench.treebank.reader import read_trees
 
 
 def accepted(team, proposal):

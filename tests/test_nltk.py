@@ -13,7 +13,7 @@ import workbench
 from tests import reference
 from tests.support import small_grammars
 from workbench.export.nltk_writer import nltk_text
-from workbench.grammar import nltk_reader
+from workbench.grammar.nltk import reader as nltk_reader
 
 CASE = Path(__file__).parent / "cases/nltk-advice"
 SYMBOLS = {"START": "START", "NP[sg,3]": "NP_sg_3", "PRP$": "PRPS", "_Noun": "_Noun"}

@@ -3,13 +3,13 @@ import random
 import pytest
 
 from tests.support import DIALECTS, add_rules, team_folder, team_of
-from workbench.analysis.edits import renamed, with_rules
 from workbench.analysis.problems.check import find_problems
 from workbench.analysis.scores import score_team
 from workbench.analysis.vocabulary import Vocabulary
+from workbench.edit.patch import Patch
 from workbench.engine.parser import parser_of
-from workbench.grammar.problem import InputError
-from workbench.learn.repair import repair_changes
+from workbench.learn.backoff import repair_changes
+from workbench.support.errors import InputError
 from workbench.team.folder import load_team
 
 
@@ -200,7 +200,7 @@ def test_tagging_words_keeps_s2_whole(starter):
     rules = Vocabulary(team).tag_rules(
         {"Adj": [("hot",), ("tiny",)], "Proper": [("Holy", "Grail")]}
     )
-    tagged = team.edited(with_rules(team, rules))
+    tagged = team.edited(Patch(team).add_rules(rules).changes())
     assert Vocabulary(tagged).tags["hot",] == ["Misc", "Adj"]
     assert "1   Proper      Zoot\n1   Proper      Holy Grail\n" in tagged.texts["Vocab.gr"]
     assert {problem.severity for problem in find_problems(tagged)} == {"info"}
@@ -208,15 +208,15 @@ def test_tagging_words_keeps_s2_whole(starter):
 
 def test_renaming_reaches_every_file_and_every_instance():
     team = team_of("?n = a | b; 1 START -> {N[?n]|NP} # N; 1 NP N[a]", Vocab="1 N[?n] -> x")
-    assert renamed(team, "N[a]", "Noun") == {
+    assert Patch(team).rename_symbol("N[a]", "Noun").changes() == {
         "S1.gr": "?n = a | b\n1 START -> {Noun[?n]|NP} # N\n1 NP Noun[a]",
         "Vocab.gr": "1 Noun[?n] -> x",
     }
-    assert renamed(team_of("1 START a .; 1 . ."), ".", "Stop") == {
+    assert Patch(team_of("1 START a .; 1 . .")).rename_symbol(".", "Stop").changes() == {
         "S1.gr": "1 START a Stop\n1 Stop ."
     }
     with pytest.raises(InputError, match="in use already"):
-        renamed(team, "N[a]", "NP")
+        Patch(team).rename_symbol("N[a]", "NP").changes()
 
 
 def test_a_repair_puts_s2_beside_a_start_symbol_called_s1():

@@ -5,9 +5,9 @@ import random
 import pytest
 
 from tests.driving import opened
+from workbench.support.files import read_text
 from workbench.team.drafts import Drafts
-from workbench.team.files import read_text
-from workbench.team.shipped import new_folder
+from workbench.team.new_folders import new_folder
 
 KEYS = [
     *"ynxafrtpowcgz1 .#()|{}e[]NPS?",

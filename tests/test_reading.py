@@ -9,18 +9,18 @@ from pytest import approx
 
 from tests.support import said, team_of
 from workbench.analysis.problems.check import find_problems
-from workbench.grammar import file_reader
-from workbench.grammar.drawing import fitted, outline, top_down
-from workbench.grammar.lines import RuleLine, parse_line
-from workbench.grammar.model import Rule
-from workbench.grammar.penn import read_trees
-from workbench.grammar.problem import InputError
-from workbench.grammar.reader import read_grammar
+from workbench.grammar.model import Rule, RuleLine
+from workbench.grammar.notation import terminal
+from workbench.grammar.read import file_cache as file_reader
+from workbench.grammar.read.lines import parse_line
+from workbench.grammar.read.reader import read_grammar
 from workbench.grammar.sentences import tokenize_typed
-from workbench.grammar.terminals import terminal
 from workbench.grammar.tree import Tree
 from workbench.grammar.writing import format_rule, with_weight
-from workbench.team.files import normalised
+from workbench.render.text import fitted, outline, top_down
+from workbench.support.errors import InputError
+from workbench.support.files import normalised
+from workbench.treebank.reader import read_trees
 
 
 def rules(text):
@@ -131,7 +131,7 @@ def test_variables_count_toward_the_rule_limit():
 def test_plain_lines_do_not_load_lark():
     text = "1 S ( a|b # ->\n1 NP|<DT--RRB-> é a->b\nNP Det\nN -> 'owls'"
     script = (
-        "import sys; from workbench.grammar.reader import read_grammar;"
+        "import sys; from workbench.grammar.read.reader import read_grammar;"
         f"reading = read_grammar({{'S1.gr': {text!a}}});"
         "print(len(reading.rules['S1.gr']), len(reading.errors), 'lark' in sys.modules)"
     )

@@ -12,21 +12,20 @@ import pytest
 from tests.driving import opened
 from tests.support import DIALECTS, add_rules, said, team_of
 from workbench import load
-from workbench.analysis.edits import renamed, with_rules
 from workbench.analysis.problems.check import find_problems
 from workbench.analysis.vocabulary import Vocabulary
-from workbench.coach.advice import Situation
-from workbench.coach.fixes.fixes import Fixer
+from workbench.coach.fixes.fixer import Fixer
+from workbench.coach.trial import Situation
 from workbench.edit.mends import mending
+from workbench.edit.patch import Patch
 from workbench.edit.safety import Edit
-from workbench.grammar.problem import InputError
-from workbench.learn.backoff import propose_backoff
-from workbench.learn.finishing import propose_finish
+from workbench.learn.backoff import propose_backoff, propose_repair
+from workbench.learn.finish import propose_finish
 from workbench.learn.mix import propose_mix
 from workbench.learn.perceptron import propose_pinned
-from workbench.learn.repair import propose_repair
 from workbench.learn.sample_weights import propose_sample_weights
 from workbench.learn.tune import propose_tuning
+from workbench.support.errors import InputError
 from workbench.team.folder import load_team, open_team
 from workbench.team.marks import read_marks, store_mark
 
@@ -88,12 +87,18 @@ def every_tool(folder, dice):
     yield "samples", "weights", lambda: propose_sample_weights(team, marks).edit
     yield "finish", "weights", lambda: propose_finish(team, marks).edit
     grammar, symbol = load(folder), dice.choice(list(team.s1.by_lhs))
-    yield "rename", "rules", lambda: Edit(team, renamed(team, symbol, "Fresh"), marks)
+    yield (
+        "rename",
+        "rules",
+        lambda: Edit(team, Patch(team).rename_symbol(symbol, "Fresh").changes(), marks),
+    )
     tagging = {symbol: [(dice.choice(sorted(team.vocabulary)),)]}
     yield (
         "tag",
         "rules",
-        lambda: Edit(team, with_rules(team, Vocabulary(team).tag_rules(tagging)), marks),
+        lambda: Edit(
+            team, Patch(team).add_rules(Vocabulary(team).tag_rules(tagging)).changes(), marks
+        ),
     )
 
     def pins():
@@ -313,7 +318,7 @@ def test_a_fix_keeps_a_sentence_of_any_length(tmp_path, cgw, kept_in):
 async def test_undo_takes_back_all_of_a_step_or_none(starter):
     async with opened(starter) as app:
         team = app.buffers.team
-        app.session.edit(renamed(team, "VerbT", "Verb"))
+        app.session.edit(Patch(team).rename_symbol("VerbT", "Verb").changes())
         await app.press("ctrl+s")
         replace_in(starter / "S1.gr", "1   VP ", "5   VP ")
         app.session.reload()

@@ -7,10 +7,10 @@ from contextlib import nullcontext
 
 import pytest
 
-from workbench.grammar.problem import InputError
 from workbench.grammar.tree import Tree
+from workbench.support.errors import InputError
+from workbench.support.files import read_text, save_texts
 from workbench.team.drafts import Draft, Drafts
-from workbench.team.files import read_text, save_texts
 from workbench.team.folder import load_team
 from workbench.team.history import History, save_changes
 from workbench.team.marks import read_marks, read_pins, store_mark, store_pin

@@ -6,10 +6,10 @@ from pytest import approx
 
 from tests import reference
 from tests.support import add_rules, said, small_grammars, team_of
-from workbench.analysis.inspection import inspect
+from workbench.analysis.diagnosis import diagnose, first_dead_word
+from workbench.analysis.marks import Thumbs
+from workbench.analysis.parses import inspect
 from workbench.analysis.samples import Grammaticality, Sample, grammaticality
-from workbench.analysis.thumbs import Thumbs
-from workbench.analysis.why.diagnosis import diagnose, first_dead_word
 from workbench.coach.hints.holes import HoleIndex, Holes
 from workbench.engine.parser import Parser
 from workbench.grammar.model import Grammar, Rule

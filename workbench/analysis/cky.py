@@ -7,14 +7,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from workbench.analysis.scores import finite
-from workbench.engine.work import checkpoint
-from workbench.grammar.limits import MAX_TABLE_ENTRIES
-from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Words
-from workbench.grammar.tables import table_lines
 from workbench.grammar.tree import Tree
-from workbench.grammar.triangle import Span, Triangle
-from workbench.grammar.wording import show_probability
+from workbench.render.text import table_lines
+from workbench.render.triangle import Span, Triangle
+from workbench.support.errors import InputError
+from workbench.support.limits import MAX_TABLE_ENTRIES
+from workbench.support.progress import checkpoint
+from workbench.support.wording import show_probability
 from workbench.team.folder import Team
 
 if TYPE_CHECKING:
@@ -143,7 +143,7 @@ class CkyTable:
 
 
 def cky_table(team: Team, words: Words, start: str | None = None) -> CkyTable:
-    from workbench.analysis.parses import PhraseChart  # Late, so that the types need no Numba.
+    from workbench.analysis.parses import PhraseChart
     from workbench.engine.outside import Outside
 
     phrases = PhraseChart(team, words)

@@ -1,12 +1,18 @@
-"""What one line of a grammar file comes to."""
+"""Lines of a grammar file: what one comes to, and where a symbol is written."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
-from workbench.grammar.limits import MAX_EXPLAINED_WORDS
-from workbench.grammar.model import Rule, show_production
+from workbench.grammar.model import Rule, RuleLine, show_production
+from workbench.grammar.parameters import base_name
+from workbench.grammar.read.lines import fields, parse_line
 from workbench.grammar.tree import Tree
-from workbench.grammar.wording import counted
+from workbench.support.errors import Problem
+from workbench.support.limits import MAX_EXPLAINED_WORDS
+from workbench.support.wording import counted
 from workbench.team.folder import Team
 
 
@@ -50,3 +56,40 @@ def sentences_needing(team: Team, file: str, line: int) -> int:
     if not any(rule.lhs == team.s1.start for rule in others):
         return len(using)
     return len(using) - sum(parser_of(replace(team.s1, rules=others)).parses(using))
+
+
+class Mention(NamedTuple):
+    """One place where a symbol is written."""
+
+    file: str
+    line: int
+    column: int
+    """From 0."""
+    text: str
+    defines: bool
+
+
+def mentions(team: Team, symbols: Iterable[str]) -> list[Mention]:
+    """Where the folder declares variables, `NP[?n]` and `NP[sg]` are one symbol to the editor."""
+    name_of = base_name if team.reading.variables else str
+    if not (wanted := set(map(name_of, symbols))):
+        return []
+    found, may_hold_one = [], re.compile("|".join(map(re.escape, wanted))).search
+    for file in team.layout.grammar_files:
+        for number, line in enumerate(team.lines.get(file, ()), 1):
+            if may_hold_one(line) and isinstance(parse_line(line), RuleLine):
+                found += [
+                    Mention(file, number, field.start, field.text, position == 0)
+                    for position, field in enumerate(fields(line)[1:])
+                    if name_of(field.text) in wanted
+                ]
+    return found
+
+
+def pointing_at(team: Team, problem: Problem, symbol: str) -> Problem:
+    """Narrow a problem from its line to one symbol on it."""
+    line = team.lines[problem.file][problem.line - 1]
+    for field in fields(line)[1:]:
+        if field.text == symbol:
+            return replace(problem, column=field.start + 1, length=len(symbol))
+    return problem

@@ -93,9 +93,9 @@ def samples_using(
     grammar: Grammar, productions: Collection[Production], first: int = 0
 ) -> Iterator[Sample]:
     """Samples that each use one of the productions. None at all if the start cannot reach them."""
-    from workbench.engine.steering import Steering
+    from workbench.engine.sampler import SteeredSampler
 
-    steering = Steering(grammar, productions)
+    steering = SteeredSampler(grammar, productions)
     for numbers in _batches(first) if steering.is_possible else ():
         drawn = steering.draw(numbers)
         yield from map(Sample.of, map(drawn.tree, range(len(drawn))))

@@ -1,4 +1,4 @@
-"""Coverage and cross-entropy."""
+"""Coverage and cross-entropy, and how they have changed."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from workbench.grammar.problem import BrokenFiles
 from workbench.grammar.sentences import Sentence, too_long
+from workbench.support.errors import BrokenFiles
+from workbench.support.wording import bits, shortened
 from workbench.team.folder import Team
 
 
@@ -100,7 +101,7 @@ def finite(value: float) -> float | None:
 
 def score_team(team: Team, sentences: Sequence[Sentence] | None = None) -> Scores:
     """Score the given sentences, or the folder's own."""
-    from workbench.engine.parser import parser_of  # Late, so that `Scores` needs no Numba.
+    from workbench.engine.parser import parser_of
 
     team.require_readable()
     if sentences is None and team.sentence_errors:
@@ -113,3 +114,37 @@ def score_team(team: Team, sentences: Sequence[Sentence] | None = None) -> Score
     s1 = whole if team.s1 is team.whole else parser_of(team.s1).score_table(words)
     covered = (s1[:, 0] > -math.inf).tolist()
     return Scores(tuple(map(SentenceScore, chosen, covered, *whole.T.tolist())))
+
+
+def gained_and_lost(before: Scores, after: Scores) -> tuple[list[str], list[str]]:
+    """Among the sentences that both scored: those that entered S1, and those that left it."""
+    was = {each.sentence.words: each.s1 for each in before.sentences}
+    moved = [each for each in after.sentences if was.get(each.sentence.words, each.s1) != each.s1]
+    return (
+        [each.sentence.text for each in moved if each.s1],
+        [each.sentence.text for each in moved if not each.s1],
+    )
+
+
+def quoted(sentences: list[str], most: int = 2) -> str:
+    named = ", ".join(f'"{shortened(text, 55)}"' for text in sentences[:most])
+    return named + (f" and {len(sentences) - most} more" if sentences[most:] else "")
+
+
+def change(before: float, after: float, places: int = 0) -> str:
+    """` ▲1`, ` ▼0.31`, or nothing where no change shows."""
+    size = f"{abs(after - before):.{places}f}"
+    if not size.strip("0.") or size in ("inf", "nan"):
+        return ""
+    return f" {'▲' if after > before else '▼'}{size}"
+
+
+def entropy_change(before: Scores, after: Scores) -> tuple[str, bool]:
+    """In words, and whether it is good news. Figures over other sentences cannot be compared."""
+    old, new = ({s.sentence.words for s in x.sentences if not s.parses} for x in (before, after))
+    if old == new:
+        was, now = before.cross_entropy_of_rest, after.cross_entropy_of_rest
+        return change(was, now, 2), now < was
+    if old and new:
+        return "", False
+    return f" (was {bits(before.cross_entropy)})", not new

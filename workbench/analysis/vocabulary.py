@@ -5,11 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 
-from workbench.analysis.edits import usual_weight
 from workbench.grammar.model import Rule, is_punctuation
-from workbench.grammar.names import is_valid_symbol
-from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Words
+from workbench.grammar.writing import is_valid_symbol
+from workbench.support.errors import InputError
 from workbench.team.folder import Team
 from workbench.team.shipped import exercise_words
 
@@ -117,7 +116,7 @@ class Vocabulary:
                 raise InputError(
                     f"{tag} cannot be a tag. Use a name that is not a word, such as Adj."
                 )
-            weight = usual_weight(self.team.s1, tag)
+            weight = self.team.s1.usual_weight(tag)
             rules += [Rule(tag, e, weight) for e in entries if (tag, e) not in self.team.s1.sources]
         return rules
 

@@ -8,20 +8,25 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from workbench.analysis.cky import CkyTable, cky_table
 from workbench.analysis.samples import Sample, samples_from
 from workbench.analysis.scores import Scores, score_team
-from workbench.api.explanation import Explanation, explain
-from workbench.api.forecast import Forecast, forecast_for
 from workbench.api.parses import Parses, best_parses
-from workbench.grammar.nltk_detection import NLTK_NOTATION
-from workbench.grammar.nltk_reader import translate
-from workbench.grammar.problem import InputError, Problem
-from workbench.grammar.sentences import Sentence, Words, tokenize_typed
-from workbench.team.files import normalised, read_sentence_file
+from workbench.grammar.notation import NLTK_NOTATION
+from workbench.grammar.sentences import Sentence, Words, read_sentence_file, tokenize_typed
+from workbench.support.errors import InputError, Problem
+from workbench.support.files import normalised
 from workbench.team.folder import Team, open_team, team_of_texts
+from workbench.team.history import last_other_save
 from workbench.team.marks import read_marks
+
+if TYPE_CHECKING:
+    from workbench.coach.explanation import Explanation
+    from workbench.coach.fault_report import FaultReport
+    from workbench.coach.forecast import Forecast
+    from workbench.coach.trial import Situation
 
 Said = str | Sequence[str]
 """A sentence as people type it, or a list of its words, which is taken exactly."""
@@ -103,16 +108,38 @@ class Grammar:
 
         return list(find_problems(self.team))
 
-    def explain(self, sentence: Said, hints: int = 3) -> Explanation:
+    def explain(self, sentence: Said, hints: int = 3) -> "Explanation":
         """Why S1 misses a sentence, with as much help as cgw.toml allows."""
-        _require_at_least("hints", hints, 0)
-        team = self._readable()
-        team.require_help()
-        return explain(team, self._marks(), self.words(sentence), hints)
+        from workbench.coach.explanation import explain
 
-    def forecast(self) -> Forecast:
+        _require_at_least("hints", hints, 0)
+        return explain(self._situation(), self.words(sentence), hints)
+
+    def fix(
+        self, sentence: Said, correction: Said | None = None, *, anyway: bool = False
+    ) -> "FaultReport":
+        """The fault in a bad sentence of S1's. `anyway` goes on though the referee accepts it."""
+        from workbench.coach.fault_report import find_fixes
+
+        situation, words = self._situation(), self.words(sentence)
+        corrected = () if correction is None else self.words(correction)
+        insists = anyway or situation.marks.get(" ".join(words)) is False
+        return find_fixes(situation, words, corrected, insists=insists)
+
+    def forecast(self) -> "Forecast":
         """Estimates of the contest's three scores, and what to practise."""
-        return forecast_for(self._readable(), self._marks(), has_history=self._has_folder)
+        from workbench.coach.forecast import forecast, require_forecast
+
+        team, marks = self._readable(), self._marks()
+        now = require_forecast(team, marks)
+        earlier = last_other_save(team) if self._has_folder else None
+        return now.since(forecast(earlier, marks) if earlier else None)
+
+    def _situation(self) -> "Situation":
+        from workbench.coach.trial import Situation
+
+        self._readable().require_help()
+        return Situation(self.team, self._marks())
 
     def _readable(self) -> Team:
         self.team.require_readable()
@@ -132,6 +159,8 @@ def loads(text: str, start: str | None = None) -> Grammar:
     text = normalised(text)
     team = team_of_texts({_TEXT_NAME: text})
     if any(error.code == NLTK_NOTATION for error in team.reading.errors) and not team.whole.rules:
+        from workbench.grammar.nltk.reader import translate
+
         translation = translate(text, _TEXT_NAME)
         team, start = team_of_texts({_TEXT_NAME: translation.text}), start or translation.start
     return Grammar(replace(team, layout=replace(team.layout, start=start)), has_folder=False)

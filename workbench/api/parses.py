@@ -8,17 +8,20 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, overload
 
 from workbench.analysis.scores import finite
-from workbench.grammar.arcs import arcs
-from workbench.grammar.conllu import conllu
-from workbench.grammar.heads import Dependency, HeadRules, Heads
-from workbench.grammar.latex import latex
 from workbench.grammar.sentences import Words
-from workbench.grammar.svg import svg
 from workbench.grammar.tree import Tree
+from workbench.render.dependencies import arcs, conllu
+from workbench.render.heads import Dependency, HeadRules, Heads
+from workbench.render.latex import latex
+from workbench.render.svg import svg
 from workbench.team.folder import Team
 
 if TYPE_CHECKING:
     from workbench.engine.forest import Forest
+
+
+# How a notebook draws a tree. It is set here, because the model knows nothing of pictures.
+Tree._repr_svg_ = lambda tree: svg([tree])  # type: ignore[attr-defined]
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,1 +1,1 @@
-"""The command line: one file per command."""
+"""The command line. `main.COMMANDS` says where each command is."""

@@ -1,7 +1,4 @@
-"""Arguments and output that the commands share.
-
-Commands import the engine inside their functions, so that `cgw --help` waits for nothing.
-"""
+"""Arguments and output that the commands share."""
 
 import json
 import sys
@@ -9,19 +6,17 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+from workbench.api.grammar import Grammar, load
 from workbench.engine.jit import COMPILING, announcing, compile_kernels
-from workbench.engine.work import watched
 from workbench.grammar.sentences import Sentence
-from workbench.grammar.tables import table_lines
-from workbench.grammar.wording import printable
-from workbench.team.start_symbol import START_SYMBOLS
-
-if TYPE_CHECKING:
-    from workbench.api import Grammar
+from workbench.render.text import table_lines
+from workbench.support.progress import watched
+from workbench.support.wording import printable
+from workbench.team.folder import START_SYMBOLS
 
 Folder = Annotated[Path, typer.Argument(metavar="FOLDER", help="The team's folder.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
@@ -49,9 +44,8 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     say(*table_lines(headings, rows))
 
 
-def load_from(folder: Path, start: str | None = None) -> "Grammar":
+def load_from(folder: Path, start: str | None = None) -> Grammar:
     """Load a folder, and say where its sentences begin if cgw had to work that out."""
-    from workbench.api import load
 
     grammar = load(folder, start)
     team = grammar.team
@@ -61,7 +55,7 @@ def load_from(folder: Path, start: str | None = None) -> "Grammar":
     return grammar
 
 
-def typed_sentence(grammar: "Grammar", typed: str) -> Sentence:
+def typed_sentence(grammar: Grammar, typed: str) -> Sentence:
     sentence = Sentence(grammar.words(typed))
     if list(sentence.words) != typed.split():
         note(f"Read as: {sentence.text}")

@@ -1,18 +1,24 @@
 import secrets
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from workbench.cli.common import AsJson, note, print_json, print_table, say, working
-from workbench.cli.main import require_terminal
-from workbench.grammar.wording import listed
+from workbench.contest.collect.late_teams import add_team
+from workbench.contest.collect.new_contest import PRACTICE_FILE, Setup, collect_teams
+from workbench.contest.collect.report import REPORT_FILE, flag_lines
+from workbench.contest.judge.ballots import read_sheet
+from workbench.contest.judge.codes import SLIPS_FILE
+from workbench.contest.score import reports
+from workbench.contest.score.options import ScoringOptions, read_weights
+from workbench.contest.score.standings import ContestResults, score_contest
+from workbench.support.process import require_terminal
+from workbench.support.wording import listed
+from workbench.team.folder import load_team
 
-if TYPE_CHECKING:
-    from workbench.contest.standings import Results
-
-contest = typer.Typer(help="Run the contest: collect, judge, score.", no_args_is_help=True)
+contest = typer.Typer(no_args_is_help=True)
 
 ContestFolder = Annotated[Path, typer.Argument(metavar="CONTEST", help="The contest's folder.")]
 _MOST_COLUMNS = 20
@@ -47,18 +53,15 @@ def collect(
     ] = False,
 ) -> None:
     """Enter the teams, draw their samples, and write the ballots and the judges' codes."""
-    from workbench.contest import collect as collecting
-    from workbench.contest.codes import SLIPS_FILE
-    from workbench.contest.summary import REPORT_FILE
 
     names = [name.strip() for name in judges.split(",") if name.strip()]
     seed = secrets.randbelow(10**9) if seed is None else seed
-    setup = collecting.Setup(seed, words, roster, samples, judges_per_sentence, names, practice)
+    setup = Setup(seed, words, roster, samples, judges_per_sentence, names, practice)
     with working():
-        made, report = collecting.collect(teams, root, setup)
+        made, report = collect_teams(teams, root, setup)
     say(*report, "", f"This report is kept in {root / REPORT_FILE}.")
     if practice:
-        say(f"The samples for a practice round are in {root / collecting.PRACTICE_FILE}.")
+        say(f"The samples for a practice round are in {root / PRACTICE_FILE}.")
     if made.excluded:
         say(f"To enter a late or mended team: cgw contest add {root} FOLDER")
     say(
@@ -81,7 +84,6 @@ def add(
     ] = False,
 ) -> None:
     """Enter a late or mended team. No vote changes."""
-    from workbench.contest.late import add_team
 
     with working():
         report, ballots = add_team(root, paths, name, replacing=replace)
@@ -102,9 +104,9 @@ def serve(
     ] = "",
 ) -> None:
     """Let the class judge on their phones, until Ctrl+C."""
-    from workbench.contest.web import server
+    from workbench.contest.judge.server import Links, choose_place, serve_contest
 
-    def announce(links: server.Links) -> None:
+    def announce(links: Links) -> None:
         say(
             f"For the projector:   {links.projector}",
             f"For you alone:       {links.instructor}",
@@ -117,8 +119,8 @@ def serve(
         say(f"Every vote is saved at once. Ctrl+C stops. To count, run: cgw contest score {root}")
         sys.stdout.flush()
 
-    place = server.choose_place(lan, address)
-    server.serve(root, place, port, announce)
+    place = choose_place(lan, address)
+    serve_contest(root, place, port, announce)
 
 
 @contest.command()
@@ -126,8 +128,7 @@ def judge(
     ballot: Annotated[Path, typer.Argument(metavar="BALLOT", help="Your .csv file.")],
 ) -> None:
     """Fill a ballot, one sentence at a time."""
-    from workbench.contest.ballots import read_sheet
-    from workbench.tui.judge import JudgeApp
+    from workbench.tui.ballot_app import JudgeApp
 
     rows = read_sheet(ballot).rows()
     require_terminal()
@@ -161,13 +162,9 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Count the votes, and write the standings and each team's feedback."""
-    from workbench.contest import reports
-    from workbench.contest.feedback import write_feedback
-    from workbench.contest.scoring import Scoring, read_weights
-    from workbench.contest.standings import score_contest
-    from workbench.team.folder import load_team
+    from workbench.contest.feedback.team_pages import write_feedback
 
-    scoring = Scoring(read_weights(scores), test_set, pooled, best_parse, final)
+    scoring = ScoringOptions(read_weights(scores), test_set, pooled, best_parse, final)
     if referee:
         load_team(referee)  # A wrong path is refused before the long work.
     with working():
@@ -185,9 +182,7 @@ def score(
         note(f"Give each team its own folder from {folder}.")
 
 
-def _print_results(results: "Results") -> None:
-    from workbench.contest import reports
-    from workbench.contest.summary import flag_lines
+def _print_results(results: ContestResults) -> None:
 
     def section(title: str, lines: list[str]) -> None:
         if lines:

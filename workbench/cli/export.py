@@ -4,8 +4,9 @@ from typing import Annotated
 import typer
 
 from workbench.cli.common import Folder, note, say, working
+from workbench.export.folder import export_folder, export_for
 from workbench.export.graders import GRADERS, Form, LayoutName, Target
-from workbench.grammar.problem import InputError
+from workbench.support.errors import InputError
 from workbench.team.folder import load_team
 from workbench.team.settings import SETTINGS_FILE, store_setting
 
@@ -35,8 +36,6 @@ def export(
         str | None, typer.Option(metavar="SYMBOL", help="Rename the start symbol, as to TOP.")
     ] = None,
 ) -> None:
-    """Write a copy for the course's grader, and check that it scores the same."""
-    from workbench.export.folder import export_folder, export_for
 
     options = {"--form": form, "--layout": layout, "--start": start}
     chosen = [option for option, value in options.items() if value is not None]

@@ -1,50 +1,49 @@
 """The `cgw` entry point."""
 
-import atexit
-import gc
-import io
 import os
 import sys
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Annotated
 
-from workbench.grammar.problem import InputError
-from workbench.grammar.wording import did_you_mean, printable
-
-COMMANDS = (
-    "new",
-    "score",
-    "parse",
-    "sample",
-    "check",
-    "forecast",
-    "why",
-    "fix",
-    "export",
-    "import",
-    "tune",
-    "backoff",
-    "induce",
-    "contest",
+from workbench.support.errors import InputError, report_fault
+from workbench.support.process import (
+    before_first_paint,
+    expect_a_short_run,
+    require_terminal,
+    set_up_process,
 )
+from workbench.support.wording import did_you_mean, printable
 
-_MODULES = {"import": "importing"}
-"""For a command whose name Python reserves."""
-
-
-def set_up_process() -> None:
-    # The matrices here are small, and idle BLAS threads would compete with the parser's.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Textual waits this many ms for a key to join an Esc. "Esc, then 4" can be typed in its 100.
-    os.environ.setdefault("ESCDELAY", "25")
-    # A new figure waits for the next frame. Frames are drawn only when something has changed.
-    os.environ.setdefault("TEXTUAL_FPS", "240")
-    # A grammar is many small objects and no cycles, and the default would sweep them constantly.
-    gc.set_threshold(100_000, 20, 100)
-    atexit.register(gc.freeze)  # Nor need it be swept on the way out.
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+COMMANDS = {
+    "new": ("folders:new", "Start a team folder. Nothing is ever overwritten."),
+    "score": ("grammar:score", "Print S1's coverage and the cross-entropy."),
+    "parse": (
+        "parse:parse",
+        'Print the best parse. Piped, that is one bracketed tree a line, or "failure".',
+    ),
+    "sample": ("grammar:sample", "Print random sentences from S1, one a line."),
+    "check": ("grammar:check", "List the problems, worst first. Exits with 1 if any is an error."),
+    "forecast": (
+        "coach:forecast",
+        "Estimate the contest's three scores, and list what to practise.",
+    ),
+    "why": ("coach:why", "Explain why S1 misses a sentence, and suggest what to add."),
+    "fix": ("coach:fix", "Find the fault in a bad sentence of S1's, and suggest how to mend it."),
+    "export": (
+        "export:export",
+        "Write a copy for the course's grader, and check that it scores the same.",
+    ),
+    "import": ("folders:import_grammar", "Make a team folder from a grammar in NLTK's notation."),
+    "tune": ("learn:tune", "Learn the weights from sentences."),
+    "backoff": (
+        "learn:backoff",
+        "Train S2 as a bigram model that accepts every string of allowed words.",
+    ),
+    "induce": ("treebank:induce", "Estimate a grammar from a treebank."),
+    "contest": ("contest:contest", "Run the contest: collect, judge, score."),
+}
+"""Each one's function and summary. Only the module of the command that is run is loaded."""
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -74,8 +73,6 @@ def main(arguments: list[str] | None = None) -> None:
         print("Out of memory. Use a smaller grammar or shorter sentences.", file=sys.stderr)
         sys.exit(2)
     except Exception as error:
-        from workbench.faults import report_fault
-
         print(report_fault(error), file=sys.stderr)
         sys.exit(3)
 
@@ -89,7 +86,7 @@ def _refuse_a_mistyped_command(name: str) -> None:
 
 def _open_app(folder: Path) -> None:
     require_terminal()
-    gc.disable()  # Until the first paint.
+    before_first_paint()
     from workbench.tui.app import WorkbenchApp
 
     app = WorkbenchApp(folder)
@@ -97,11 +94,6 @@ def _open_app(folder: Path) -> None:
     if app.fault:
         print(app.fault, file=sys.stderr)
     sys.exit(3 if app.fault else app.return_code)
-
-
-def require_terminal() -> None:
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise InputError("This needs a terminal. For the commands that do not, run: cgw --help")
 
 
 def _print_version(wanted: bool) -> None:
@@ -112,9 +104,11 @@ def _print_version(wanted: bool) -> None:
         sys.exit(0)
 
 
-def _run_command(arguments: list[str]) -> None:
-    from importlib import import_module
+def _listed() -> None:
+    raise InputError("The command comes first, as in: cgw score my-team")
 
+
+def _run_command(arguments: list[str]) -> None:
     import typer
 
     program = typer.Typer(
@@ -134,13 +128,13 @@ def _run_command(arguments: list[str]) -> None:
     ) -> None:
         pass
 
-    for name in arguments[:1] if arguments[0] in COMMANDS else COMMANDS:
-        module = _MODULES.get(name, name)
-        command = getattr(import_module(f"workbench.cli.{module}"), module)
+    for name, (function, summary) in COMMANDS.items():
+        # Those that are not run are only listed.
+        command = resolve_name(f"workbench.cli.{function}") if name == arguments[0] else _listed
         if isinstance(command, typer.Typer):
-            program.add_typer(command, name=name)
+            program.add_typer(command, name=name, help=summary)
         else:
-            program.command(name)(command)
-    if arguments[0] != "contest":  # The others end before their few cycles could matter.
-        gc.set_threshold(10_000_000)
+            program.command(name, help=summary)(command)
+    if arguments[0] != "contest":
+        expect_a_short_run()
     program(arguments, prog_name="cgw")

@@ -3,10 +3,16 @@ import shutil
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
+from workbench.analysis.parses import describe_count
+from workbench.analysis.problems.files import head_problems
+from workbench.analysis.problems.sentences import word_problems
+from workbench.analysis.problems.weights import rescaled
+from workbench.api.grammar import Grammar
+from workbench.api.parses import Parse, Parses
 from workbench.cli.common import (
     AsJson,
     Folder,
@@ -18,17 +24,14 @@ from workbench.cli.common import (
     typed_sentence,
     working,
 )
-from workbench.grammar.conllu import conllu
-from workbench.grammar.differences import lines_of
-from workbench.grammar.drawing import fitted
-from workbench.grammar.problem import BrokenFiles, InputError
 from workbench.grammar.sentences import Sentence, read_sentences, too_long
-from workbench.grammar.svg import svg
-from workbench.team.encoding import UTF_16_MARKS, decode
-from workbench.team.files import normalised
-
-if TYPE_CHECKING:
-    from workbench.api import Grammar, Parse, Parses
+from workbench.render.dependencies import conllu
+from workbench.render.svg import svg
+from workbench.render.text import fitted
+from workbench.support.diffs import lines_of
+from workbench.support.encoding import UTF_16_MARKS, decode
+from workbench.support.errors import BrokenFiles, InputError
+from workbench.support.files import normalised
 
 Format = Literal["tree", "penn", "arcs", "svg", "latex", "conllu"]
 
@@ -52,9 +55,6 @@ def parse(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Print the best parse. Piped, that is one bracketed tree a line, or "failure"."""
-    from workbench.analysis.problems.heads import head_problems
-    from workbench.analysis.problems.weights import rescaled
 
     if form and as_json:
         raise InputError("--json cannot go with --format. Leave out one of the two.")
@@ -119,9 +119,8 @@ def _stdin_lines() -> Iterator[str]:
 
 
 def _note_surprises(
-    grammar: "Grammar", sentence: Sentence, parses: "Parses", start: str | None
+    grammar: Grammar, sentence: Sentence, parses: Parses, start: str | None
 ) -> None:
-    from workbench.analysis.problems.sentences import word_problems
 
     if not parses:
         note(*map(str, word_problems(grammar.team, [sentence])))
@@ -129,8 +128,7 @@ def _note_surprises(
         note(f'S1 parses "{sentence.text}" too, less probably. To see how, add: --start S1')
 
 
-def _print_parses(parses: "Parses", form: Format, heads: bool, number: int) -> None:
-    from workbench.analysis.parses import describe_count
+def _print_parses(parses: Parses, form: Format, heads: bool, number: int) -> None:
 
     if not parses:
         failures = {"conllu": conllu(parses.words, (), str(number)), "latex": "% failure\n"}

@@ -1,243 +1,20 @@
 """A hint and a fix are one type: an edit, its reason, and its measured effect."""
 
-import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import compress
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-import numpy as np
-
-from workbench.analysis.brief_diff import brief_diff
-from workbench.analysis.patch import Patch
-from workbench.analysis.problems.parameters import parameter_problems
-from workbench.coach.forecast import Forecast, Judged, forecast, judge_trees
-from workbench.coach.referee import LARGE_GRAMMAR_SAVING, Referee, referee_of, writer_of
-from workbench.edit.safety import Edit, good_sentences
-from workbench.engine.parser import Parser, parser_of
-from workbench.engine.pcfg import NONE, Flags
-from workbench.engine.steering import Steering
-from workbench.engine.termination import termination_of
-from workbench.engine.work import checkpoint
-from workbench.grammar.differences import diff_texts
-from workbench.grammar.limits import MAX_SENTENCE_WORDS
-from workbench.grammar.model import Production
-from workbench.grammar.problem import InputError
+from workbench.coach.trial import Trial
+from workbench.edit.brief_diff import brief_diff
+from workbench.edit.patch import Patch
 from workbench.grammar.sentences import Words
-from workbench.grammar.wording import listed
-from workbench.team.folder import Team
+from workbench.support.diffs import diff_texts
+from workbench.support.wording import listed
 
-_NEW_SAMPLES, _LONGEST_NEW = 90, 16
-_FEWEST_FAIR_SAMPLES, _MOST_VARIED = 8, 30
-_SHORT = 7.5
 SHOWN, _MOST_NAMED = 3, 8
 Kind = Literal["note", "figures", "added", "removed", "sentence"]
 _KINDS: dict[str, Kind] = {"+": "added", "-": "removed"}
 _GUESS = "A guess from the shape of your grammar. A thumbs-down on a bad example rejects it."
-
-
-@dataclass(frozen=True, eq=False)
-class Situation:
-    """A grammar and the team's marks, with what every trial compares against."""
-
-    team: Team
-    marks: Mapping[str, bool]
-    refereed: bool = True
-
-    @cached_property
-    def parser(self) -> Parser:
-        """Held here, since trials of a large grammar would push it out of the cache."""
-        return parser_of(self.team.s1)
-
-    def parsed(self, sentences: Sequence[Words]) -> Flags:
-        return np.array(self.parser.parses(sentences), np.bool_)
-
-    @cached_property
-    def referee(self) -> Referee | None:
-        return referee_of(self.team) if self.refereed else None
-
-    @cached_property
-    def forecast(self) -> Forecast | None:
-        return forecast(self.team, self.marks) if self.refereed else None
-
-    @cached_property
-    def faulty_rules(self) -> list[Production]:
-        return self.forecast.samples.faulty_rules() if self.forecast else []
-
-    @cached_property
-    def dev(self) -> list[Words]:
-        return [s.words for s in self.team.sentences if len(s.words) <= MAX_SENTENCE_WORDS]
-
-    def affordable(self, wanted: int) -> int:
-        """How many of so many sentences or rules there is time to try."""
-        return wanted // LARGE_GRAMMAR_SAVING if self.team.is_large else wanted
-
-    def marked(self, good: bool) -> list[Words]:
-        split = (tuple(text.split()) for text, mark in self.marks.items() if mark is good)
-        return [words for words in split if len(words) <= MAX_SENTENCE_WORDS]
-
-    def _split(self, sentences: list[Words]) -> tuple[list[Words], list[Words]]:
-        flags = self.parsed(sentences)
-        return list(compress(sentences, flags)), list(compress(sentences, ~flags))
-
-    @cached_property
-    def dev_missed(self) -> list[Words]:
-        return self._split(self.dev)[1]
-
-    @cached_property
-    def to_keep(self) -> list[Words]:
-        """The dev and thumbs-up sentences that S1 parses now."""
-        return self._split(good_sentences(self.team, self.marks))[0]
-
-    @cached_property
-    def to_keep_out(self) -> list[Words]:
-        return self._split(self.marked(False))[1]
-
-    @cached_property
-    def examples(self) -> tuple[list[Words], list[Words]]:
-        """The referee's example sentences that S1 parses, and those that it misses."""
-        writer = writer_of(self.team, self.referee) if self.referee else None
-        short = tuple(words for words in self.dev if len(words) <= _LONGEST_NEW)[:_MOST_VARIED]
-        return self._split([*writer.examples, *writer.variations(short)] if writer else [])
-
-    @cached_property
-    def unrelated_misses(self) -> list[Words]:
-        """The examples that S1 misses, less the variations on dev sentences."""
-        written = set(writer_of(self.team, self.referee).examples) if self.referee else set()
-        return [words for words in self.examples[1] if words in written]
-
-
-@dataclass(frozen=True, eq=False)
-class Trial:
-    """What an edit would do. Each measure is taken when it is first asked for."""
-
-    before: Situation
-    changes: Mapping[str, str]
-    renames: Mapping[str, str] = field(default_factory=dict)
-
-    @cached_property
-    def edit(self) -> Edit:
-        checkpoint("Trying an edit")
-        return Edit(self.before.team, self.changes, self.before.marks)
-
-    @property
-    def team(self) -> Team:
-        return self.edit.after
-
-    @cached_property
-    def after(self) -> Situation:
-        return replace(self.before, team=self.team)
-
-    @cached_property
-    def is_safe(self) -> bool:
-        """It can be read, loses nothing that must stay, and lets no thumbs-down sentence in.
-
-        This is quick enough for every candidate. The one that is taken passes `Edit.harm` too.
-        """
-        try:
-            self.team.require_readable()
-            kept = self._only_adds or self.after.parsed(self.before.to_keep).all()
-        except InputError:  # It may close a loop that never ends.
-            return False
-        slips = len(parameter_problems(self.team))
-        new_slips = slips and slips > len(parameter_problems(self.before.team))
-        return bool(kept and not new_slips and not self.gained(self.before.to_keep_out))
-
-    @property
-    def _only_adds(self) -> bool:
-        """Whether S1 can still use every rule that it could, and so loses no sentence."""
-        old, new = (each.parser.pcfg for each in (self.before, self.after))
-        usable = set(compress(new.productions, new.probabilities > 0))
-        keeps_words = old.word_ids.keys() <= new.word_ids.keys()
-        keeps_start = old.grammar.start == new.grammar.start
-        return (
-            keeps_words
-            and keeps_start
-            and usable.issuperset(compress(old.productions, old.probabilities > 0))
-        )
-
-    @cached_property
-    def balloons(self) -> bool:
-        """Whether it makes samples far longer, or endless."""
-        old, new = termination_of(self.before.team.s1), termination_of(self.team.s1)
-        longer = new.expected_length > 1.25 * old.expected_length + 3 and old.probability > 0
-        return longer or new.probability < old.probability - (0.01 if old.runs_away else 1e-9)
-
-    @cached_property
-    def collapses(self) -> bool:
-        """Whether it buys good samples by making them short."""
-        old, new = (
-            termination_of(each.s1).expected_length for each in (self.before.team, self.team)
-        )
-        return new < min(_SHORT, 0.93 * old)
-
-    def gained(self, missed: list[Words]) -> list[Words]:
-        return list(compress(missed, self.after.parsed(missed)))
-
-    def lost(self, covered: list[Words]) -> list[Words]:
-        return list(compress(covered, ~self.after.parsed(covered)))
-
-    @property
-    def forecast(self) -> Forecast | None:
-        return self.after.forecast
-
-    def _renamed(self, production: Production) -> Production:
-        (lhs, rhs), name = production, self.renames.get
-        return name(lhs, lhs), tuple(map(name, rhs, rhs))
-
-    @cached_property
-    def new_rules(self) -> list[Production]:
-        before = self.before.team.s1.sources
-        old = set(map(self._renamed, before)) if self.renames else before
-        return [production for production in self.team.s1.sources if production not in old]
-
-    @cached_property
-    def new_sentences(self) -> Judged:
-        """Samples that S1 could not say before. The others count as neither good nor bad.
-
-        So do those with a rule or a phrase that S1 had got wrong already, if enough are left.
-        """
-        s1, new = self.team.s1, self.new_rules
-        steering = Steering(s1, new)
-        wanted = self.before.affordable(_NEW_SAMPLES)
-        trees = steering.draw(range(wanted if steering.is_possible else 0), _LONGEST_NEW)
-        fresh = trees.exists & ~self.before.parsed(trees.sentences)
-        judged = judge_trees(self.team, self.before.referee, self.before.marks, trees)
-        faulty = map(self._renamed, self.before.faulty_rules)
-        fair = fresh & ~judged.using(faulty, but_not=()).counted
-        fresh = fair if fair.any() else fresh
-        if (referee := self.before.referee) and 5 * (judged.bad & fresh).sum() > fresh.sum():
-            is_new = np.isin(trees.production, [trees.pcfg.numbers[each] for each in new])
-            holds_new = is_new.copy()
-            while (
-                above := trees.parent[holds_new & (trees.parent != NONE)]
-            ).size and not holds_new[above].all():
-                holds_new[above] = True
-            parts = ~holds_new & holds_new[trees.parent] & (trees.end - trees.begin > 1)
-            nodes = np.flatnonzero(parts & (judged.bad & fresh)[trees.tree_of])
-            unsound = ~referee.parser.labels([*map(trees.phrase, nodes.tolist())]).any(axis=1)
-            fair = fresh & ~np.isin(np.arange(len(trees)), trees.tree_of[nodes[unsound]])
-            fresh = fair if fair.sum() >= _FEWEST_FAIR_SAMPLES else fresh
-        return Judged(trees, judged.good & fresh, judged.bad & fresh, fresh)
-
-    @cached_property
-    def adds_faults(self) -> bool:
-        """Whether its new sentences are mostly bad, and clearly worse than S1's own of that length.
-
-        In a grammar whose samples are mostly bad, so are those of the best new rule.
-        """
-        new, old = self.new_sentences, self.before.forecast
-        if new.share is None or new.share >= 0.5 or not old:
-            return False
-        lengths, own = (np.array([*map(len, each.trees.sentences)]) for each in (new, old.samples))
-        judged = (old.samples.good | old.samples.bad) & old.samples.trees.exists
-        near = np.exp(-np.abs(lengths[new.good | new.bad, None] - own[judged]))
-        expected = float(
-            (near @ old.samples.good[judged] / np.maximum(near.sum(axis=1), 1e-9)).sum()
-        )
-        mostly_good = 3 * expected > 2 * len(near)
-        return mostly_good or bool(new.good.sum() < 0.6 * expected - math.sqrt(expected))
 
 
 @dataclass(frozen=True)
@@ -276,9 +53,7 @@ class Advice:
         is_fix = self.kind not in ("hint", "guess")
         if is_fix or not renames:
             return brief_diff(self.diff(), fold_renames=is_fix)
-        patch = Patch(team)
-        patch.rename(renames)
-        diff = diff_texts({**team.texts, **patch.changes()}, self.changes)
+        diff = diff_texts({**team.texts, **Patch(team).rename(renames).changes()}, self.changes)
         lines = brief_diff(diff, fold_renames=False)
         named = listed((f"{old} becomes {new}" for old, new in renames.items()), _MOST_NAMED)
         return [*lines, f"In every file, {named}."]
@@ -294,7 +69,7 @@ class Advice:
             return [f"Dev {dev}"]
         return [
             f"Dev {dev}",
-            "forecast " + ", ".join(f"{x.brief}{x.change}" for x in new.rows(old)),
+            "forecast " + ", ".join(f"{x.brief}{x.change}" for x in new.since(old).rows()),
         ]
 
     def details(self) -> list[tuple[str, Kind]]:
@@ -314,7 +89,6 @@ class Advice:
         new = (trial.team.s1.sources[production][0] for production in trial.new_rules)
         rules = [{"lhs": rule.lhs, "rhs": rule.rhs, "weight": rule.weight} for rule in new]
         return {
-            **(rules[0] if rules else {}),
             "kind": self.kind,
             "title": self.title,
             "reason": self.reason,
@@ -326,3 +100,11 @@ class Advice:
             "examples": [*map(" ".join, self.examples)],
             "forecast": trial.forecast.figures() if trial.forecast else None,
         }
+
+
+def advice_lines(advice: Sequence[Advice]) -> list[str]:
+    lines = []
+    for number, each in enumerate(advice, 1):
+        lines += ["", f"{number}. {each.title}  ({each.outcome})"]
+        lines += [f"   {line}" for line, _ in each.details()]
+    return lines

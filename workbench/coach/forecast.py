@@ -1,94 +1,33 @@
 """Estimates of the contest's three scores."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.analysis.progress import change, entropy_change
-from workbench.analysis.scores import Scores, finite, score_team
-from workbench.coach.referee import Referee, referee_of, verdicts, writer_of
-from workbench.engine.derivations import Derivations
+from workbench.analysis.scores import Scores, change, entropy_change, finite, score_team
+from workbench.coach.practice import ChecklistRow, checklist, checklist_table
+from workbench.coach.referee import Referee, referee_of, why_no_forecast, writer_of
+from workbench.coach.verdicts import JudgedSamples, judge_trees
 from workbench.engine.pcfg import Flags, pcfg_of
 from workbench.engine.sampler import sampler_of
-from workbench.grammar.limits import MAX_JUDGED_WORDS
-from workbench.grammar.model import Production, Rule
-from workbench.grammar.sentences import Sentence, Words
-from workbench.grammar.wording import bits, counted, shortened
+from workbench.grammar.model import Rule
+from workbench.grammar.sentences import Sentence
+from workbench.render.text import table_lines
+from workbench.support.errors import InputError
+from workbench.support.limits import MAX_JUDGED_WORDS
+from workbench.support.wording import bits, counted, shortened
 from workbench.team.folder import Team
-from workbench.team.settings import SETTINGS_FILE
 
 SAMPLES = 400
 _SHARP_DROP = 0.08
-_FEW_BAD, _MOST_FAULTY, _FEWEST_PROOFS = 0.03, 4, 4
 _FEWEST_TEST_SENTENCES = 20
+_PRACTICE_SHOWN = 5
 
 
-@dataclass(frozen=True, eq=False)
-class Judged:
-    """Samples of S1, each good, bad, or neither where nobody can say."""
-
-    trees: Derivations
-    good: Flags
-    bad: Flags
-    counted: Flags
-    """Those that are part of the test, judged or not."""
-
-    @property
-    def share(self) -> float | None:
-        judged = int(self.good.sum() + self.bad.sum())
-        return int(self.good.sum()) / judged if judged else None
-
-    def using(self, productions: Iterable[Production], but_not: Iterable[Production]) -> "Judged":
-        """With only the samples that use one of the former, and none of the latter, counted."""
-
-        def having(some: Iterable[Production]) -> Flags:
-            numbers = [self.trees.pcfg.numbers[p] for p in some if p in self.trees.pcfg.numbers]
-            return self.trees.having(np.isin(self.trees.production, numbers))
-
-        uses = having(productions) & ~having(but_not)
-        return Judged(self.trees, self.good & uses, self.bad & uses, self.counted & uses)
-
-    def faulty_rules(self) -> list[Production]:
-        """The few rules that spoil an otherwise good grammar. None, where no few rules do."""
-        trees, left, found = self.trees, (self.good | self.bad) & self.trees.exists, list[int]()
-        size = len(trees.pcfg.productions)
-        tree, rule = np.divmod(np.unique(trees.tree_of * size + trees.production), size)
-        while (self.bad & left).sum() > _FEW_BAD * left.sum() and len(found) < _MOST_FAULTY:
-            bad, good = (
-                np.bincount(rule, (own & left)[tree], size) for own in (self.bad, self.good)
-            )
-            excess = bad - (bad + good) * (self.bad & left).sum() / left.sum()
-            if excess.max() < _FEWEST_PROOFS:
-                break
-            found.append(int(excess.argmax()))
-            left = left & ~trees.having(trees.production == found[-1])
-        is_mended = 4 * left.sum() > len(trees) and (self.bad & left).sum() < 0.15 * left.sum()
-        return [trees.pcfg.productions[number] for number in found] if is_mended else []
-
-    def shortest(self, among: Flags) -> list[Words]:
-        chosen = (self.trees.sentences[at] for at in np.flatnonzero(among & self.trees.exists))
-        return sorted(dict.fromkeys(chosen), key=len)
-
-    def typical(self, most: int, apart_from: Words = ()) -> list[Words]:
-        """Short ones, with as many bad among them as their share calls for."""
-        share = 1.0 if self.share is None else self.share
-        bad = self.shortest(self.bad)[: round(most * (1 - share))]
-        others = [s for s in self.shortest(self.counted & ~self.bad) if s != apart_from][: 3 * most]
-        return [*others[:: max(1, len(others) // most)][: most - len(bad)], *bad]
-
-
-def judge_trees(
-    team: Team, referee: Referee | None, marks: Mapping[str, bool], trees: Derivations
-) -> Judged:
-    found = verdicts(team, referee, marks, trees.sentences)
-    good, bad = (np.array([each is wanted for each in found], np.bool_) for wanted in (True, False))
-    return Judged(trees, good, bad, np.ones(len(trees), np.bool_))
-
-
-class Row(NamedTuple):
+class ForecastRow(NamedTuple):
     """One figure, in words."""
 
     name: str
@@ -98,14 +37,29 @@ class Row(NamedTuple):
     improved: bool
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Forecast:
-    """What the contest would give this grammar, if the referee were right."""
+    """What the contest would give this grammar, if the referee is right. Shares are of 1."""
 
     team: Team
     referee: Referee
-    samples: Judged
+    samples: JudgedSamples
     _test: Scores
+    before: "Forecast | None" = None
+    """The one that changes are counted from."""
+
+    def since(self, before: "Forecast | None") -> "Forecast":
+        return replace(self, before=before)
+
+    @cached_property
+    def constructions(self) -> list[ChecklistRow]:
+        """The checklist, with the most to gain first."""
+        return checklist(self.team)
+
+    @property
+    def practice(self) -> list[str]:
+        """Sentences that S1 misses, most useful first."""
+        return list(dict.fromkeys(" ".join(w) for each in self.constructions for w in each.missed))
 
     @property
     def grammaticality(self) -> float | None:
@@ -163,13 +117,43 @@ class Forecast:
         }
 
     def as_json(self) -> dict[str, Any]:
-        counts = {"samples": SAMPLES, "unjudged": self.unjudged, "unparsed": self.unparsed}
-        return (
-            self.figures() | counts | {"referee": self.referee.name, "caveat": self.caveat or None}
-        )
+        return self.figures() | {
+            "samples": SAMPLES,
+            "unjudged": self.unjudged,
+            "unparsed": self.unparsed,
+            "referee": self.referee.name,
+            "caveat": self.caveat or None,
+            "before": self.before.figures() if self.before else None,
+            "drop": self.drop,
+            "constructions": [each.as_json() for each in self.constructions],
+            "practice": self.practice,
+        }
 
-    def rows(self, before: "Forecast | None" = None) -> list[Row]:
-        before = before or self
+    def summary(self) -> list[str]:
+        """The three figures, and what they rest on."""
+        headings = ["Forecast", ">", "Since the last save" if self.before else ""]
+        unjudged = f"{counted(self.unjudged, 'sample')} had a word that it does not know."
+        notes = [
+            self.drop,
+            f"These are estimates. The referee ({self.referee.name}) judges {SAMPLES} of S1's "
+            "samples, where your marks overrule it, and tests S1 on sentences of its own that you "
+            "never see.",
+            unjudged if self.unjudged else "",
+            self.caveat,
+        ]
+        return [*table_lines(headings, (row[:3] for row in self.rows())), "", *filter(None, notes)]
+
+    def lines(self) -> list[str]:
+        lines = [*self.summary(), "", *checklist_table(self.constructions)]
+        if self.practice:
+            lines += ["", f"Most to gain: {self.constructions[0].name}. Try these with cgw why:"]
+        return [*lines, *(f"  {text}" for text in self.practice[:_PRACTICE_SHOWN])]
+
+    def __repr__(self) -> str:
+        return "\n".join(self.lines())
+
+    def rows(self) -> list[ForecastRow]:
+        before = self.before or self
         good, recall, entropy = (
             percent(self.grammaticality),
             percent(self.recall),
@@ -182,16 +166,18 @@ class Forecast:
             moved(before.recall, self.recall),
         )
         return [
-            Row("Grammatical samples", good, good_by, f"{good} good", "▲" in good_by),
-            Row("Recall", recall, recall_by, f"{recall} recall", "▲" in recall_by),
-            Row("Bits/word", entropy, more_bits, f"{entropy} bits", fewer_bits),
+            ForecastRow("Grammatical samples", good, good_by, f"{good} good", "▲" in good_by),
+            ForecastRow("Recall", recall, recall_by, f"{recall} recall", "▲" in recall_by),
+            ForecastRow("Bits/word", entropy, more_bits, f"{entropy} bits", fewer_bits),
         ]
 
-    def cause_of_drop(self, before: "Forecast") -> str:
+    @cached_property
+    def drop(self) -> str | None:
         """The changed line that makes the most bad samples, if grammaticality fell sharply."""
-        was, now = before.grammaticality, self.grammaticality
-        if was is None or now is None or was - now < _SHARP_DROP:
-            return ""
+        before = self.before
+        was, now = before.grammaticality if before else None, self.grammaticality
+        if not before or was is None or now is None or was - now < _SHARP_DROP:
+            return None
         trees, old = self.samples.trees, pcfg_of(before.team.s1).probability
         pcfg, lines = trees.pcfg, dict[str, tuple[Rule, list[int]]]()
         old_lines = {line for lines_of_file in before.team.lines.values() for line in lines_of_file}
@@ -242,27 +228,7 @@ def forecast(team: Team, marks: Mapping[str, bool]) -> Forecast | None:
     return Forecast(team, referee, judge_trees(team, referee, marks, trees), test)
 
 
-def why_no_forecast(team: Team) -> str:
-    if team.layout.help == "off":
-        return f'There is no forecast, because {SETTINGS_FILE} says help = "off".'
-    cause = (
-        f"{SETTINGS_FILE} turns it off"
-        if team.layout.referee
-        else "English does not fit your words"
-    )
-    return (
-        f"There is no forecast without a referee, and {cause}. To have one, name the folder of a "
-        f'grammar that you trust in {SETTINGS_FILE}, as in: referee = "../last-years-winner"'
-    )
-
-
-def explanation(found: Forecast) -> list[str]:
-    """What the figures rest on."""
-    lines = [
-        f"These are estimates. The referee ({found.referee.name}) judges "
-        f"{SAMPLES} of S1's samples, "
-        "where your marks overrule it, and tests S1 on sentences of its own that you never see."
-    ]
-    if found.unjudged:
-        lines.append(f"{counted(found.unjudged, 'sample')} had a word that it does not know.")
-    return [*lines, found.caveat] if found.caveat else lines
+def require_forecast(team: Team, marks: Mapping[str, bool]) -> Forecast:
+    if not (found := forecast(team, marks)):
+        raise InputError(why_no_forecast(team))
+    return found

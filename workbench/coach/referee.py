@@ -2,28 +2,31 @@
 
 import random
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
-from workbench.coach.checklist import read_checklist
 from workbench.engine.equations import derivable
 from workbench.engine.parser import Parser
 from workbench.engine.pcfg import Pcfg
 from workbench.engine.sampler import Sampler
-from workbench.grammar.limits import MAX_REFEREED_WORDS
 from workbench.grammar.model import Grammar, Rule
-from workbench.grammar.problem import InputError
+from workbench.grammar.notation import terminal
 from workbench.grammar.sentences import Words
-from workbench.grammar.terminals import terminal
 from workbench.grammar.tree import Tree
+from workbench.support.errors import InputError
+from workbench.support.files import read_text
+from workbench.support.limits import MAX_REFEREED_WORDS
 from workbench.team import shipped
-from workbench.team.files import read_text
 from workbench.team.folder import Team, load_team, team_of_texts
 from workbench.team.settings import SETTINGS_FILE
+from workbench.team.shipped import CHECKLIST_FILES
 
+OTHER = "Other sentences"
 USAGE_FILE = "usage.counts"
 """How often real teams use each of the English grammar's rules."""
 LARGE_GRAMMAR_SAVING = 5
@@ -35,6 +38,30 @@ _PRIOR_USES = 1.0
 _TEST_SENTENCES, _EXAMPLE_SENTENCES, _LONGEST_WRITTEN = 1_000, 1_200, 22
 _VARIATIONS = 12
 _MOST_REMEMBERED = 20_000
+
+
+class ExampleGroup(NamedTuple):
+    """Sentences that a grammar should parse, and near misses that it should not."""
+
+    name: str
+    good: list[Words]
+    bad: list[Words]
+
+
+def _groups(path: Path) -> dict[str, list[Words]]:
+    groups, name = defaultdict(list), OTHER
+    for line in read_text(path).split("\n") if path.is_file() else ():
+        if line.lstrip().startswith("#"):
+            name = line.strip("# \t") or name
+        elif line.strip():
+            groups[name].append(tuple(line.split()))
+    return groups
+
+
+@lru_cache(maxsize=4)
+def read_checklist(folder: Path) -> list[ExampleGroup]:
+    good, bad = (_groups(folder / name) for name in CHECKLIST_FILES)
+    return [ExampleGroup(name, sentences, bad.get(name, [])) for name, sentences in good.items()]
 
 
 @dataclass(frozen=True, eq=False)
@@ -212,15 +239,15 @@ def _writer(referee: Referee, words: frozenset[str], few: bool) -> Writer:
     return Writer(referee, words, few=few)
 
 
-def verdicts(
-    team: Team, referee: Referee | None, marks: Mapping[str, bool], sentences: Sequence[Words]
-) -> list[bool | None]:
-    """As the contest would count them. The team's own marks overrule the referee."""
-    opinions = referee.judge(sentences) if referee else [None] * len(sentences)
-    allowed = team.allowed_words
-    return [
-        False
-        if not words or (allowed and not allowed.issuperset(words))
-        else marks.get(" ".join(words), opinion)
-        for words, opinion in zip(sentences, opinions, strict=True)
-    ]
+def why_no_forecast(team: Team) -> str:
+    if team.layout.help == "off":
+        return f'There is no forecast, because {SETTINGS_FILE} says help = "off".'
+    cause = (
+        f"{SETTINGS_FILE} turns it off"
+        if team.layout.referee
+        else "English does not fit your words"
+    )
+    return (
+        f"There is no forecast without a referee, and {cause}. To have one, name the folder of a "
+        f'grammar that you trust in {SETTINGS_FILE}, as in: referee = "../last-years-winner"'
+    )

@@ -7,10 +7,10 @@ import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from workbench.analysis.edits import base_name
 from workbench.coach.referee import Referee, Trusted
-from workbench.grammar.lines import RuleLine, fields, parse_line
-from workbench.grammar.model import Grammar, Production, Rule
+from workbench.grammar.model import Grammar, Production, Rule, RuleLine
+from workbench.grammar.parameters import base_name
+from workbench.grammar.read.lines import fields, parse_line
 from workbench.grammar.sentences import Words
 from workbench.grammar.tree import Tree
 from workbench.team import shipped
@@ -20,7 +20,7 @@ _HEADING = re.compile(r"## (.+?) / (.+?): (.+)")
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class Construction:
     """One construction."""
 
     group: str
@@ -46,7 +46,7 @@ class Lesson:
 class BookLine:
     """One line of the textbook, as it is written."""
 
-    lesson: Lesson
+    construction: Construction
     parsed: RuleLine
     right_side: str
     comment: str
@@ -73,18 +73,20 @@ class Textbook(Trusted):
         grammar, lines, live = self.grammar, [], self.grammar.reachable(self.root)
         symbols = set(map(base_name, grammar.nonterminals))
         for file in self.source.layout.grammar_files:
-            lesson = None
+            construction = None
             for number, text in enumerate(self.source.lines[file], 1):
                 if heading := _HEADING.fullmatch(text):
-                    lesson = Lesson(*heading.groups())
+                    construction = Construction(*heading.groups())
                 parsed, rules = parse_line(text), grammar.by_line.get((file, number), [])
                 if isinstance(parsed, RuleLine) and any(r.lhs in live and r.weight for r in rules):
                     code, _, comment = text.partition("#")
                     right = code[fields(text)[1].end :].strip()
                     right = right.split(maxsplit=1)[-1] if parsed.arrow else right
                     lexical = all(rule.lhs in grammar.tags for rule in rules)
-                    own = lesson or _unnamed_lesson(parsed, comment.strip(), lexical, symbols)
-                    support = bool(lesson) and text.startswith(" ")
+                    own = construction or _unnamed_construction(
+                        parsed, comment.strip(), lexical, symbols
+                    )
+                    support = bool(construction) and text.startswith(" ")
                     lines.append(
                         BookLine(own, parsed, right, comment.strip(), (*rules,), lexical, support)
                     )
@@ -118,14 +120,16 @@ def sentence_symbol(grammar: Grammar) -> str:
     return grammar.start
 
 
-def _unnamed_lesson(line: RuleLine, comment: str, lexical: bool, symbols: set[str]) -> Lesson:
+def _unnamed_construction(
+    line: RuleLine, comment: str, lexical: bool, symbols: set[str]
+) -> Construction:
     name = base_name(line.lhs)
     longest = max(line.expansions, key=len)
     named = (base_name(token) if base_name(token) in symbols else f'"{token}"' for token in longest)
     parts = ", then ".join(named) or "nothing"
     made_of = "a class of words" if lexical else f"it can be {parts}"
     title = f"Words for {name}" if lexical else f"A way to build {name}"
-    return Lesson(name, title, f"{made_of} ({comment})" if comment else made_of)
+    return Construction(name, title, f"{made_of} ({comment})" if comment else made_of)
 
 
 @lru_cache(maxsize=2)

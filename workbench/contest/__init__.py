@@ -1,1 +1,1 @@
-"""The instructor's side: collecting folders, ballots and standings."""
+"""The instructor's side, in four stages: collect, judge, score and feedback."""

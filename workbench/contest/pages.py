@@ -1,17 +1,14 @@
 """Fills the HTML templates. Whatever a user wrote stays text."""
 
 from functools import cache
-from typing import TYPE_CHECKING
 
-from workbench.grammar.wording import counted, printable
+import jinja2
 
-if TYPE_CHECKING:
-    import jinja2
+from workbench.support.wording import counted, printable
 
 
 @cache
-def _environment() -> "jinja2.Environment":
-    import jinja2
+def _environment() -> jinja2.Environment:
 
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader("workbench.contest"),

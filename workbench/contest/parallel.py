@@ -1,13 +1,13 @@
 """The same work for every team, on all cores where that pays."""
 
-import gc
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from typing import Any, TypeVar
 
-from workbench.engine.work import checkpoint
+from workbench.support.process import set_up_process
+from workbench.support.progress import checkpoint
 
 Result = TypeVar("Result")
 
@@ -19,10 +19,7 @@ def for_each_team(
     cores = min(os.cpu_count() or 1, len(arguments), 32)
     pool = None
     if is_long and cores > 1:
-        # A new process would sweep for garbage as often as Python's default says.
-        pool = ProcessPoolExecutor(
-            cores, get_context("spawn"), gc.set_threshold, gc.get_threshold()
-        )
+        pool = ProcessPoolExecutor(cores, get_context("spawn"), set_up_process)
     try:
         results = (pool.map if pool else map)(work, *zip(*arguments, strict=True))
         for done, result in enumerate(results, 1):

@@ -9,9 +9,11 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from workbench.grammar.problem import InputError
-from workbench.team.files import read_text
-from workbench.team.state_folder import state_folder
+from workbench.grammar.sentences import read_words
+from workbench.support.errors import InputError
+from workbench.support.files import read_text
+from workbench.team.journal import state_folder
+from workbench.team.layout import WORD_FILES
 
 FORMAT = 2
 RECORD_FILE = "contest.json"
@@ -127,3 +129,8 @@ def changing(root: Path) -> Iterator[Contest]:
             yield read_contest(root)
     except Timeout:
         raise InputError(f"Another cgw is changing {root}. Wait for it, and try again.") from None
+
+
+def contest_words(root: Path, contest: Contest) -> frozenset[str]:
+    """Every frozen folder has a copy."""
+    return read_words(read_text(root / TEAMS_FOLDER / contest.entries[0].name / WORD_FILES[1]))

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from workbench.grammar.limits import MAX_SHEET_BYTES
-from workbench.grammar.problem import BrokenFiles, Problem
-from workbench.team.encoding import decode
-from workbench.team.files import normalised, read_bytes
+from workbench.support.encoding import decode
+from workbench.support.errors import BrokenFiles, Problem
+from workbench.support.files import normalised, read_bytes
+from workbench.support.limits import MAX_SHEET_BYTES
 
 Table = list[list[str]]
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from workbench.analysis.edits import with_rules
 from workbench.analysis.vocabulary import Vocabulary
+from workbench.edit.patch import Patch
 from workbench.edit.safety import Edit
-from workbench.grammar.problem import Problem
 from workbench.grammar.writing import edited_texts
-from workbench.team.files import read_text
+from workbench.support.errors import Problem
+from workbench.support.files import read_text
 from workbench.team.folder import Team
 
 _LEAVING_S1_ALONE = ("duplicate", "no-final-newline", "sentence-word", "backoff-leak")
@@ -20,7 +20,7 @@ def mending(team: Team, problem: Problem, marks: Mapping[str, bool]) -> Edit:
     if mend.tag:
         vocabulary = Vocabulary(team)
         rules = vocabulary.tag_rules({mend.tag: vocabulary.suggested_for(mend.tag)})
-        changes = with_rules(team, rules)
+        changes = Patch(team).add_rules(rules).changes()
     elif mend.rename_to.endswith(".gr"):
         changes = {mend.rename_to: read_text(team.layout.root / problem.file, problem.file)}
     elif mend.rename_to:

@@ -11,11 +11,11 @@ from typing import Literal
 from workbench.analysis.problems.check import find_errors
 from workbench.engine.parser import parser_of
 from workbench.engine.pcfg import pcfg_of
-from workbench.grammar.limits import MAX_SENTENCE_WORDS
 from workbench.grammar.model import Grammar, Production, show_production
-from workbench.grammar.problem import InputError, Problem
 from workbench.grammar.sentences import Words
-from workbench.grammar.wording import counted, shortened
+from workbench.support.errors import InputError, Problem
+from workbench.support.limits import MAX_SENTENCE_WORDS
+from workbench.support.wording import counted, shortened
 from workbench.team.backoff import MAIN_SYMBOL
 from workbench.team.folder import Team
 from workbench.team.history import save_changes

@@ -7,11 +7,11 @@ import numpy as np
 
 from workbench.engine.chart import Chart
 from workbench.engine.closure import Closure
+from workbench.engine.outside import Steps
 from workbench.engine.pcfg import NONE
-from workbench.engine.steps import Steps
-from workbench.engine.work import checkpoint
-from workbench.grammar.graph import components, is_cyclic
-from workbench.grammar.problem import InputError
+from workbench.support.errors import InputError
+from workbench.support.graphs import components, is_cyclic
+from workbench.support.progress import checkpoint
 
 _MOST_STEPS, _STEPS_AT_ONCE, _MOST_BITS = 5_000_000, 100_000, 20_000
 _INFINITE, _TOO_MANY = -2, -1

@@ -10,9 +10,9 @@ import numpy as np
 from workbench.engine import kernels
 from workbench.engine.closure import Closure
 from workbench.engine.kernels import Cells, Records, Tables
-from workbench.grammar.limits import MAX_CHART_BYTES
-from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Words
+from workbench.support.errors import InputError
+from workbench.support.limits import MAX_CHART_BYTES
 
 _LARGE_BYTES = 2_000_000
 

@@ -15,11 +15,11 @@ from workbench.engine import jit, kernels
 from workbench.engine.equations import least_solution
 from workbench.engine.kernels import Records, Tables
 from workbench.engine.pcfg import NONE, Flags, Floats, Ints, Pcfg
-from workbench.engine.work import checkpoint
-from workbench.grammar.graph import components, is_cyclic
-from workbench.grammar.limits import MAX_CYCLE_SYMBOLS
-from workbench.grammar.problem import BrokenFiles
-from workbench.grammar.wording import listed
+from workbench.support.errors import BrokenFiles
+from workbench.support.graphs import components, is_cyclic
+from workbench.support.limits import MAX_CYCLE_SYMBOLS
+from workbench.support.progress import checkpoint
+from workbench.support.wording import listed
 
 _MOST_TURNS = 1e9
 """Past this many expected turns round a cycle, rounding would reach the sixth decimal."""

@@ -7,11 +7,11 @@ import numpy as np
 from workbench.engine import jit, kernels
 from workbench.engine.closure import Closure
 from workbench.engine.linear import Sparse, solve_linear
+from workbench.engine.outside import Steps
 from workbench.engine.parser import Parser
 from workbench.engine.pcfg import NONE, Floats
-from workbench.engine.steps import Steps
-from workbench.engine.work import checkpoint
 from workbench.grammar.sentences import Words
+from workbench.support.progress import checkpoint
 
 _MOST_KEPT_BYTES = 200_000_000
 _SAFE_RANGE = 2.0**400

@@ -10,8 +10,8 @@ import numpy as np
 
 from workbench.engine.linear import Sparse, solve_linear
 from workbench.engine.pcfg import BinaryRules, Flags, Floats, Ints
-from workbench.engine.work import checkpoint
-from workbench.grammar.graph import components
+from workbench.support.graphs import components
+from workbench.support.progress import checkpoint
 
 _NEWTON_STEPS = 200
 

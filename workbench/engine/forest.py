@@ -10,10 +10,10 @@ import numpy as np
 from workbench.engine import jit, kernels
 from workbench.engine.chart import Chart
 from workbench.engine.pcfg import NONE, Floats, Ints
-from workbench.engine.work import checkpoint
-from workbench.grammar.limits import MAX_TREE_NODES
-from workbench.grammar.problem import InputError
 from workbench.grammar.tree import Tree, build_tree
+from workbench.support.errors import InputError
+from workbench.support.limits import MAX_TREE_NODES
+from workbench.support.progress import checkpoint
 
 Node = tuple[int, int, int]
 """A symbol over a span."""
@@ -21,7 +21,7 @@ Linked = tuple[Any, "Linked"] | None
 """A list that shares its tail with others."""
 
 
-class Parse(NamedTuple):
+class ScoredTree(NamedTuple):
     """A tree and its probability."""
 
     tree: Tree
@@ -47,7 +47,7 @@ class Forest:
 
     def parses(
         self, symbol: str | None = None, span: tuple[int, int] | None = None
-    ) -> Iterator[Parse]:
+    ) -> Iterator[ScoredTree]:
         """Best first, without end where a cycle allows it.
 
         This is A* over top-down derivations, with the chart's best scores as an exact heuristic.
@@ -90,9 +90,11 @@ class Forest:
             while chosen:
                 entry, chosen = chosen
                 flat.append(entry)
-            yield Parse(build_tree(reversed(flat)), -cost)
+            yield ScoredTree(build_tree(reversed(flat)), -cost)
 
-    def best(self, symbol: str | None = None, span: tuple[int, int] | None = None) -> Parse | None:
+    def best(
+        self, symbol: str | None = None, span: tuple[int, int] | None = None
+    ) -> ScoredTree | None:
         return next(self.parses(symbol, span), None)
 
     def best_children(self, node: Node) -> list[Node]:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.pcfg import Flags, Floats, Ints
-from workbench.engine.work import checkpoint
-from workbench.grammar.problem import InputError
+from workbench.support.errors import InputError
+from workbench.support.progress import checkpoint
 
 _SMALL, _QUICK_DENSE, _LARGEST_DENSE = 200, 1_500, 8_000
 _MOST_FILL = 64

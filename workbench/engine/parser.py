@@ -13,13 +13,12 @@ from workbench.engine.chart import Chart, Score, allocate, too_big
 from workbench.engine.closure import Closure
 from workbench.engine.derivations import Derivations
 from workbench.engine.kernels import Tables
-from workbench.engine.pcfg import NONE, Flags, Floats, Ints, pcfg_of
-from workbench.engine.recent import for_recent_grammars
-from workbench.engine.work import checkpoint
-from workbench.grammar.limits import MAX_TREE_NODES
+from workbench.engine.pcfg import NONE, Flags, Floats, Ints, for_recent_grammars, pcfg_of
 from workbench.grammar.model import Grammar
-from workbench.grammar.problem import BrokenFiles
 from workbench.grammar.sentences import Sentence, Words, too_long
+from workbench.support.errors import BrokenFiles
+from workbench.support.limits import MAX_TREE_NODES
+from workbench.support.progress import checkpoint
 
 _LONG_SENTENCE = 60
 """Longer sentences are parsed a word at a time, so that they can be cancelled."""

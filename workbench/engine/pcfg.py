@@ -1,27 +1,28 @@
 """A grammar as arrays: symbols numbered, duplicates merged, weights normalised, rules binary."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from copy import copy
-from functools import cached_property
-from itertools import chain, count
+from functools import cached_property, wraps
+from itertools import accumulate, chain, count
 from operator import itemgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.engine.recent import for_recent_grammars
 from workbench.grammar.model import Grammar, Production
-from workbench.grammar.problem import BrokenFiles, InputError
-from workbench.grammar.wording import did_you_mean
+from workbench.support.errors import BrokenFiles, InputError
+from workbench.support.wording import did_you_mean
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
-
 NONE = -1
 """No child, no production, or a word that the grammar lacks."""
 _LEAST_SHARE = 1e-307
+Made = TypeVar("Made")
+_FEWEST_KEPT, _MOST_KEPT, _MOST_RULES_KEPT = 2, 6, 30_000
 
 
 class BinaryRules(NamedTuple):
@@ -181,6 +182,27 @@ class Pcfg:
             np.concatenate([np.flatnonzero(live), np.full(total - first_helper, NONE)]),
         )
         return binary, total
+
+
+def for_recent_grammars(make: Callable[[Grammar], Made]) -> Callable[[Grammar], Made]:
+    """Keeps what is made from the last few grammars: fewer, the larger they are."""
+    recent: dict[Grammar, Made] = {}  # Newest first. Threads share it, so it is never changed.
+
+    @wraps(make)
+    def cached(grammar: Grammar) -> Made:
+        nonlocal recent
+        known = recent
+        if next(iter(known), None) is grammar:
+            return known[grammar]
+        made = known[grammar] if grammar in known else make(grammar)
+        entries = list(({grammar: made} | recent).items())[:_MOST_KEPT]
+        fitting = sum(
+            n <= _MOST_RULES_KEPT for n in accumulate(len(each.rules) for each, _ in entries)
+        )
+        recent = dict(entries[: max(_FEWEST_KEPT, fitting)])
+        return made
+
+    return cached
 
 
 @for_recent_grammars

@@ -8,8 +8,7 @@ import numpy as np
 
 from workbench.engine.equations import least_solution
 from workbench.engine.linear import Sparse, Unsolved, solve_linear
-from workbench.engine.pcfg import NONE, BinaryRules, Floats, Pcfg, pcfg_of
-from workbench.engine.recent import for_recent_grammars
+from workbench.engine.pcfg import NONE, BinaryRules, Floats, Pcfg, for_recent_grammars, pcfg_of
 from workbench.grammar.model import Grammar
 
 _ENDLESS = 1e9

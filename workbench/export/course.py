@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 
-from workbench.export.arrange import Arranger
 from workbench.export.forms import normal_form
 from workbench.export.graders import Grader
-from workbench.export.texts import grammar_texts, sentence_and_word_texts
+from workbench.export.layouts import Arranger, grammar_texts, sentence_and_word_texts
 from workbench.grammar.model import Grammar, Rule
-from workbench.grammar.problem import BrokenFiles
-from workbench.grammar.reader import read_grammar
+from workbench.grammar.read.reader import read_grammar
+from workbench.support.errors import BrokenFiles
 from workbench.team.backoff import BACKOFF_FILE, MAIN_SYMBOL
 from workbench.team.folder import Team
 from workbench.team.layout import THREE_FILES

@@ -4,23 +4,32 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from workbench.analysis.scores import score_team
-from workbench.engine.work import checkpoint
-from workbench.export.arrange import Arranger
+from workbench.export.checks import (
+    require_exportable,
+    require_fit_for,
+    require_same,
+    require_usable_start,
+)
 from workbench.export.course import hand_in
 from workbench.export.forms import normal_form
 from workbench.export.graders import GRADERS, NLTK, Form, LayoutName
+from workbench.export.layouts import (
+    Arranger,
+    grammar_texts,
+    sentence_and_word_texts,
+    settings_texts,
+)
 from workbench.export.nltk_writer import export_nltk
-from workbench.export.readback import require_same
-from workbench.export.refusals import require_exportable, require_fit_for, require_usable_start
-from workbench.export.report import course_report, form_report
-from workbench.export.strict import export_strict
-from workbench.export.texts import grammar_texts, sentence_and_word_texts, settings_texts
-from workbench.grammar.problem import InputError
-from workbench.grammar.wording import counted, listed
-from workbench.team.files import create_folder, require_unused
-from workbench.team.folder import Team, load_team
+from workbench.export.report import course_report, form_report, source_lines
+from workbench.grammar.model import Grammar
+from workbench.support.errors import InputError
+from workbench.support.files import create_folder, require_unused
+from workbench.support.progress import checkpoint
+from workbench.support.wording import counted, listed
+from workbench.team.folder import START_SYMBOLS, Team, load_team, team_of_texts
 from workbench.team.layout import SENTENCE_FILES, WORD_FILES
-from workbench.team.start_symbol import START_SYMBOLS
+
+_FILE = "grammar.gr"
 
 
 def export_for(team: Team, out: Path, grader_name: str) -> list[str]:
@@ -94,3 +103,37 @@ def _other_files(team: Team) -> dict[str, str]:
     words = words if words and words in WORD_FILES else WORD_FILES[1]
     # An empty file of sentences stays, or the built-in ones would apply.
     return ({sentences: ""} if sentences else {}) | sentence_and_word_texts(team, sentences, words)
+
+
+def export_strict(team: Team, out: Path, start: str | None = None) -> list[str]:
+    """Returns a report."""
+    require_exportable(team)
+    require_unused(out)
+    start = start or team.start
+    require_usable_start(team, start)
+    checkpoint("Rewriting the rules")
+    arranger = Arranger(team, "three")
+    rewritten = normal_form(arranger.arranged(start), "strict", arranger.taken)
+    live = rewritten.reachable()
+    rules = (rule._replace(file=_FILE) for rule in rewritten.rules if rule.lhs in live)
+    result = Grammar(tuple(sorted(rules, key=lambda rule: rule.lhs != start)), start)
+    texts = grammar_texts(result, result, "plain", ())  # So the weights are probabilities.
+
+    checkpoint("Reading the export back")
+    read_back = Grammar(team_of_texts(texts).whole.rules, start)
+    require_same(team, read_back, None, "First mend what cgw check lists.")
+    texts |= sentence_and_word_texts(team) | settings_texts(start)
+    create_folder(out, texts)
+    mixed = (
+        f"It also gives up the line between S1 and S2, whose rules {start} now holds side by side. "
+        "Coverage and samples of this copy do not show S1, so do not hand it in for the contest."
+    )
+    return [
+        f"Wrote {counted(len(result.rules), 'rule')} in strict form to {out}: {listed(texts)}.",
+        f"Each is a probability and then A B C or A word. Sentences start from {start}.",
+        "Read back and checked: the sum over each sentence's parses is the same.",
+        "It gives up your trees: a chain such as NP → Proper → Arthur is one rule, and a long rule "
+        "is several. Parses can merge, so the best one may be more probable than before.",
+        *([mixed] if team.backoff.entries else []),
+        *source_lines(team),
+    ]

@@ -10,13 +10,14 @@ import numpy as np
 from workbench.engine.equations import least_solution
 from workbench.engine.pcfg import Pcfg
 from workbench.engine.termination import termination_of
-from workbench.engine.work import checkpoint
 from workbench.export.graders import Form
-from workbench.grammar.graph import components
-from workbench.grammar.limits import MAX_RULES
 from workbench.grammar.model import Grammar, Rule
-from workbench.grammar.names import fresh_name, name_for_word
-from workbench.grammar.problem import InputError
+from workbench.grammar.writing import name_for_word
+from workbench.support.errors import InputError
+from workbench.support.graphs import components
+from workbench.support.limits import MAX_RULES
+from workbench.support.progress import checkpoint
+from workbench.support.wording import fresh_name
 from workbench.team.backoff import is_backoff_file
 
 Rhs = tuple[str, ...]

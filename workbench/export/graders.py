@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from workbench.grammar.names import is_valid_symbol
+from workbench.grammar.writing import is_valid_symbol
 from workbench.team import shipped
 from workbench.team.backoff import MAIN_SYMBOL
 from workbench.team.layout import FIVE_FILES, THREE_FILES

@@ -8,19 +8,17 @@ from pathlib import Path
 import numpy as np
 
 from workbench.engine.pcfg import pcfg_of
-from workbench.engine.work import checkpoint
-from workbench.export.arrange import renamed
+from workbench.export.checks import REFUSED, require_exportable, require_same
 from workbench.export.forms import empty_probabilities, normal_form
-from workbench.export.readback import require_same
-from workbench.export.refusals import REFUSED, require_exportable
-from workbench.export.texts import sentence_and_word_texts
+from workbench.export.layouts import renamed, sentence_and_word_texts
 from workbench.grammar.model import Grammar, Rule
-from workbench.grammar.names import fresh_name, name_for_word
-from workbench.grammar.nltk_reader import translate
-from workbench.grammar.problem import BrokenFiles, InputError
-from workbench.grammar.terminals import terminal
-from workbench.grammar.wording import counted, listed
-from workbench.team.files import create_folder, require_unused
+from workbench.grammar.nltk.reader import translate
+from workbench.grammar.notation import terminal
+from workbench.grammar.writing import name_for_word
+from workbench.support.errors import BrokenFiles, InputError
+from workbench.support.files import create_folder, require_unused
+from workbench.support.progress import checkpoint
+from workbench.support.wording import counted, fresh_name, listed
 from workbench.team.folder import Team, team_of_texts
 from workbench.team.layout import NLTK_ENDINGS
 

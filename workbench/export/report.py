@@ -4,17 +4,17 @@ import math
 from collections.abc import Iterator
 
 from workbench.analysis.problems.check import find_problems
-from workbench.analysis.problems.clashes import differently_defined
+from workbench.analysis.problems.symbols import differently_defined
 from workbench.analysis.scores import Scores, bits_per_word
 from workbench.engine.equations import least_solution
 from workbench.engine.parser import parser_of
 from workbench.engine.pcfg import pcfg_of
 from workbench.engine.termination import termination_of
+from workbench.export.checks import live_words
 from workbench.export.course import HandIn
 from workbench.export.forms import empty_probabilities
-from workbench.export.readback import live_words
 from workbench.grammar.model import Grammar
-from workbench.grammar.wording import bits, counted, listed, shortened, spaced
+from workbench.support.wording import bits, counted, listed, shortened, spaced
 from workbench.team.backoff import MAIN_SYMBOL
 from workbench.team.folder import Team
 

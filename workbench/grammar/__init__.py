@@ -1,1 +1,1 @@
-"""Text to rules and back."""
+"""Rules, trees and sentences, and their text."""

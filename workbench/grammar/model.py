@@ -8,8 +8,8 @@ from itertools import chain, compress
 from operator import eq, itemgetter, not_
 from typing import NamedTuple, TypeVar
 
-from workbench.grammar.graph import reachable
-from workbench.grammar.problem import Mend, Problem, Severity
+from workbench.support.errors import Mend, Problem, Severity
+from workbench.support.graphs import reachable
 
 Key = TypeVar("Key")
 Production = tuple[str, tuple[str, ...]]
@@ -78,6 +78,11 @@ class Grammar:
         """Those with one of the symbols on the right side."""
         apart = map(set(symbols).isdisjoint, self.right_sides)
         return list(compress(self.rules, map(not_, apart)))
+
+    def usual_weight(self, lhs: str) -> float:
+        """For a new rule: the median of its siblings' weights, or the lower of the middle two."""
+        weights = sorted(rule.weight for rule in self.by_lhs.get(lhs, ()) if rule.weight) or [1.0]
+        return weights[(len(weights) - 1) // 2]
 
     def tags_itself(self, production: Production) -> bool:
         """Whether this is a Penn-style rule such as `. .`, whose right side is the word."""
@@ -157,3 +162,12 @@ def _grouped(keys: Iterable[Key], rules: Iterable[Rule]) -> dict[Key, list[Rule]
     for key, rule in zip(keys, rules, strict=True):
         grouped.setdefault(key, []).append(rule)
     return grouped
+
+
+class RuleLine(NamedTuple):
+    """A line that gives rules, with its shorthand expanded but not its variables."""
+
+    weight: float
+    lhs: str
+    expansions: tuple[tuple[str, ...], ...]
+    arrow: bool

@@ -10,10 +10,10 @@ from operator import itemgetter
 from sys import intern
 from typing import NamedTuple
 
-from workbench.grammar.lines import RuleLine
-from workbench.grammar.problem import BadLine
-from workbench.grammar.terminals import terminal
-from workbench.grammar.wording import did_you_mean
+from workbench.grammar.model import RuleLine
+from workbench.grammar.notation import terminal
+from workbench.support.errors import BadLine
+from workbench.support.wording import did_you_mean
 
 _PARAMETERISED = re.compile(terminal("PARAMETERISED"))
 VARIABLE = re.compile(terminal("PARAMETER"))
@@ -44,6 +44,10 @@ def split_symbol(symbol: str) -> tuple[str, tuple[str, ...]]:
     """`NP[sg,subj]` gives `NP` and its values. Any other symbol has no values."""
     found = _PARAMETERISED.fullmatch(symbol)
     return (found[1], tuple(found[2].split(","))) if found else (symbol, ())
+
+
+def base_name(symbol: str) -> str:
+    return split_symbol(symbol)[0]
 
 
 @lru_cache(maxsize=5_000)

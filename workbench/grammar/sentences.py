@@ -3,13 +3,14 @@
 import re
 from collections.abc import Collection
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
-from workbench.grammar.limits import MAX_SENTENCE_WORDS
-from workbench.grammar.problem import Problem
+from workbench.support.errors import InputError, Problem
+from workbench.support.files import read_text
+from workbench.support.limits import MAX_SENTENCE_WORDS
 
 Words = tuple[str, ...]
-
 _PIECE = re.compile(r"\.\.\.|--|'\w+|\d+(?:[.,]\d+)+|\w+(?:-\w+)*|\S")
 _TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "…": "...", "—": "--", "–": "--"})
 
@@ -71,3 +72,9 @@ def tokenize_typed(typed: str, vocabulary: Collection[str]) -> Words:
         pieces = _PIECE.findall(token.translate(_TYPOGRAPHY))
         words += [known(piece) or piece for piece in pieces] if any(map(known, pieces)) else [token]
     return tuple(words)
+
+
+def read_sentence_file(path: Path) -> tuple[Sentence, ...]:
+    if sentences := read_sentences(str(path), read_text(path)):
+        return sentences
+    raise InputError(f"{path} holds no sentence. Write one a line, as in: Arthur is the king .")

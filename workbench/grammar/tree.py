@@ -71,12 +71,6 @@ class Tree:
     def __repr__(self) -> str:
         return self.penn()
 
-    def _repr_svg_(self) -> str:
-        """How a notebook shows it."""
-        from workbench.grammar.svg import svg  # Late, because that imports this file.
-
-        return svg([self])
-
 
 def build_tree(flat: Iterable[str | tuple[str, int]]) -> Tree:
     """The inverse of `Tree.flat`."""

@@ -1,12 +1,16 @@
-"""Edits to grammar text that keep comments, order and alignment."""
+"""Rules as text: their names, their lines, and the columns that those keep."""
 
+import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby, takewhile
 
-from workbench.grammar.lines import RuleLine, fields, parse_line
-from workbench.grammar.model import Production
-from workbench.grammar.names import is_valid_symbol
-from workbench.grammar.problem import LineEdit
-from workbench.grammar.terminals import ARROWS
+from workbench.grammar.model import Production, RuleLine
+from workbench.grammar.notation import ARROWS
+from workbench.grammar.read.lines import fields, parse_line
+from workbench.support.errors import LineEdit
+
+_FURTHEST_COMMENT = 48
 
 
 def format_weight(weight: float, digits: int = 4) -> str:
@@ -73,3 +77,76 @@ def edited_texts(texts: Mapping[str, str], edits: Iterable[LineEdit]) -> dict[st
 def append_lines(text: str, lines: Iterable[str]) -> str:
     separator = "\n" if text and not text.endswith("\n") else ""
     return text + separator + "".join(line + "\n" for line in lines)
+
+
+def is_valid_symbol(name: str, *, shorthand: bool = True) -> bool:
+    """Whether a rule line reads `name` back as that one symbol, wherever it stands.
+
+    Without `shorthand`, only plain lines are asked, so that `(` and `e` pass.
+    """
+    lines = [f"1 {name} {name}", *([f"1 {name} -> {name}"] if shorthand else [])]
+    return all(
+        isinstance(parsed, RuleLine) and (parsed.lhs, parsed.expansions) == (name, ((name,),))
+        for parsed in map(parse_line, lines)
+    )
+
+
+def name_for_word(word: str) -> str:
+    """Letters and digits that stand for a word, such as FullStop for `.`"""
+    return "".join(
+        c if c.isascii() and c.isalnum() else re.sub(r"\W", "", unicodedata.name(c, "x").title())
+        for c in word
+    )
+
+
+def common_start(names: Iterable[str]) -> str:
+    same = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
+    return "".join(letters[0] for letters in same)
+
+
+def realigned(old: str, new: str) -> str:
+    """`new`, with the columns set again in each changed paragraph that is laid out in spaces."""
+    if "  " not in old and "  " not in new:
+        return new
+    known, lines = set(old.split("\n")), []
+    spaced = sum(map(_is_padded, known))
+    padded = bool(spaced) and 2 * spaced > sum(line[:1].isdigit() for line in known)
+    for _, run in groupby(new.split("\n"), lambda line: bool(line.strip())):
+        paragraph = list(run)
+        lines += paragraph if known.issuperset(paragraph) else _in_columns(paragraph, padded)
+    return "\n".join(lines)
+
+
+def _is_padded(line: str) -> bool:
+    return "  " in line and line[:1].isdigit() and "  " in line.partition("#")[0].strip()
+
+
+def _in_columns(paragraph: list[str], padded: bool) -> list[str]:
+    if not padded and not any(map(_is_padded, paragraph)):
+        return paragraph
+    rules = {at: x for at, x in enumerate(paragraph) if isinstance(parse_line(x), RuleLine)}
+    padded = bool(rules) and (padded or any(map(_is_padded, rules.values())))
+    if not padded or any("\t" in line or line[0].isspace() for line in rules.values()):
+        return paragraph
+    rows = {at: _cells(line) for at, line in rules.items()}
+    places = [fields(line) for line in rules.values()]
+    first = max(min(each[1].start for each in places), *(len(row[0]) + 2 for row in rows.values()))
+    second = max(len(row[1]) for row in rows.values()) + 1
+    # Columns that are straight already stay where they are, however wide.
+    second = max(second, min((x[2].start - x[1].start - 1 for x in places if x[2:]), default=0))
+    codes = {
+        at: f"{weight:{first}}{lhs:{second}}{'' if rhs.startswith(ARROWS) else ' '}{rhs}".rstrip()
+        for at, (weight, lhs, rhs, _) in rows.items()
+    }
+    lengths = (len(codes[at]) for at, row in rows.items() if row[3])
+    third = max((length for length in lengths if length < _FURTHEST_COMMENT), default=1)
+    done = {
+        at: f"{codes[at]:{third}}  {row[3]}" if row[3] else codes[at] for at, row in rows.items()
+    }
+    return [done.get(at, line) for at, line in enumerate(paragraph)]
+
+
+def _cells(line: str) -> tuple[str, str, str, str]:
+    code, mark, comment = line.partition("#")
+    weight, lhs, *rest = code.split(maxsplit=2)
+    return weight, lhs, "".join(rest).strip(), mark + comment

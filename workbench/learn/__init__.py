@@ -1,1 +1,1 @@
-"""Weights and rules learned from sentences, trees and preferred parses."""
+"""Weights and S2, learned from sentences, marks and pinned parses."""

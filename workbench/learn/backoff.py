@@ -1,25 +1,39 @@
-"""Trains S2 as a smoothed bigram, with the smoothing chosen by cross-validation."""
+"""S2: training it as a bigram, repairing its gaps, and writing its rules."""
 
-from collections import Counter
-from collections.abc import Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from itertools import compress
 
 import numpy as np
 
-from workbench.analysis.problems.gaps import words_to_accept
+from workbench.analysis.problems.backoff import find_gap, words_to_accept
 from workbench.engine.pcfg import Floats, pcfg_of
 from workbench.engine.sampler import sampler_of
-from workbench.engine.work import checkpoint
+from workbench.grammar.model import Rule
 from workbench.grammar.sentences import Sentence, Words
-from workbench.learn.bigram import Bigram, PairCounts, Smoothing, count_pairs
+from workbench.grammar.writing import append_lines, format_rule, replace_lines
+from workbench.learn.bigram import (
+    UNIFORM_SYMBOLS,
+    Bigram,
+    PairCounts,
+    Smoothing,
+    count_pairs,
+    uniform_rules,
+)
 from workbench.learn.proposal import Figure, Proposal, measured
-from workbench.learn.s2_text import trained_on, write_backoff
 from workbench.learn.shares import backoff_share, best_share, cross_validated_shares, with_share
 from workbench.learn.training import Training, log2_probs, split_at_start, training_text
-from workbench.team.backoff import BACKOFF_SYMBOL, BACKOFF_VOCABULARY_FILE
+from workbench.support.progress import checkpoint
+from workbench.team.backoff import (
+    BACKOFF_FILE,
+    BACKOFF_PREFIX,
+    BACKOFF_SYMBOL,
+    BACKOFF_VOCABULARY_FILE,
+)
 from workbench.team.folder import Team
 
-_TITLE = "Train S2"
+_TRAINING_TITLE = "Train S2"
 _SAMPLES = 2_000
 _LONGEST_SAMPLE = 30
 _CHOICES = {
@@ -31,6 +45,10 @@ _CHOICES = {
     "spare": (0.1, 0.3, 1.0, 3.0),
 }
 _ROUNDS = 2
+_REPAIR_TITLE = "Repair S2"
+_SHARE_OF_S2 = 0.05
+_HEADING = "# cgw: "
+_NEW_SHARE = 0.1
 
 
 class BackoffTrainer:
@@ -113,7 +131,7 @@ def propose_backoff(team: Team, extra: Sequence[Sentence] = ()) -> Proposal:
             f"S2 was trained on {earlier_size:,} sentences, and only {size:,} are at hand, so a "
             "new one would be worse. Give the sentence file again."
         )
-        return Proposal(_TITLE, notes=[note])
+        return Proposal(_TRAINING_TITLE, notes=[note])
     trainer = BackoffTrainer(team, training)
     smoothing = trainer.best_smoothing()
     s2 = trainer.cross_validated(smoothing)
@@ -146,5 +164,89 @@ def propose_backoff(team: Team, extra: Sequence[Sentence] = ()) -> Proposal:
     ]
     cross_validated = before, trainer.figure(s2)
     return measured(
-        team, Proposal(_TITLE, changes, notes), "nothing", training.sentences, cross_validated
+        team,
+        Proposal(_TRAINING_TITLE, changes, notes),
+        "nothing",
+        training.sentences,
+        cross_validated,
     )
+
+
+def repair_changes(team: Team) -> dict[str, str]:
+    """Nothing where S2 is whole already."""
+    team.require_readable()
+    if find_gap(team)[1] is None:
+        return {}
+    earlier = [r for r in team.whole.rules if not UNIFORM_SYMBOLS.isdisjoint((r.lhs, *r.rhs))]
+    own = sum(
+        rule.weight for rule in team.whole.by_lhs.get(BACKOFF_SYMBOL, ()) if rule not in earlier
+    )
+    rules = uniform_rules(words_to_accept(team), own * _SHARE_OF_S2 / (1 - _SHARE_OF_S2) or 1)
+    heading = ["a last resort for any string of allowed words, whatever tags they have."]
+    return write_backoff(team, heading, rules, set(earlier))
+
+
+def propose_repair(team: Team) -> Proposal:
+    changes = repair_changes(team)
+    if not changes:
+        return Proposal(_REPAIR_TITLE, notes=["S2 already accepts every string that was tried."])
+    note = (
+        "S2 gains a last resort that lists every allowed word itself, so moving words between "
+        "tags can never break it again. Your own S2 rules stay as they are."
+    )
+    return measured(team, Proposal(_REPAIR_TITLE, changes, [note]), "nothing")
+
+
+def _generated(rule: Rule) -> bool:
+    return any(symbol.startswith(BACKOFF_PREFIX) for symbol in (rule.lhs, *rule.rhs))
+
+
+def _backoff_file(team: Team) -> str:
+    layout = team.layout
+    if BACKOFF_FILE in layout.grammar_files:
+        return BACKOFF_FILE
+    if BACKOFF_SYMBOL in team.whole.by_lhs:
+        return team.whole.by_lhs[BACKOFF_SYMBOL][0].file
+    return layout.grammar_files[-1] if layout.fixed_files else BACKOFF_FILE
+
+
+def write_backoff(
+    team: Team, heading: Iterable[str], rules: Iterable[Rule], retired: Collection[Rule] = ()
+) -> dict[str, str]:
+    """New texts, with `rules` added and the start symbol leading to S2.
+
+    Retired rules become comments. Those that cgw wrote are deleted, with their heading.
+    """
+    removed: dict[str, dict[int, list[str]]] = defaultdict(dict)
+    for rule in sorted(retired, key=lambda rule: (rule.file, rule.line)):
+        line = team.lines[rule.file][rule.line - 1]
+        removed[rule.file][rule.line] = [] if _generated(rule) else [f"# {line}"]
+    for file in {rule.file for rule in retired if _generated(rule)}:
+        numbered = enumerate(team.lines[file], 1)
+        removed[file] |= {number: [] for number, line in numbered if line.startswith(_HEADING)}
+    changes = {file: replace_lines(team.texts[file], lines) for file, lines in removed.items()}
+
+    block = [_HEADING + line for line in heading]
+    entries = team.backoff.entries
+    if not any(rule.rhs == (BACKOFF_SYMBOL,) and rule not in retired for rule in entries):
+        start = team.start
+        if start == "S1" and not team.layout.start:  # S2 must stand beside S1, and not inside it.
+            start, home = "START", team.whole.by_lhs["S1"][0].file
+            changes[home] = append_lines(changes.get(home, team.texts[home]), ["", "1\tSTART\tS1"])
+        block.append(format_rule(0, (start, (BACKOFF_SYMBOL,))))
+    block += [format_rule(rule.weight, rule.production, digits=3) for rule in rules]
+    file = _backoff_file(team)
+    text = changes.get(file, team.texts.get(file, ""))
+    gap = [""] if text.strip() and not text.endswith("\n\n") else []
+    changes[file] = append_lines(text, [*gap, *block])
+    edited = team.edited(changes)
+    if not backoff_share(edited):
+        changes |= with_share(edited, _NEW_SHARE)
+    return changes
+
+
+def trained_on(team: Team) -> int:
+    """How many sentences the present S2 was trained on, or 0 if it was written by hand."""
+    text = team.texts.get(_backoff_file(team), "")
+    found = re.search(rf"^{_HEADING}.* trained on (\d{{1,9}}) sentences", text, re.MULTILINE)
+    return int(found[1]) if found else 0

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.analysis.plots import line_plot
-from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Sentence
 from workbench.learn.backoff import unseen_backoff_scores
 from workbench.learn.proposal import Proposal, measured
 from workbench.learn.shares import backoff_share, best_share, cross_validated_shares, with_share
 from workbench.learn.training import log2_probs, split_at_start, training_text
+from workbench.render.plots import line_plot
+from workbench.support.errors import InputError
 from workbench.team.folder import Team
 
 

@@ -7,17 +7,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.analysis.pins import pin_status, rule_counts
+from workbench.analysis.marks import pin_status, rule_counts
+from workbench.edit.patch import reweighted
 from workbench.engine.equations import least_solution
 from workbench.engine.parser import parser_of
 from workbench.engine.pcfg import NONE, pcfg_of
 from workbench.engine.termination import termination_of
-from workbench.engine.work import checkpoint
 from workbench.grammar.model import Grammar, Production, Rule
 from workbench.grammar.tree import Tree
-from workbench.grammar.wording import counted
 from workbench.learn.proposal import Proposal, measured
-from workbench.learn.shares import reweighted
+from workbench.support.progress import checkpoint
+from workbench.support.wording import counted
 from workbench.team.folder import Team
 
 _TITLE = "Learn weights from the pinned parses"

@@ -8,8 +8,8 @@ from workbench.analysis.scores import Scores, score_team
 from workbench.coach.forecast import forecast
 from workbench.edit.safety import Edit, Scope
 from workbench.grammar.sentences import Sentence
-from workbench.grammar.tables import table_lines
-from workbench.grammar.wording import bits
+from workbench.render.text import table_lines
+from workbench.support.wording import bits
 from workbench.team.folder import Team
 from workbench.team.marks import read_marks
 

@@ -5,17 +5,17 @@ from collections.abc import Mapping
 import numpy as np
 
 from workbench.analysis.problems.termination import require_finishing
-from workbench.coach.advice import Situation
-from workbench.coach.forecast import Judged, judge_trees
+from workbench.coach.trial import Situation
+from workbench.coach.verdicts import JudgedSamples, judge_trees
+from workbench.edit.patch import reweighted
 from workbench.engine.derivations import Derivations
 from workbench.engine.pcfg import Floats, pcfg_of
 from workbench.engine.sampler import Sampler
-from workbench.engine.work import checkpoint
-from workbench.grammar.limits import MAX_REFEREED_WORDS
-from workbench.grammar.problem import InputError
 from workbench.learn.em import TiedWeights
 from workbench.learn.proposal import Proposal, measured
-from workbench.learn.shares import reweighted
+from workbench.support.errors import InputError
+from workbench.support.limits import MAX_REFEREED_WORDS
+from workbench.support.progress import checkpoint
 from workbench.team.folder import Team
 
 _TITLE = "Tune the weights for good samples"
@@ -56,7 +56,7 @@ class SampleTuner:
         uses = np.bincount(trees.production, weights[trees.tree_of], len(trees.pcfg.productions))
         return self._pcfg.counts_by_rule(np.asarray(uses))
 
-    def _judged(self, factors: Floats, seed: int) -> Judged:
+    def _judged(self, factors: Floats, seed: int) -> JudgedSamples:
         situation = self._situation
         if situation.referee:
             trees = Sampler(self._pcfg.reweighted(self.tied.weights(factors))).draw(
@@ -83,7 +83,9 @@ class SampleTuner:
             )
         return self.tied.tamed(self._s1, factors)
 
-    def _step(self, factors: Floats, judged: Judged, lengths: Floats, length: float) -> Floats:
+    def _step(
+        self, factors: Floats, judged: JudgedSamples, lengths: Floats, length: float
+    ) -> Floats:
         """Toward the good samples, weighted so that they have this mean length and no repeats."""
         _, inverse, copies = np.unique(
             [hash(s) for s in judged.trees.sentences], return_inverse=True, return_counts=True

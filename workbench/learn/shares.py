@@ -1,15 +1,10 @@
 """S2's share of the start symbol: reading it, choosing it and writing it."""
 
-from collections import defaultdict
-from collections.abc import Mapping
-
 import numpy as np
 
+from workbench.edit.patch import reweighted
 from workbench.engine.pcfg import Flags, Floats
-from workbench.grammar.alignment import realigned
-from workbench.grammar.lines import RuleLine, parse_line
 from workbench.grammar.model import Rule
-from workbench.grammar.writing import format_rule, replace_lines, with_weight
 from workbench.learn.training import Training
 from workbench.team.folder import Team
 
@@ -65,35 +60,3 @@ def with_share(team: Team, share: float) -> dict[str, str]:
         return reweighted(team, sharing(entries, kept * share / (1 - share)), digits=3)
     weights = sharing(entries, 100 * share) | sharing(own, 100 * (1 - share))
     return reweighted(team, weights, digits=3)
-
-
-def reweighted(
-    team: Team, weights: Mapping[Rule, float], tolerance: float = 1e-6, digits: int = 4
-) -> dict[str, str]:
-    """Texts with new weights for some rules.
-
-    A line has one weight. Where its rules would have to change by factors that differ by more
-    than `tolerance`, it is split into plain lines.
-    """
-    replacements: dict[str, dict[int, list[str]]] = defaultdict(dict)
-    for file, number in dict.fromkeys((rule.file, rule.line) for rule in weights):
-        rules, text = team.whole.by_line[file, number], team.lines[file][number - 1]
-        line = parse_line(text)
-        assert isinstance(line, RuleLine)
-        new = [weights.get(rule, rule.weight) for rule in rules]
-        if line.weight:
-            wanted = [line.weight * w / rule.weight for w, rule in zip(new, rules, strict=True)]
-        else:
-            wanted = [weight * len(rules) for weight in new]
-        if max(wanted) - min(wanted) > tolerance * max(wanted):
-            plain = [
-                format_rule(w, r.production, digits=digits) for w, r in zip(new, rules, strict=True)
-            ]
-            replacements[file][number] = [
-                f"# Split so that each rule has its own weight: {text}",
-                *plain,
-            ]
-        elif abs((mean := sum(wanted) / len(wanted)) - line.weight) > 10.0**-digits * mean:
-            replacements[file][number] = [with_weight(text, mean, digits)]
-    texts = team.texts
-    return {f: realigned(texts[f], replace_lines(texts[f], new)) for f, new in replacements.items()}

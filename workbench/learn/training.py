@@ -7,16 +7,16 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.analysis.problems.gaps import words_to_accept
+from workbench.analysis.problems.backoff import words_to_accept
 from workbench.analysis.problems.termination import require_finishing
 from workbench.analysis.scores import bits_per_word
 from workbench.engine.parser import Parser
 from workbench.engine.pcfg import Flags, Floats
 from workbench.grammar.model import Grammar
-from workbench.grammar.problem import BrokenFiles, InputError
 from workbench.grammar.sentences import Sentence, Words, too_long
-from workbench.grammar.wording import counted
 from workbench.learn.proposal import Figure
+from workbench.support.errors import BrokenFiles, InputError
+from workbench.support.wording import counted
 from workbench.team.folder import Team
 from workbench.team.marks import read_marks
 

@@ -4,22 +4,23 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.coach.forecast import SAMPLES, judge_trees
+from workbench.coach.forecast import SAMPLES
 from workbench.coach.referee import referee_of
+from workbench.coach.verdicts import judge_trees
+from workbench.edit.patch import reweighted
 from workbench.engine.counts import Corpus, Expectation
 from workbench.engine.parser import Parser
 from workbench.engine.pcfg import Flags, Floats
 from workbench.engine.sampler import sampler_of
 from workbench.engine.termination import termination_of
-from workbench.engine.work import checkpoint
-from workbench.grammar.limits import MAX_JUDGED_WORDS
 from workbench.grammar.sentences import Sentence
-from workbench.learn.backoff import unseen_backoff_scores
+from workbench.learn.backoff import trained_on, unseen_backoff_scores
 from workbench.learn.em import TiedWeights
 from workbench.learn.proposal import NO_GAIN, Figure, Proposal, measured
-from workbench.learn.s2_text import trained_on
-from workbench.learn.shares import backoff_share, best_share, reweighted, with_share
+from workbench.learn.shares import backoff_share, best_share, with_share
 from workbench.learn.training import Training, split_at_start, training_text
+from workbench.support.limits import MAX_JUDGED_WORDS
+from workbench.support.progress import checkpoint
 from workbench.team.folder import Team
 from workbench.team.marks import read_marks
 

@@ -6,17 +6,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from workbench.grammar.problem import BrokenFiles, InputError, Problem
-from workbench.grammar.wording import listed
+from workbench.grammar.writing import append_lines
+from workbench.support.diffs import lines_of
+from workbench.support.errors import BrokenFiles, InputError, Problem
+from workbench.support.files import read_text, save_texts
+from workbench.support.wording import listed
 from workbench.team import shipped
 from workbench.team.drafts import Draft
-from workbench.team.files import read_text, save_texts
 from workbench.team.folder import Team, open_team, read_team
 from workbench.team.layout import SENTENCE_FILES, NoGrammar
-from workbench.team.merging import Clash, Side, merge
+from workbench.team.merge import Clash, Side, merge
 from workbench.team.recorder import Recorder
 from workbench.team.undo import UndoStack
-from workbench.team.watching import renamed_folder
+from workbench.team.watcher import renamed_folder
 
 
 @dataclass
@@ -242,3 +244,28 @@ class Buffers:
         self._undo.record_outside(name, each.saved, each.disk)
         each.saved = each.disk
         self._set({name: text})
+
+
+class Restoration(NamedTuple):
+    """Two sets of new texts, of which the team chooses one."""
+
+    exact: dict[str, str]
+    keeping_newer: dict[str, str]
+    """The same, but the files and the dev sentences that were added since stay."""
+    newer_files: list[str]
+    newer_sentences: int
+
+
+def restoration(buffers: Buffers, version: Mapping[str, str]) -> Restoration:
+    now = {name: buffers.files[name].current for name in buffers.names}
+    old = {name: text for name, text in version.items() if buffers.can_edit(name)}
+    sentences = buffers.sentence_file
+    newer_files = [n for n, text in now.items() if n not in old and n != sentences and text.strip()]
+    had = set(lines_of(old.get(sentences, "")))
+    added = [s for s in lines_of(now.get(sentences, "")) if s.strip() and s not in had and had]
+    kept = old | ({sentences: append_lines(old[sentences], added)} if added else {})
+    exact, keeping_newer = (
+        {name: text for name, text in texts.items() if text != now.get(name)}
+        for texts in (old | dict.fromkeys(newer_files, ""), kept)
+    )
+    return Restoration(exact, keeping_newer, newer_files, len(added))

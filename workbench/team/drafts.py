@@ -10,8 +10,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from workbench.team.files import write_files
-from workbench.team.state_folder import STATE_FOLDER, state_folder
+from workbench.support.files import write_files
+from workbench.team.journal import STATE_FOLDER, state_folder
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock

@@ -7,19 +7,22 @@ from itertools import chain
 from operator import itemgetter
 from pathlib import Path
 
-from workbench.grammar.heads import HeadRules
-from workbench.grammar.limits import MAX_COACHED_RULES
 from workbench.grammar.model import Grammar, Rule
-from workbench.grammar.problem import BrokenFiles, InputError, Mend, Problem
-from workbench.grammar.reader import Reading, read_grammar
+from workbench.grammar.read.reader import Reading, read_grammar
 from workbench.grammar.sentences import Sentence, read_sentences, read_words
-from workbench.grammar.wording import listed
+from workbench.render.heads import HeadRules
+from workbench.support.errors import BrokenFiles, InputError, Mend, Problem
+from workbench.support.files import read_text
+from workbench.support.graphs import components
+from workbench.support.limits import MAX_COACHED_RULES
+from workbench.support.wording import listed
 from workbench.team import shipped
 from workbench.team.backoff import BACKOFF_SYMBOL, MAIN_SYMBOL, Backoff, is_backoff_file
-from workbench.team.files import read_text
 from workbench.team.layout import Layout, find_layout
 from workbench.team.settings import SETTINGS_FILE
-from workbench.team.start_symbol import START_SYMBOLS, possible_starts
+
+START_SYMBOLS = ("START", "TOP", MAIN_SYMBOL)
+_CUSTOMARY = ("root", "start", "top", "sigma", "sentence", "s")
 
 
 @dataclass(frozen=True, eq=False)
@@ -223,3 +226,28 @@ def load_team(root: Path) -> Team:
     team = open_team(root)
     team.require_readable()
     return team
+
+
+def possible_starts(grammar: Grammar) -> list[str]:
+    """The symbols that nothing else leads to. One alone, where the choice is evident."""
+    graph = {s: below for s, below in grammar.dependencies.items() if s != BACKOFF_SYMBOL}
+    if "ROOT" in graph:
+        return ["ROOT"]
+    groups = components(graph)
+    group_of = {symbol: number for number, members in enumerate(groups) for symbol in members}
+    led_to = {
+        group_of[child]
+        for symbol, below in grammar.dependencies.items()
+        for child in below
+        if child in group_of and group_of[child] != group_of.get(symbol)
+    }
+    tops = [symbol for symbol in graph if group_of[symbol] not in led_to]
+    tops = [symbol for symbol in tops if graph[symbol]] or tops  # An unused tag is no rival.
+    for name in _CUSTOMARY:
+        if named := [symbol for symbol in tops if symbol.lower() == name]:
+            return named[:1]
+    # Most formats start at the first rule. That is evident if it also leads to most symbols.
+    first = next(iter(graph), "")
+    if first in tops and 2 * len(grammar.reachable(first)) > len(graph):
+        return [first]
+    return [*(["S"] if "S" in graph and len(tops) > 1 else []), *tops]

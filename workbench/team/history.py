@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from workbench.grammar.problem import InputError
-from workbench.team.files import read_exact, read_text, save_texts, write_files
+from workbench.support.errors import InputError
+from workbench.support.files import read_exact, read_text, save_texts, write_files
 from workbench.team.folder import Team
-from workbench.team.journal import append_record, read_records
-from workbench.team.state_folder import STATE_FOLDER, state_folder
+from workbench.team.journal import STATE_FOLDER, append_record, read_records, state_folder
 
 Figures = dict[str, float | None]
 
@@ -88,3 +87,13 @@ def save_changes(team: Team, changes: Mapping[str, str], note: str) -> None:
     history.record(team.texts, f"before {note}")
     save_texts(root, changes)
     history.record({**team.texts, **changes}, note)
+
+
+def last_other_save(team: Team) -> Team | None:
+    history, names = History(team.layout.root), team.layout.grammar_files
+    for version in reversed(history.versions()):
+        texts = history.texts(version)
+        earlier = team.edited({name: texts.get(name, "") for name in names})
+        if earlier.texts != team.texts and "unsaved" not in version.note and not earlier.errors:
+            return earlier
+    return None

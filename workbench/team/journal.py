@@ -1,4 +1,4 @@
-"""Append-only JSON lines, which survive a crash, a second writer and a git merge."""
+"""The hidden folder .cgw, and append-only JSON lines that survive a crash and a git merge."""
 
 import json
 import os
@@ -8,17 +8,32 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from workbench.grammar.problem import InputError
-from workbench.team.files import patiently
-from workbench.team.state_folder import state_folder
+from workbench.support.errors import InputError
+from workbench.support.files import patiently
 
+STATE_FOLDER = ".cgw"
 FORMAT = 1
 _TAIL_BYTES = 8_192
 _NOT_ASCII_IN_UTF_16 = b"\0\xfe\xff"
 """Records are ASCII. Without these bytes they read alike, however a shell has joined them."""
 _TIME = re.compile(rb'"time": "([-\d]{10}T[:.\d]{15}\+00:00)"')
-
 Record = dict[str, Any]
+
+
+def state_folder(root: Path, part: str = "") -> Path:
+    """Made if need be, and kept out of git. A team folder that has gone is not made again."""
+    state = root / STATE_FOLDER
+    try:
+        if not (state / part).is_dir():
+            state.mkdir(exist_ok=True)
+            (state / part).mkdir(exist_ok=True)
+            (state / ".gitignore").write_text("*\n", encoding="utf-8")
+    except OSError as error:
+        raise InputError(
+            f"Cannot keep drafts and history in {state}: {error.strerror}. "
+            "The team's folder must be there, in a place where you may write."
+        ) from None
+    return state / part
 
 
 def _time_after(earlier: bytes) -> str:

@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from workbench.grammar.head_choices import HeadChoice
-from workbench.grammar.lines import RuleLine, parse_line
-from workbench.grammar.problem import BrokenFiles, InputError, Mend, Problem
+from workbench.grammar.model import RuleLine
+from workbench.grammar.read.lines import parse_line
+from workbench.render.heads import HeadChoice
+from workbench.support.errors import BrokenFiles, InputError, Mend, Problem
+from workbench.support.files import read_text
 from workbench.team.backoff import BACKOFF_FILE, BACKOFF_VOCABULARY_FILE
-from workbench.team.files import read_text
 from workbench.team.settings import HELP_LEVELS, SETTINGS_FILE, read_settings
 
 THREE_FILES = ("S1.gr", BACKOFF_FILE, "Vocab.gr")
@@ -123,10 +124,10 @@ def _misnamed(root: Path, names: Sequence[str], taken: Sequence[str]) -> list[tu
 
 
 def _holds_rules(path: Path) -> bool:
+    if path.is_symlink() or not path.is_file():  # A submission's link may lead anywhere.
+        return False
     try:
-        lines = (
-            read_text(path).split("\n", _LINES_SNIFFED)[:_LINES_SNIFFED] if path.is_file() else []
-        )
+        lines = read_text(path).split("\n", _LINES_SNIFFED)[:_LINES_SNIFFED]
     except InputError:
         return False
     parsed = list(filter(None, map(parse_line, lines)))

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from workbench.grammar.problem import InputError
+from workbench.support.errors import InputError
 from workbench.team.drafts import Draft, Drafts
 from workbench.team.history import Figures, History
 

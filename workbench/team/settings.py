@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from workbench.grammar import head_choices
-from workbench.grammar.problem import InputError
-from workbench.grammar.wording import did_you_mean, listed
-from workbench.team.files import read_text, save_texts
+from workbench.render.heads import HEADS_EXAMPLE, HeadChoice, read_choice
+from workbench.support.errors import InputError
+from workbench.support.files import read_text, save_texts
+from workbench.support.wording import did_you_mean, listed
 
 SETTINGS_FILE = "cgw.toml"
 GRADERS = ("mit", "stanford", "jar", "sfu")
@@ -59,9 +59,9 @@ def read_settings(root: Path) -> dict[str, Any]:
     return settings
 
 
-def _read_heads(table: object) -> tuple[head_choices.HeadChoice, ...]:
+def _read_heads(table: object) -> tuple[HeadChoice, ...]:
     if not isinstance(table, dict):
-        raise InputError(f"{SETTINGS_FILE}: to choose heads, {head_choices.EXAMPLE}")
+        raise InputError(f"{SETTINGS_FILE}: to choose heads, {HEADS_EXAMPLE}")
     choices = []
     for key, value in table.items():
         if key in _EXAMPLES:
@@ -69,10 +69,10 @@ def _read_heads(table: object) -> tuple[head_choices.HeadChoice, ...]:
                 f"{SETTINGS_FILE}: {key} stands under [heads], where it would be taken for a "
                 "symbol. Move it above that line."
             )
-        if not (choice := head_choices.read_choice(key, value)):
+        if not (choice := read_choice(key, value)):
             raise InputError(
                 f"{SETTINGS_FILE}: the head of {key} must be a child's name, or its place counted "
-                f"from 1. For example, {head_choices.EXAMPLE}"
+                f"from 1. For example, {HEADS_EXAMPLE}"
             )
         choices.append(choice)
     return tuple(choices)

@@ -1,14 +1,12 @@
-"""The grammars and sentences that come with cgw, and new folders made from them."""
+"""The grammars, sentences and words that come with cgw."""
 
 from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 
 from workbench.grammar.model import Grammar
-from workbench.grammar.problem import InputError
-from workbench.grammar.reader import read_grammar
-from workbench.team.files import create_folder, read_text
-from workbench.team.layout import SENTENCE_FILES, WORD_FILES
+from workbench.grammar.read.reader import read_grammar
+from workbench.support.files import read_text
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the data inside the package; a checkout has it beside the package.
@@ -37,30 +35,3 @@ def are_the_exercises(words: Collection[str]) -> bool:
     return common > 0.9 * len(words) or (
         common > 0.5 * len(words) and common > 0.7 * len(exercise_words())
     )
-
-
-def require_no_grammar(root: Path) -> None:
-    if grammars := sorted(path.name for path in root.glob("*.gr")):
-        raise InputError(
-            f"{root} already holds {grammars[0]}, and cgw never overwrites. "
-            f"Open it with: cgw {root}   or choose another folder."
-        )
-
-
-def git_settings(root: Path) -> dict[str, str]:
-    """So that git joins two teammates' marks."""
-    return {} if (root / ".gitattributes").exists() else {".gitattributes": "*.jsonl merge=union\n"}
-
-
-def new_folder(root: Path, source: str = "starter") -> list[str]:
-    """Write a team folder, and return the names of its new files."""
-    require_no_grammar(root)
-    present = {path.name for path in root.iterdir()} if root.is_dir() else set()
-    texts = grammar_texts(source)
-    # An instructor may have handed out sentences or a word list already.
-    if present.isdisjoint(SENTENCE_FILES):
-        texts["dev.sen"] = dev_sentences()
-    if present.isdisjoint(WORD_FILES):
-        texts["allowed_words.txt"] = "\n".join(exercise_words()) + "\n"
-    create_folder(root, texts | git_settings(root))
-    return list(texts)

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import accumulate
 
-from workbench.grammar.differences import changed_lines
-from workbench.grammar.problem import InputError
-from workbench.grammar.wording import shortened
-from workbench.team.merging import merge
+from workbench.support.diffs import changed_lines
+from workbench.support.errors import InputError
+from workbench.support.wording import shortened
+from workbench.team.merge import merge
 
 _MOST_STEPS, _FEWEST_STEPS, _MOST_CHARACTERS = 1_000, 20, 30_000_000
 _RUN_SECONDS = 2.0
@@ -36,7 +36,7 @@ class _Text:
         return self.own
 
 
-class _Step:
+class _Snapshot:
     """What some files go back to."""
 
     def __init__(self, texts: Mapping[str, str]) -> None:
@@ -59,8 +59,8 @@ class _Step:
         return texts
 
 
-def _push(stack: list[_Step], texts: Mapping[str, str]) -> None:
-    step = _Step(texts)
+def _push(stack: list[_Snapshot], texts: Mapping[str, str]) -> None:
+    step = _Snapshot(texts)
     for name, text in step.texts.items():
         if earlier := next(
             (each.texts[name] for each in reversed(stack) if name in each.texts), None
@@ -76,8 +76,8 @@ class UndoStack:
     """The earlier and the later texts of the files."""
 
     def __init__(self) -> None:
-        self._done: list[_Step] = []
-        self._undone: list[_Step] = []
+        self._done: list[_Snapshot] = []
+        self._undone: list[_Snapshot] = []
         self._run: object = None
         self._run_ends = 0.0
 

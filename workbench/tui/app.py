@@ -1,21 +1,18 @@
 """The app shell: opening a folder, passing on input, and surviving a small window or a crash."""
 
-import sys
 from pathlib import Path
 from typing import Any, ClassVar
 
 from textual import events
-from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
-from textual.worker import WorkerFailed
 
-from workbench.faults import report_fault
-from workbench.grammar.problem import InputError
+from workbench.support.errors import InputError
 from workbench.team.folder import open_team
 from workbench.team.layout import NoGrammar
-from workbench.team.shipped import new_folder
+from workbench.team.new_folders import new_folder
 from workbench.tui.commands import use_keys
+from workbench.tui.crashes import CrashReportingApp
 from workbench.tui.input_queue import InputQueue
 from workbench.tui.preferences import (
     Preferences,
@@ -26,11 +23,11 @@ from workbench.tui.preferences import (
 )
 from workbench.tui.screens.too_small import TooSmall, is_too_small, until_large_enough
 from workbench.tui.state.session import Session
-from workbench.tui.widgets.styles import plain
+from workbench.tui.widgets.text import plain
 from workbench.tui.workspace import Workspace
 
 
-class WorkbenchApp(App[None]):
+class WorkbenchApp(CrashReportingApp):
     """The workbench, open on one team's folder."""
 
     TITLE = "cgw"
@@ -43,8 +40,6 @@ class WorkbenchApp(App[None]):
     def __init__(self, folder: Path) -> None:
         super().__init__(ansi_color=has_few_colours() or None)
         self._folder = folder
-        self.fault = ""
-        """What to say after a crash."""
         self.input = InputQueue(self, self._deliver, self._must_wait)
         names = [c.name(section) for _, section, own in Workspace.sections() for c in own if c.keys]
         self._preferences, self._complaint = Preferences(True, {}), ""
@@ -75,8 +70,6 @@ class WorkbenchApp(App[None]):
         return self.workspace or Screen()
 
     def on_mount(self) -> None:
-        # A worker then hands Python's lock to the UI sooner than the default 5 ms.
-        sys.setswitchinterval(0.0001)
         if self._preferences.keys:
             self.set_keymap(self._preferences.keys)
         self.run_worker(self.input.run())
@@ -131,20 +124,14 @@ class WorkbenchApp(App[None]):
 
     def action_save_unseen(self) -> None:
         if self.workspace and isinstance(self.screen, TooSmall):
-            self.workspace.tools.start("saving:save")
+            self.workspace.tools.start("save:save")
 
     async def action_quit(self) -> None:
         """A window too small for the question leaves a draft, which the next start offers back."""
         if self.workspace and not isinstance(self.screen, TooSmall):
-            self.workspace.tools.start("saving:quit_app")
+            self.workspace.tools.start("save:quit_app")
         else:
             self.exit()
-
-    def _handle_exception(self, error: Exception) -> None:
-        super()._handle_exception(error)
-        cause = error.error if isinstance(error, WorkerFailed) else error
-        self._exit_renderables.clear()  # Textual's own report shows every variable.
-        self.fault = self.fault or report_fault(cause)
 
     def on_unmount(self) -> None:
         """Also after a crash, when the drafts stay behind for the next start."""

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from platformdirs import user_config_path
 from rich.console import Console
 
-from workbench.grammar.problem import InputError
-from workbench.grammar.wording import did_you_mean
-from workbench.team.files import read_text, save_texts
+from workbench.support.errors import InputError
+from workbench.support.files import read_text, save_texts
+from workbench.support.wording import did_you_mean
 
 _EXAMPLE = 'Write theme = "light" or "dark", and under [keys] lines such as: save = "ctrl+w"'
 

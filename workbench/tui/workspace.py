@@ -1,6 +1,5 @@
 """The main screen: it lays the panes out, and passes messages between them."""
 
-import gc
 import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
@@ -12,11 +11,12 @@ from textual.geometry import Size
 from textual.screen import Screen
 from textual.widgets import Footer
 
-from workbench.grammar.problem import InputError, Problem
 from workbench.grammar.tree import Tree
-from workbench.grammar.wording import listed
-from workbench.tui.arrangement import is_wide, narrow_regions, wide_regions
+from workbench.support.errors import InputError, Problem
+from workbench.support.process import after_first_paint
+from workbench.support.wording import listed
 from workbench.tui.commands import Command, bindings, key, tool
+from workbench.tui.pane_layout import is_wide, narrow_regions, wide_regions
 from workbench.tui.panes.dev import DevPane
 from workbench.tui.panes.drawn_tree import DrawnTree
 from workbench.tui.panes.editor import EditorPane
@@ -31,7 +31,7 @@ from workbench.tui.widgets.line_keys import LineKeys
 from workbench.tui.widgets.tab_row import TabRow
 
 if TYPE_CHECKING:
-    from workbench.analysis.inspection import Inspection
+    from workbench.analysis.parses import Inspection
     from workbench.coach.advice import Advice
 
 _FIRST_FRAME_SECONDS = 0.04
@@ -58,7 +58,7 @@ class Workspace(Screen[None]):
 
     AUTO_FOCUS = "Editor"
     COMMANDS_EVERYWHERE = (
-        Command("ctrl+s", tool("saving:save"), "Save every changed file, and score it", "Save"),
+        Command("ctrl+s", tool("save:save"), "Save every changed file, and score it", "Save"),
         Command("ctrl+z", "undo", "Undo", priority=True),
         Command("ctrl+y", "undo(True)", "Redo", priority=True),
         Command("question_mark,f1", tool("views:show_help"), "Help", "Help"),
@@ -78,7 +78,7 @@ class Workspace(Screen[None]):
         Command("shift+tab", "cycle(-1)", "Go to the previous pane"),
         Command(
             "7,f7",
-            tool("vocabulary:words"),
+            tool("words:words"),
             "Words: see their tags, and tag many at once",
         ),
         Command(
@@ -91,19 +91,19 @@ class Workspace(Screen[None]):
         ),
         Command("z,f10", "zoom", "Maximise this pane, or shrink it back"),
         Command("ctrl+t", tool("sentences:try_sentence"), "Try a sentence or a phrase"),
-        Command("", tool("learning:finish"), "Finish: train S2, tune, check and export"),
+        Command("", tool("learn:finish"), "Finish: train S2, tune, check and export"),
         Command("", tool("views:forecast"), "Forecast: the three scores, and what they rest on"),
-        Command("", tool("learning:train_backoff"), "Train S2: a backoff learned from sentences"),
-        Command("", tool("learning:tune_samples"), "Tune for good samples: make the bad ones rare"),
-        Command("", tool("learning:tune"), "Tune all the weights (EM)"),
-        Command("", tool("exporting:export"), "Export: write a folder to hand in"),
-        Command("", tool("learning:set_mix"), "Set the best mix of S1 and S2", rare=True),
+        Command("", tool("learn:train_backoff"), "Train S2: a backoff learned from sentences"),
+        Command("", tool("learn:tune_samples"), "Tune for good samples: make the bad ones rare"),
+        Command("", tool("learn:tune"), "Tune all the weights (EM)"),
+        Command("", tool("export:export"), "Export: write a folder to hand in"),
+        Command("", tool("learn:set_mix"), "Set the best mix of S1 and S2", rare=True),
         Command(
-            "", tool("learning:learn_from_pins"), "Learn weights from the pinned parses", rare=True
+            "", tool("learn:learn_from_pins"), "Learn weights from the pinned parses", rare=True
         ),
-        Command("", tool("learning:induce"), "Induce a new grammar from a treebank", rare=True),
+        Command("", tool("learn:induce"), "Induce a new grammar from a treebank", rare=True),
         Command(
-            "", tool("importing:import_grammar"), "Import a grammar in NLTK's notation", rare=True
+            "", tool("export:import_grammar"), "Import a grammar in NLTK's notation", rare=True
         ),
         Command("", "cancel", "Cancel the scoring and searching that is under way", rare=True),
         Command("", "app.switch_theme", "Switch between the light and the dark theme"),
@@ -145,10 +145,10 @@ class Workspace(Screen[None]):
         self.call_after_refresh(self.set_timer, _FIRST_FRAME_SECONDS, self._begin)
 
     def _begin(self) -> None:
-        gc.enable()
+        after_first_paint()
         self.editors.show_buffers()
         self.session.begin()
-        self.tools.start("saving:recover_drafts")
+        self.tools.start("save:recover_drafts")
         self.app.set_interval(_POLL_SECONDS, self._poll)
         self._has_begun = True
 
@@ -156,7 +156,7 @@ class Workspace(Screen[None]):
         session = self.session
         session.poll()
         clashes, quiet = session.clashes.value, time.monotonic() - session.last_key > _QUIET_SECONDS
-        if "saving:save" in self.tools.running or "saving:settle_clashes" in self.tools.running:
+        if "save:save" in self.tools.running or "save:settle_clashes" in self.tools.running:
             self._clashes_asked_about = clashes
         elif (
             clashes
@@ -165,7 +165,7 @@ class Workspace(Screen[None]):
             and self.is_active
             and not self.tools.running
         ):
-            self.tools.start("saving:settle_clashes")
+            self.tools.start("save:settle_clashes")
 
     def holds_back(self, event: events.Event) -> bool:
         """Whether input has to wait: for the start, for a tool, or for what it would act on."""

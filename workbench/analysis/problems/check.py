@@ -2,19 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 
-from workbench.analysis.problems import files, gaps, parameters, sentences, termination
-from workbench.analysis.problems.clashes import name_clashes
-from workbench.analysis.problems.duplicates import duplicates
-from workbench.analysis.problems.heads import head_problems
-from workbench.analysis.problems.leaks import backoff_leaks
+from workbench.analysis.problems.backoff import backoff_leaks, gap_problems
+from workbench.analysis.problems.files import (
+    file_notes,
+    head_problems,
+    missing_final_newlines,
+    stray_files,
+)
+from workbench.analysis.problems.parameters import parameter_problems
+from workbench.analysis.problems.sentences import word_problems
 from workbench.analysis.problems.slips import with_evident_mends
-from workbench.analysis.problems.unknown import unknown_words
-from workbench.analysis.problems.unused import unreachable
-from workbench.analysis.problems.weights import rescaled
+from workbench.analysis.problems.symbols import name_clashes, unreachable
+from workbench.analysis.problems.termination import describe_length, never_finishing, runaway
+from workbench.analysis.problems.unknown_words import unknown_words
+from workbench.analysis.problems.weights import duplicates, rescaled
 from workbench.engine.parser import parser_of
-from workbench.engine.work import checkpoint
-from workbench.grammar.problem import BrokenFiles, Problem
 from workbench.grammar.sentences import too_long
+from workbench.support.errors import BrokenFiles, Problem
+from workbench.support.progress import checkpoint
 from workbench.team.folder import Team
 
 _SEVERITIES = ("error", "warning", "info")
@@ -76,17 +81,17 @@ def _run(checks: Iterator[list[Problem]]) -> list[Problem]:
 
 def _error_checks(team: Team) -> Iterator[list[Problem]]:
     """Those that can find an error."""
-    yield parameters.parameter_problems(team)
+    yield parameter_problems(team)
     yield unknown_words(team)
     yield name_clashes(team)
-    yield termination.never_finishing(team.whole) or termination.never_finishing(team.s1)
-    yield termination.runaway(team.s1)
-    yield gaps.gap_problems(team)
+    yield never_finishing(team.whole) or never_finishing(team.s1)
+    yield runaway(team.s1)
+    yield gap_problems(team)
     yield backoff_leaks(team)
     yield list(team.sentence_errors)
     yield list(filter(None, map(too_long, team.sentences)))
     if team.layout.sentence_file:
-        yield sentences.word_problems(team, team.sentences)
+        yield word_problems(team, team.sentences)
 
 
 def _warning_checks(team: Team, found: Sequence[Problem]) -> Iterator[list[Problem]]:
@@ -95,9 +100,9 @@ def _warning_checks(team: Team, found: Sequence[Problem]) -> Iterator[list[Probl
             team, [each.mend.meant for each in found if each.mend and each.mend.meant]
         )
     yield head_problems(team)
-    yield (strays := files.stray_files(team))
+    yield (strays := stray_files(team))
     yield duplicates(team, {problem.file for problem in strays})
-    yield files.missing_final_newlines(team) + files.file_notes(team)
+    yield missing_final_newlines(team) + file_notes(team)
     yield rescaled(team)
 
 
@@ -105,4 +110,4 @@ def length_note(team: Team, problems: list[Problem]) -> str:
     """S1's expected sentence length, where the grammar can be read."""
     if team.errors or any(problem.code == "limit" for problem in problems):
         return ""
-    return f"{termination.describe_length(team.s1)}."
+    return f"{describe_length(team.s1)}."

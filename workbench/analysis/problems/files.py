@@ -1,15 +1,13 @@
-"""Files that count, or are left out, against what the team would expect."""
+"""Files and settings that do not do what the team would expect."""
 
 from operator import itemgetter
 
-from workbench.grammar.lines import parse_line
-from workbench.grammar.names import fresh_name
-from workbench.grammar.problem import Mend, Problem
-from workbench.grammar.wording import listed
-from workbench.team.folder import Team
+from workbench.grammar.read.lines import parse_line
+from workbench.support.errors import Mend, Problem
+from workbench.support.wording import did_you_mean, fresh_name, listed
+from workbench.team.folder import START_SYMBOLS, Team
 from workbench.team.layout import FIVE_FILES, SENTENCE_FILES, THREE_FILES
 from workbench.team.settings import SETTINGS_FILE
-from workbench.team.start_symbol import START_SYMBOLS
 
 _USUAL_NAMES = (*FIVE_FILES, *THREE_FILES)
 
@@ -89,4 +87,20 @@ def missing_final_newlines(team: Team) -> list[Problem]:
             problems.append(
                 Problem(name, len(lines), "no-final-newline", "warning", message, mend=mend)
             )
+    return problems
+
+
+def head_problems(team: Team) -> list[Problem]:
+    problems = []
+    for choice in team.layout.heads:
+        if all(choice.child_of(production) is None for production in team.whole.sources):
+            known = {symbol.partition("[")[0] for symbol in team.whole.nonterminals}
+            lhs, rhs = choice.sides
+            names = (lhs, *rhs, *(() if isinstance(choice.wanted, int) else choice.wanted))
+            slips = (did_you_mean(name, known) for name in names if name not in known)
+            message = (
+                f'Under [heads], "{choice.key}" fits no rule with such a child, so it does nothing.'
+                f"{next(filter(None, slips), '')} Correct the line, or delete it."
+            )
+            problems.append(Problem(SETTINGS_FILE, 0, "unused-head", "warning", message))
     return problems

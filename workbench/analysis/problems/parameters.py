@@ -3,20 +3,22 @@
 from collections import defaultdict
 from itertools import chain
 
-from workbench.analysis.problems.places import MOST_LISTED, pointing_at, with_an_arrow
-from workbench.grammar.lines import fields
+from workbench.analysis.lines import pointing_at
+from workbench.analysis.problems.slips import with_an_arrow
 from workbench.grammar.model import Rule
 from workbench.grammar.parameters import VARIABLE, domains, instantiate, split_symbol
-from workbench.grammar.problem import Problem
-from workbench.grammar.reader import ArrowLine
-from workbench.grammar.wording import closest, did_you_mean, listed
+from workbench.grammar.read.lines import fields
+from workbench.grammar.read.reader import ArrowLine
+from workbench.support.errors import Problem
+from workbench.support.limits import MOST_LISTED
+from workbench.support.wording import closest, did_you_mean, listed
 from workbench.team.folder import Team
 
-Slot = tuple[str, int, int]
+Position = tuple[str, int, int]
 """A symbol's name, its number of parameters, and one position among them."""
 
 
-def _slots(symbol: str) -> list[tuple[Slot, str]]:
+def _slots(symbol: str) -> list[tuple[Position, str]]:
     name, values = split_symbol(symbol)
     return [((name, len(values), position), value) for position, value in enumerate(values)]
 
@@ -49,8 +51,8 @@ def parameter_problems(team: Team) -> list[Problem]:
     written = {*team.whole.by_lhs, *(f.lhs for each in lines.values() for f in each.families)}
     needed = {symbol for each in lines.values() for symbol in each.needs}
     needed.update(team.whole.used)
-    defined: dict[Slot, set[str]] = defaultdict(set)
-    used: dict[Slot, set[str]] = defaultdict(set)
+    defined: dict[Position, set[str]] = defaultdict(set)
+    used: dict[Position, set[str]] = defaultdict(set)
     for values, symbols in ((defined, written), (used, needed)):
         for symbol in symbols:
             for slot, value in _slots(symbol):
@@ -80,7 +82,7 @@ def _problem(line: ArrowLine, message: str) -> Problem:
     return Problem(line.file, line.number, "parameter", "error", message)
 
 
-def _left_fault(symbol: str, used: dict[Slot, set[str]], declared: set[str]) -> str:
+def _left_fault(symbol: str, used: dict[Position, set[str]], declared: set[str]) -> str:
     for slot, value in _slots(symbol):
         wanted = used.get(slot, set())
         if value[:1] != "?" and value not in declared | wanted and closest(value, wanted):
@@ -88,7 +90,7 @@ def _left_fault(symbol: str, used: dict[Slot, set[str]], declared: set[str]) -> 
     return ""
 
 
-def _right_fault(symbol: str, defined: dict[Slot, set[str]]) -> str:
+def _right_fault(symbol: str, defined: dict[Position, set[str]]) -> str:
     for slot, value in _slots(symbol):
         name, size, _ = slot
         if slot not in defined:

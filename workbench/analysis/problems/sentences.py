@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from workbench.grammar.problem import Mend, Problem
 from workbench.grammar.sentences import Sentence, tokenize_typed
-from workbench.grammar.wording import counted, did_you_mean, shortened
+from workbench.support.errors import Mend, Problem
+from workbench.support.wording import counted, did_you_mean, shortened
 from workbench.team.folder import Team
 
 

@@ -8,12 +8,12 @@ from dataclasses import replace
 from itertools import compress
 
 from workbench.engine.parser import Parser, parser_of
-from workbench.grammar.limits import MAX_EXPLAINED_WORDS
-from workbench.grammar.lines import fields
-from workbench.grammar.model import Rule
+from workbench.grammar.model import Rule, RuleLine
 from workbench.grammar.parameters import split_symbol
-from workbench.grammar.problem import InputError, Mend, Problem
+from workbench.grammar.read.lines import fields, parse_line
 from workbench.grammar.writing import edited_texts
+from workbench.support.errors import InputError, Mend, Problem
+from workbench.support.limits import MAX_EXPLAINED_WORDS
 from workbench.team.folder import Team
 
 _SHORTEST = 3
@@ -97,3 +97,16 @@ def with_evident_mends(team: Team, errors: Iterable[Problem]) -> Iterator[Proble
             )
             error = error if is_symbol and all(known) else replace(error, mend=None)
         yield error
+
+
+def with_an_arrow(team: Team, rule: Rule) -> tuple[str, Mend] | None:
+    """The rule's line as shorthand, if it can be read so, and the mend that writes that."""
+    line = team.lines[rule.file][rule.line - 1]
+    begin, end = (fields(line)[2].start if rule.rhs else fields(line)[1].end), fields(line)[-1].end
+    rhs = line[begin:end]
+    rhs = f"{{{rhs}}}" if "|" in rhs and "{" not in rhs else rhs
+    meant = line[:begin] + (f"-> {rhs}" if rhs else " -> e") + line[end:]
+    if not isinstance(parse_line(meant), RuleLine):
+        return None
+    shown = " ".join(meant.partition("#")[0].split())
+    return shown, Mend("Add the arrow", ((rule.file, rule.line, (meant,)),))

@@ -8,10 +8,10 @@ import numpy as np
 
 from workbench.engine.pcfg import Floats, Ints, pcfg_of
 from workbench.engine.termination import termination_of
-from workbench.grammar.graph import components, is_cyclic
 from workbench.grammar.model import Grammar, Production, show_production
-from workbench.grammar.problem import BrokenFiles, Problem
-from workbench.grammar.wording import listed
+from workbench.support.errors import BrokenFiles, Problem
+from workbench.support.graphs import components, is_cyclic
+from workbench.support.wording import listed
 
 _POWER_STEPS = 500
 

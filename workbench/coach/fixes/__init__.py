@@ -1,1 +1,1 @@
-"""What to change, so that S1 stops saying a bad sentence. Start at `fixes.Fixer`."""
+"""What to change, so that S1 stops saying a bad sentence. Start at `fixer.Fixer`."""

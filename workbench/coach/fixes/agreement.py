@@ -7,18 +7,18 @@ from itertools import combinations, product
 
 import numpy as np
 
-from workbench.coach.advice import Trial
-from workbench.coach.fixes.carrying import Carrying, Feature, RulePlan, Values
+from workbench.coach.fixes.candidates import Candidate
 from workbench.coach.fixes.evidence import Evidence
+from workbench.coach.fixes.features import Feature, FeaturePassing, RulePlan, Values
 from workbench.coach.fixes.labeller import Labeller
-from workbench.coach.fixes.narrowing import Candidate
 from workbench.coach.fixes.shapes import Shape
+from workbench.coach.trial import Trial
 from workbench.engine.derivations import Derivations
 from workbench.engine.pcfg import Pcfg
 from workbench.engine.sampler import Sampler
 from workbench.grammar.parameters import split_symbol
 from workbench.grammar.sentences import Words
-from workbench.grammar.wording import listed
+from workbench.support.wording import listed
 
 _DRAWN, _LONGEST_PHRASE, _MOST_OBSERVED = 14, 7, 40
 _CARRIES = 0.9
@@ -223,7 +223,7 @@ class AgreementPlanner:
         ranges = _without_idle_values(ranges, plans.values(), wanted, feature.values)
         # A value with few rules of its own gives the recursive lines a larger share than before.
         for damping in _DAMPINGS:
-            changes = Carrying(shapes, feature, ranges, plans, damping).changes()
+            changes = FeaturePassing(shapes, feature, ranges, plans, damping).changes()
             if not Trial(self._evidence.situation, changes).balloons:
                 break
         return changes

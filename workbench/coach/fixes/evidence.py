@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.coach.advice import Situation
 from workbench.coach.fixes.shapes import Shape, Shapes
-from workbench.coach.forecast import judge_trees
+from workbench.coach.trial import Situation
+from workbench.coach.verdicts import judge_trees
 from workbench.engine.derivations import Derivations
 from workbench.engine.pcfg import NONE, Flags, Floats, Ints
 from workbench.engine.sampler import sampler_of

@@ -5,14 +5,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from workbench.coach.fixes.carrying import Feature, Values
+from workbench.coach.fixes.features import Feature, Values
 from workbench.coach.referee import Referee
 from workbench.coach.textbook import textbook_of
 from workbench.engine.parser import Parser
 from workbench.engine.pcfg import Flags
 from workbench.grammar.parameters import split_symbol
 from workbench.grammar.sentences import Words
-from workbench.grammar.wording import listed
+from workbench.support.wording import listed
 
 _MOST_FEATURES, _FITS = 2, 0.3
 _TELLING, _TEXTBOOK = 0.25, 0.12

@@ -8,14 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.analysis.patch import Patch, Place
+from workbench.edit.patch import Patch, Place
 from workbench.engine.pcfg import Ints, pcfg_of
-from workbench.grammar.lines import RuleLine, fields, parse_line
-from workbench.grammar.model import Production, Rule, show_production
-from workbench.grammar.names import is_valid_symbol
+from workbench.grammar.model import Production, Rule, RuleLine, show_production
 from workbench.grammar.parameters import VARIABLE, split_symbol
-from workbench.grammar.problem import InputError
-from workbench.grammar.writing import with_weight
+from workbench.grammar.read.lines import fields, parse_line
+from workbench.grammar.writing import is_valid_symbol, with_weight
+from workbench.support.errors import InputError
 from workbench.team.folder import Team
 
 

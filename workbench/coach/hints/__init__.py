@@ -1,1 +1,1 @@
-"""What to add, so that S1 parses a sentence that it misses. Start at `hints.find_hints`."""
+"""What to add, so that S1 parses a sentence that it misses. Start at `hinter.Hinter`."""

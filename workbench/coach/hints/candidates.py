@@ -14,9 +14,9 @@ from workbench.coach.hints.holes import HoleIndex, Holes, Outline, fits
 from workbench.coach.hints.ranking import BEST_PAIRING, WEIGHTS, Features, Habits, score
 from workbench.engine.parser import parser_of
 from workbench.engine.pcfg import Floats
-from workbench.engine.work import checkpoint
 from workbench.grammar.model import Production, is_punctuation
 from workbench.grammar.sentences import Words
+from workbench.support.progress import checkpoint
 from workbench.team.folder import Team
 
 _MOST_TILES = 4
@@ -37,7 +37,7 @@ Tiling = tuple[float, float, tuple[str, ...]]
 
 
 class RuleFinder:
-    """Searches by the shape of the grammar, and knows no English."""
+    """Searches the grammar's own phrases, and knows no English."""
 
     def __init__(self, team: Team) -> None:
         self.team, self.vocabulary = team, Vocabulary(team)

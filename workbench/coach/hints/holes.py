@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from workbench.engine import jit, kernels
 from workbench.engine.parser import Parser
 from workbench.engine.pcfg import Flags, Pcfg
-from workbench.engine.work import checkpoint
 from workbench.grammar.model import Production
 from workbench.grammar.sentences import Words
+from workbench.support.progress import checkpoint
 
 MOST_DENSE_CELLS = 15_000_000
 

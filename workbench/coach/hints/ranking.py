@@ -12,8 +12,8 @@ from itertools import pairwise
 from rapidfuzz.distance import JaroWinkler
 
 from workbench.analysis.vocabulary import Vocabulary
-from workbench.grammar.graph import reachable
 from workbench.grammar.model import Production, is_punctuation
+from workbench.support.graphs import reachable
 
 Features = dict[str, float]
 

@@ -6,14 +6,13 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from workbench.analysis.edits import base_name
 from workbench.coach.hints.translation import Translator, Variant
-from workbench.coach.textbook import Lesson
+from workbench.coach.textbook import Construction
 from workbench.engine.parser import Parser
 from workbench.grammar.model import Production, Rule
-from workbench.grammar.parameters import split_symbol
-from workbench.grammar.problem import InputError
+from workbench.grammar.parameters import base_name, split_symbol
 from workbench.grammar.tree import Tree
+from workbench.support.errors import InputError
 
 _COST_OF_A_RULE = 1e-15
 """So that the best parse is the one with the fewest new rules."""
@@ -22,7 +21,7 @@ _COST_OF_A_RULE = 1e-15
 class Step(NamedTuple):
     """One construction, and the lines without which it could not be written."""
 
-    lesson: Lesson
+    construction: Construction
     variants: list[Variant]
 
 
@@ -52,7 +51,7 @@ def needed_rules(translator: Translator, tree: Tree) -> list[Production]:
 
 
 class StepPlanner:
-    """Groups needed rules into constructions, and widens each to its whole lesson."""
+    """Groups needed rules into constructions, and widens each to all its lines."""
 
     def __init__(self, translator: Translator, needed: Sequence[Production]) -> None:
         self._translator, self._spelling = translator, translator.spelling
@@ -62,27 +61,29 @@ class StepPlanner:
         unknown = (translator.variant_for(p) for p in needed if p not in translator.in_use)
         self._news = [v for v in dict.fromkeys(unknown) if v.line.is_construction]
 
-    def lessons(self) -> list[Lesson]:
+    def constructions(self) -> list[Construction]:
         """The constructions that S1 lacks, or failing that the word classes. Lowest first."""
         telling = self._news or [v for v in self.needed if v.line.is_lexical] or self.needed
-        return list(dict.fromkeys(variant.line.lesson for variant in telling))
+        return list(dict.fromkeys(variant.line.construction for variant in telling))
 
     def steps(self) -> Iterator[Step]:
         """Those that S1 has a place for already, lowest first. Word classes go with their rules."""
         spelling = self._spelling
         placed = [v for v in self.needed if spelling.exists(v.lhs)]
-        seeds: dict[Lesson, list[Variant]] = defaultdict(list)
+        seeds: dict[Construction, list[Variant]] = defaultdict(list)
         for variant in placed:
-            if lesson := self._construction_of(variant):
-                seeds[lesson].append(variant)
-        steps = [Step(lesson, self.completed(own)) for lesson, own in seeds.items()]
+            if construction := self._construction_of(variant):
+                seeds[construction].append(variant)
+        steps = [Step(construction, self.completed(own)) for construction, own in seeds.items()]
         taken = {variant for step in steps for variant in step.variants}
         left = sorted((v for v in placed if v not in taken), key=lambda v: v.line.is_lexical)
         yield from steps
-        for lesson in dict.fromkeys(variant.line.lesson for variant in left):
-            yield Step(lesson, self.completed(v for v in left if v.line.lesson is lesson))
+        for construction in dict.fromkeys(variant.line.construction for variant in left):
+            yield Step(
+                construction, self.completed(v for v in left if v.line.construction is construction)
+            )
 
-    def _construction_of(self, variant: Variant) -> Lesson | None:
+    def _construction_of(self, variant: Variant) -> Construction | None:
         """A support, such as the rule for "be", is named after what it is needed for."""
         spelling, parts = self._spelling, self._with_parts([variant])
         tokens = (t for v in parts if v.line.is_support and v != variant for t in v.tokens)
@@ -90,7 +91,7 @@ class StepPlanner:
         served = [v for v in parts if v in self._news] or [
             v for v in self._news if spelling.unit(v.lhs) in under
         ]
-        return served[0].line.lesson if served else None
+        return served[0].line.construction if served else None
 
     def _with_parts(self, seeds: Iterable[Variant]) -> dict[Variant, None]:
         """With the needed lines that define their new symbols, and the supports under them."""
@@ -130,7 +131,7 @@ class StepPlanner:
         return variant.line.is_support and not any(map(self._is_new_phrase, variant.tokens))
 
     def completed(self, seeds: Iterable[Variant]) -> list[Variant]:
-        """With the lines that define their new symbols, and the rest of their lessons."""
+        """With the lines that define their new symbols, and the rest of their constructions."""
         spelling, chosen = self._spelling, self._with_parts(seeds)
         defined = {spelling.unit(variant.lhs) for variant in chosen}
 
@@ -138,18 +139,20 @@ class StepPlanner:
             symbols = (t for t in [variant.lhs, *variant.tokens] if self._is_new_phrase(t))
             return defined.issuperset(map(spelling.unit, symbols))
 
-        lessons = {variant.line.lesson for variant in chosen if variant.line.is_construction}
+        constructions = {
+            variant.line.construction for variant in chosen if variant.line.is_construction
+        }
         first_lines = {line.parsed.lhs: line for line in reversed(self._book.lines)}
         for line in self._book.lines:
             # A new symbol such as Object starts with its plainest rule, whatever it came for.
             plainest = (
                 first_lines[line.parsed.lhs] is line and max(map(len, line.parsed.expansions)) == 1
             )
-            if not line.is_lexical and (line.lesson in lessons or plainest):
+            if not line.is_lexical and (line.construction in constructions or plainest):
                 for variant in self._translator.variants(line):
-                    if (line.lesson in lessons or not spelling.exists(variant.lhs)) and is_usable(
-                        variant
-                    ):
+                    if (
+                        line.construction in constructions or not spelling.exists(variant.lhs)
+                    ) and is_usable(variant):
                         chosen[variant] = None
         needed_words = (v for v in self.needed if v.line.is_lexical)
         used = {spelling.unit(t) for v in chosen for t in v.tokens if spelling.is_symbol(t)}

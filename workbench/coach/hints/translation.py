@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import product
 
-from workbench.coach.hints.spelling import Spelling
+from workbench.coach.hints.symbol_names import SymbolNames
 from workbench.coach.textbook import BookLine, Textbook
 from workbench.engine.forest import Forest
 from workbench.engine.parser import Parser
 from workbench.grammar.model import Production, Rule
+from workbench.grammar.notation import SYMBOL
 from workbench.grammar.parameters import VARIABLE, domains, split_symbol
-from workbench.grammar.terminals import SYMBOL
 
 Binding = tuple[tuple[str, str], ...]
 _LONGEST_RULE = 8
@@ -46,7 +46,7 @@ class Variant:
 class Translator:
     """Carries lines both ways, for one spelling."""
 
-    def __init__(self, spelling: Spelling) -> None:
+    def __init__(self, spelling: SymbolNames) -> None:
         self.spelling, self._book = spelling, spelling.book
 
     def variants(self, line: BookLine) -> list[Variant]:

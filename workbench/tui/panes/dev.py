@@ -1,21 +1,25 @@
 """The development sentences, those typed to try them, and practice sentences."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 
 from workbench.analysis.scores import Scores, SentenceScore, score_team
 from workbench.grammar.sentences import Sentence, Words
-from workbench.grammar.wording import bits
+from workbench.support.wording import bits
 from workbench.tui.commands import Command, bindings, key, tool
 from workbench.tui.panes.pane import Pane
-from workbench.tui.panes.practice import checklist_items, construction_items
 from workbench.tui.state.session import Session, Subject
 from workbench.tui.widgets.listing import Item, Listing
-from workbench.tui.widgets.styles import Role
+from workbench.tui.widgets.text import Role
+
+if TYPE_CHECKING:
+    from workbench.coach.practice import ChecklistRow
 
 _ROLES: dict[str, Role] = {"S1": "good", "S2 only": "warn", "no parse": "bad"}
 _CHECKLIST = ""
+_BAR = 8
 
 
 class DevPane(Pane):
@@ -171,7 +175,7 @@ class DevPane(Pane):
             [Item("Checking the constructions…", "dim")],
         )
         if study and not study.checklist:
-            from workbench.coach.forecast import why_no_forecast
+            from workbench.coach.referee import why_no_forecast
 
             reason = why_no_forecast(self.session.buffers.team)
             items = [Item(f"Practice sentences come with the forecast. {reason}", "dim")]
@@ -217,3 +221,32 @@ def _item(score: SentenceScore) -> Item:
 def _tried_item(words: Words, score: SentenceScore | None) -> Item:
     item = _item(score) if score else Item(" ".join(words), "dim", Subject(words), f"{'…':15}")
     return item._replace(text=f"{item.text}  (tried)")
+
+
+def _progress_item(each: "ChecklistRow") -> Item:
+    filled = _BAR * each.covered // each.total
+    role: Role = "good" if not each.missed else "warn" if each.covered else "dim"
+    bad = f"{len(each.let_in)}/{each.bad_total}" if each.bad_total else "-"
+    gain = f"+{each.gain:.0%}" if each.gain >= 0.005 else ""
+    counts = f"{f'{each.covered}/{each.total}':>8}{bad:>7}{gain:>7}  "
+    return Item(each.name, "plain", each.name, "━" * filled + "·" * (_BAR - filled) + counts, role)
+
+
+def checklist_items(checklist: list["ChecklistRow"]) -> list[Item]:
+    best = checklist[0]
+    advice = f"Most recall to gain: {best.name}." if best.missed else "S1 covers them all."
+    heading = Item(
+        "Construction", "dim", None, f"{'Covered':>16}{'Bad in':>7}{'Recall':>7}  ", "dim"
+    )
+    return [Item(advice, "bold"), heading, *map(_progress_item, checklist)]
+
+
+def construction_items(each: "ChecklistRow") -> list[Item]:
+    missed = [Item(" ".join(w), "plain", Subject(w), "missed  ", "warn") for w in each.missed]
+    let_in = [
+        Item(" ".join(w), "plain", Subject(w, is_bad=True), "bad, in ", "bad") for w in each.let_in
+    ]
+    return [
+        *(missed or [Item(f"S1 covers all of these. {key('dev-practice')} goes back.", "good")]),
+        *let_in,
+    ]

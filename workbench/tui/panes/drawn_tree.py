@@ -10,14 +10,14 @@ from textual.message import Message
 
 from workbench.grammar.model import Rule, show_production
 from workbench.grammar.tree import Tree
-from workbench.grammar.wording import shortened
+from workbench.support.wording import shortened
 from workbench.team.folder import Team
 from workbench.tui.state.session import Session
-from workbench.tui.widgets.line import Line
+from workbench.tui.widgets.text import Line
 from workbench.tui.widgets.tree_canvas import TreeCanvas
 
 if TYPE_CHECKING:
-    from workbench.analysis.inspection import Inspection
+    from workbench.analysis.parses import Inspection
 
 
 class DrawnTree(Vertical):

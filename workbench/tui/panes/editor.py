@@ -9,15 +9,15 @@ from textual.widget import Widget
 
 from workbench.analysis.lines import describe_line, sentences_needing
 from workbench.grammar.model import Rule
-from workbench.grammar.problem import Problem
-from workbench.grammar.wording import counted
+from workbench.support.errors import Problem
+from workbench.support.wording import counted
 from workbench.team.folder import Team
 from workbench.tui.commands import Command, bindings, tool
 from workbench.tui.panes.pane import Pane
 from workbench.tui.state.session import Session
 from workbench.tui.widgets.editor import Editor
-from workbench.tui.widgets.line import Line
 from workbench.tui.widgets.tab_row import TabRow
+from workbench.tui.widgets.text import Line
 
 
 class EditorPane(Pane):
@@ -28,29 +28,31 @@ class EditorPane(Pane):
         Command("ctrl+n", "next_file", "Next file", "Next file"),
         Command(
             "ctrl+r",
-            tool("editing:sample_rule"),
+            tool("editor:sample_rule"),
             "Sample only sentences that use this rule",
             "Sample rule",
         ),
-        Command("", tool("editing:sample_symbol"), "Sample from the symbol under the cursor"),
+        Command("", tool("editor:sample_symbol"), "Sample from the symbol under the cursor"),
         Command(
             "ctrl+g",
-            tool("editing:definition"),
+            tool("editor:definition"),
             "Go to the rules of this symbol, or from there to its uses",
             "Go to",
         ),
-        Command("", tool("editing:uses"), "Find the uses of this symbol"),
-        Command("ctrl+f", tool("editing:find"), "Find text in all files"),
-        Command("ctrl+l", tool("editing:go_to_line"), "Go to a line"),
-        Command("", tool("narrowing:split"), "Split this symbol: only some of its words fit here"),
-        Command("", tool("narrowing:make_agree"), "Make agree: the phrases of this rule"),
-        Command("", tool("editing:rename"), "Rename this symbol in all files"),
+        Command("", tool("editor:uses"), "Find the uses of this symbol"),
+        Command("ctrl+f", tool("editor:find"), "Find text in all files"),
+        Command("ctrl+l", tool("editor:go_to_line"), "Go to a line"),
         Command(
-            "", tool("editing:expansion"), "Show the rules that this line expands to", rare=True
+            "", tool("split_and_agree:split"), "Split this symbol: only some of its words fit here"
+        ),
+        Command("", tool("split_and_agree:make_agree"), "Make agree: the phrases of this rule"),
+        Command("", tool("editor:rename"), "Rename this symbol in all files"),
+        Command(
+            "", tool("editor:expansion"), "Show the rules that this line expands to", rare=True
         ),
         Command(
             "",
-            tool("external:open_in_editor"),
+            tool("editor:open_in_editor"),
             "Open this file in your own editor ($EDITOR)",
             rare=True,
         ),

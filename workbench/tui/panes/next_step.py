@@ -12,7 +12,7 @@ _WORTH_TRAINING = 1 / 3
 """Of the dev sentences. Until S1 has these, its rules gain more than a better S2."""
 
 
-class Step(NamedTuple):
+class Suggestion(NamedTuple):
     """Something to do, and the pane to do it in."""
 
     pane: str
@@ -39,46 +39,52 @@ def next_step(session: Session, pane: str) -> str:
     return f"Next: press {key('back') + ' ' if would_be_typed else ''}{way}, then {text}"
 
 
-def _best_step(session: Session, pane: str) -> Step:
+def _best_step(session: Session, pane: str) -> Suggestion:
     results, coaching = session.results, session.coaching
     report, checked, review = results.report.value, results.checked.value, session.judgments.review
     errors = sum(p.severity == "error" for p in checked.problems) if checked else 0
     to_line, palette = key("problems-choose"), key("palette")
     yes, no, doubted = key("samples-mark-true"), key("samples-mark-false"), key("samples-doubted")
     if not report or results.stale.value:
-        return Step("problems", f"see what is broken. {to_line} goes to its line.")
+        return Suggestion("problems", f"see what is broken. {to_line} goes to its line.")
     scores = report.scores
     if session.buffers.unsaved:
-        return Step("", f"press {key('save')} to save.")
+        return Suggestion("", f"press {key('save')} to save.")
     if errors:
-        return Step("problems", f"mend what will cost you points ({errors}). {to_line} goes there.")
-    forecasts, study = coaching.forecasts.value, coaching.study.value
-    forecast = forecasts.now if forecasts and not forecasts.now.caveat else None
+        return Suggestion(
+            "problems", f"mend what will cost you points ({errors}). {to_line} goes there."
+        )
+    forecast, study = coaching.forecast.value, coaching.study.value
+    forecast = None if forecast and forecast.caveat else forecast
     good = forecast.grammaticality if forecast else None
     misses, judged = len(scores.sentences) - scores.covered, session.sampling.judged.value
     fix = f"{no}, {key('samples-choose')}"
-    doubts = Step("samples", f"list the doubted samples ({doubted}), and fix one ({fix}).")
+    doubts = Suggestion("samples", f"list the doubted samples ({doubted}), and fix one ({fix}).")
     if sum(not mark for mark in session.judgments.marks.value.values()) >= _MANY_FIXES:
         more = f"fix more samples ({first_key('pane-samples')}, {doubted})"
-        doubts = Step("", f'{more}, or choose "Tune for good samples" ({palette}).')
+        doubts = Suggestion("", f'{more}, or choose "Tune for good samples" ({palette}).')
     if good is not None and good < _TOO_MANY_BAD:
         return doubts
     if pane == "samples" and not judged.now.settled:
-        return Step("samples", f"is it good English? Press {yes} or {no}. It need not make sense.")
+        return Suggestion(
+            "samples", f"is it good English? Press {yes} or {no}. It need not make sense."
+        )
     is_time = scores.covered >= _WORTH_TRAINING * len(scores.sentences) > 0
     if study and not study.backoff_is_trained and is_time and not coaching.has_tried_training:
-        return Step("", f'press {palette} and choose "Train S2". It can save a bit a word.')
+        return Suggestion("", f'press {palette} and choose "Train S2". It can save a bit a word.')
     if misses and (forecast or judged.now.settled or not report.before):
-        return Step(
+        return Suggestion(
             "dev", f'open an "S2 only" sentence ({key("dev-choose")}) to see what S1 lacks.'
         )
     if review.value and review.value.failing:
-        return Step("marks", "open a marked sentence that S1 gets wrong.")
+        return Suggestion("marks", "open a marked sentence that S1 gets wrong.")
     if not (judged.now.settled or (forecast and judged.before.settled)):
-        return Step("samples", f"judge ten samples with {yes} (good) or {no} (bad).")
+        return Suggestion("samples", f"judge ten samples with {yes} (good) or {no} (bad).")
     if good is not None and good < _FEW_BAD:
         return doubts
     if forecast and study and study.checklist and study.checklist[0].gain >= _WORTH_PRACTISING:
         best, practice = study.checklist[0], key("dev-practice")
-        return Step("dev", f"practise ({practice}): {best.name} would add {best.gain:.0%} recall.")
-    return Step("", f'press {palette} and choose "Finish", to tune, check and export.')
+        return Suggestion(
+            "dev", f"practise ({practice}): {best.name} would add {best.gain:.0%} recall."
+        )
+    return Suggestion("", f'press {palette} and choose "Finish", to tune, check and export.')

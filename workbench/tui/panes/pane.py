@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
 
-from workbench.grammar.wording import printable
+from workbench.support.wording import printable
 from workbench.tui.commands import Command, first_key, key
 from workbench.tui.state.session import Session
 from workbench.tui.widgets.listing import Listing
@@ -37,12 +37,14 @@ class Pane(Vertical):
     def __init__(self, session: Session, id: str) -> None:
         super().__init__(id=id)
         self.session, self.key = session, first_key(f"pane-{id}")
+        self._heading = self._note = ""
         self.set_title(self.TITLE)
 
     def set_title(self, title: str) -> None:
+        """Only a change is passed on, since each one redraws the pane."""
         self._title = title
-        if (text := Content(printable(f"[{self.key}] {title}"))) != self._border_title:
-            self.border_title = text
+        if (heading := f"[{self.key}] {title}") != self._heading:
+            self._heading, self.border_title = heading, Content(printable(heading))
 
     def show_key(self, *, typing: bool) -> None:
         """In the editor, a digit is text."""
@@ -51,8 +53,8 @@ class Pane(Vertical):
 
     def set_note(self, note: str) -> None:
         """In the bottom border."""
-        if (text := Content(printable(note))) != self._border_subtitle:
-            self.border_subtitle = text
+        if note != self._note:
+            self._note, self.border_subtitle = note, Content(printable(note))
 
     @property
     def is_loading(self) -> bool:

@@ -6,7 +6,7 @@ from workbench.tui.commands import Command, bindings, key, tool
 from workbench.tui.panes.pane import Pane
 from workbench.tui.state.session import Session
 from workbench.tui.widgets.listing import Item, Listing
-from workbench.tui.widgets.styles import Role
+from workbench.tui.widgets.text import Role
 
 _SIGNS: dict[str, tuple[str, Role]] = {
     "error": ("✗ ", "bad"),
@@ -22,10 +22,10 @@ class ProblemsPane(Pane):
     AWAITS = ("problems",)
     COMMANDS = (
         Command("enter", "choose", "Go to this problem's line", "Go to line"),
-        Command("m", tool("mending:mend"), "Mend this problem, where the mend is obvious", "Mend"),
+        Command("m", tool("mends:mend"), "Mend this problem, where the mend is obvious", "Mend"),
         Command(
             "r",
-            tool("mending:repair_backoff"),
+            tool("mends:repair_backoff"),
             "Repair S2, so that every sentence has a parse",
             "Repair S2",
         ),

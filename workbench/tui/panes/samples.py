@@ -8,7 +8,7 @@ from workbench.tui.panes.pane import Pane
 from workbench.tui.state.samples import BATCH, SampleList
 from workbench.tui.state.session import Session, Subject
 from workbench.tui.widgets.listing import Item, Listing
-from workbench.tui.widgets.styles import THUMBS
+from workbench.tui.widgets.text import THUMBS
 
 _RUNAWAY = "(ran away: it never ended, and counts as bad)"
 

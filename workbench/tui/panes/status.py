@@ -6,17 +6,16 @@ from rich.cells import cell_len
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
-from workbench.analysis.progress import change, entropy_change
 from workbench.analysis.samples import ENOUGH_JUDGED
+from workbench.analysis.scores import change, entropy_change
 from workbench.engine.jit import COMPILING
-from workbench.grammar.problem import Problem
-from workbench.grammar.wording import bits, counted
+from workbench.support.errors import Problem
+from workbench.support.wording import bits, counted
 from workbench.tui.commands import key
 from workbench.tui.panes.next_step import next_step
 from workbench.tui.state.session import Session
-from workbench.tui.widgets.line import Line
 from workbench.tui.widgets.listing import wrapped
-from workbench.tui.widgets.styles import Role
+from workbench.tui.widgets.text import Line, Role
 
 Parts = list[tuple[str, Role]]
 _BAR: tuple[str, Role] = (" │ ", "dim")
@@ -50,7 +49,7 @@ class StatusBar(Vertical):
             signal.subscribe(self.update)
         for other in (session.sampling.judged, session.notices, session.texts):
             other.subscribe(self.update)
-        session.coaching.forecasts.subscribe(self.update)
+        session.coaching.forecast.subscribe(self.update)
         session.coaching.study.subscribe(self.update)
         self.set_interval(0.3, self._update_notice)
         self.update()
@@ -134,13 +133,13 @@ class StatusBar(Vertical):
 
     def _forecast(self) -> Parts:
         session = self._session
-        if not (forecasts := session.coaching.forecasts.value) or session.results.stale.value:
+        if not (forecast := session.coaching.forecast.value) or session.results.stale.value:
             return []
-        if forecasts.now.caveat:
+        if forecast.caveat:
             return [(f"No forecast ({key('palette')}, Forecast)", "dim")]
-        role: Role = "bold" if forecasts.now.team is session.buffers.team else "dim"
+        role: Role = "bold" if forecast.team is session.buffers.team else "dim"
         parts: Parts = [("Forecast ≈ ", "dim")]
-        for row in forecasts.now.rows(forecasts.before):
+        for row in forecast.rows():
             parts += [(row.brief, role), (row.change, "good" if row.improved else "bad"), _DOT]
         return parts[:-1]
 

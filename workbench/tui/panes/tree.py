@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING
 from textual.app import ComposeResult
 from textual.widget import Widget
 
-from workbench.grammar.drawing import MOST_DRAWN_WORDS
 from workbench.grammar.tree import Tree
+from workbench.render.text import MOST_DRAWN_WORDS
 from workbench.team.folder import Team
 from workbench.tui.commands import Command, bindings, key, tool
 from workbench.tui.panes.advice import AdviceView, Offer
 from workbench.tui.panes.drawn_tree import DrawnTree
 from workbench.tui.panes.pane import Pane
 from workbench.tui.state.session import Session, Subject
-from workbench.tui.widgets.styles import Role
+from workbench.tui.widgets.text import Role
 
 if TYPE_CHECKING:
-    from workbench.analysis.inspection import Inspection
+    from workbench.analysis.parses import Inspection
     from workbench.coach.advice import Advice
 
 
@@ -125,7 +125,7 @@ class TreePane(Pane):
             return
 
         def work() -> "Inspection":
-            from workbench.analysis.inspection import inspect
+            from workbench.analysis.parses import inspect
 
             return inspect(team, subject.words, rank, subject.sampled, subject.symbol)
 
@@ -192,22 +192,25 @@ class TreePane(Pane):
     def action_hints(self) -> None:
         if isinstance(offer := self.why.value, Offer):
             self._wants_hints = True
-            self.why.find_hints(offer.hinter) if offer.hinter else self.update(again=True)
+            if offer.explanation:
+                self.why.find_hints(offer.explanation)
+            else:
+                self.update(again=True)
 
     async def action_take(self) -> None:
-        await self.run_action(tool("judging:take_advice"))
+        await self.run_action(tool("advice:take_advice"))
 
     async def action_diff(self) -> None:
-        await self.run_action(tool("views:advice_diff"))
+        await self.run_action(tool("advice:advice_diff"))
 
     async def action_reject(self) -> None:
-        await self.run_action(tool("judging:reject_example"))
+        await self.run_action(tool("advice:reject_example"))
 
     async def action_correct(self) -> None:
-        await self.run_action(tool("judging:correct"))
+        await self.run_action(tool("marks:correct"))
 
     async def action_identify(self) -> None:
-        await self.run_action(tool("judging:identify_parse"))
+        await self.run_action(tool("marks:identify_parse"))
 
     def action_point(self) -> None:
         subject, root, node = self.session.subject.value, self.canvas.root, self.canvas.node
@@ -233,11 +236,11 @@ class TreePane(Pane):
             )
 
     async def action_save(self) -> None:
-        await self.run_action(tool("pictures:save_tree"))
+        await self.run_action(tool("export:save_tree"))
 
     def action_why(self) -> None:
         self._wants_tree = not self._wants_tree
         self.update(again=True)
 
     async def action_pin(self) -> None:
-        await self.run_action(tool("judging:pin"))
+        await self.run_action(tool("marks:pin"))

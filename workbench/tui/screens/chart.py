@@ -8,10 +8,10 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Footer
 
 from workbench.analysis.cky import COLUMNS, LEGEND, ChartEntry, CkyTable
-from workbench.grammar.tables import table_lines
+from workbench.render.text import table_lines
 from workbench.tui.screens.dialogs import View
-from workbench.tui.widgets.line import Line
 from workbench.tui.widgets.listing import Item
+from workbench.tui.widgets.text import Line
 from workbench.tui.widgets.triangle_view import TriangleView
 
 

@@ -1,7 +1,7 @@
 """Small dialogs. Esc leaves one without doing anything."""
 
 from asyncio import Future
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, TypeVar
 
 from textual.app import ComposeResult
@@ -10,14 +10,19 @@ from textual.containers import Horizontal, Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Button, Footer, Input, ProgressBar
 
-from workbench.grammar.problem import InputError
-from workbench.grammar.wording import printable
+from workbench.support.errors import InputError
+from workbench.support.wording import counted, listed, printable, shortened
+from workbench.team.merge import Clash, Side
 from workbench.tui.state.jobs import Jobs
-from workbench.tui.widgets.line import Line
+from workbench.tui.state.signals import Signal
 from workbench.tui.widgets.listing import Item, Listing
-from workbench.tui.widgets.styles import plain
+from workbench.tui.widgets.text import Line, Role, plain
 
 Result = TypeVar("Result")
+SIDES: tuple[Side, ...] = ("both", "mine", "theirs")
+_MOST_LINES = 2
+_ROLES: dict[str, Role] = {"+": "good", "-": "bad", "@": "dim"}
+_LONG_DIFF = 120
 
 
 class Dialog(ModalScreen[Result | None]):
@@ -151,3 +156,76 @@ class Working(Dialog[bool]):
 
     def on_button_pressed(self) -> None:
         self.action_close()
+
+
+def _message(clashes: Mapping[str, Sequence[Clash]]) -> str:
+    first, *others = (clash for own in clashes.values() for clash in own)
+    lines = [f"You and someone outside this window changed the same line of {listed(clashes)}.", ""]
+    for label, own in (("Mine:", first.mine), ("Theirs:", first.theirs)):
+        shown = [shortened(" ".join(line.split()), 45) for line in own[:_MOST_LINES]]
+        more = " …" if own[_MOST_LINES:] else ""
+        lines.append(f"{label:8}" + f"\n{'':8}".join(shown or ["(deleted)"]) + more)
+    also = (
+        f"This also settles {counted(len(others), 'more clash', 'more clashes')}. "
+        if others
+        else ""
+    )
+    return "\n".join([*lines, "", f"{also}Every other change is kept, and History has both texts."])
+
+
+class ClashQuestion(Question):
+    """Gives an index into SIDES. It stays about the newest text, however often that changes."""
+
+    def __init__(self, clashes: Signal[dict[str, list[Clash]]]) -> None:
+        super().__init__(_message(clashes.value), "Keep both", "Keep mine", "Take theirs")
+        self._clashes = clashes
+
+    def on_mount(self) -> None:
+        self._clashes.subscribe(self._update)
+
+    def on_unmount(self) -> None:
+        self._clashes.unsubscribe(self._update)
+
+    def _update(self) -> None:
+        if any(self._clashes.value.values()):
+            self.message.show((_message(self._clashes.value), "plain"))
+        else:
+            self.finish(0)
+
+
+def diff_entries(diff: str) -> list[Item]:
+    return [Item(line, _ROLES.get(line[:1], "plain"), wrap=False) for line in diff.splitlines()]
+
+
+class ProposalView(View[bool]):
+    """Gives True if the changes are accepted."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "accept", "Accept"),
+        Binding("d", "fold", "Show or fold the changes"),
+    ]
+
+    def __init__(self, title: str, report: list[str], diff: str, *, goes_on: bool = False) -> None:
+        """With `goes_on` there is something to accept even where no file changes."""
+        super().__init__(title)
+        self._report, self._diff, self._acceptable = report, diff, bool(diff) or goes_on
+        self._folded = diff.count("\n") > _LONG_DIFF
+        self._show()
+
+    def _show(self) -> None:
+        items, lines = [*map(Item, self._report)], diff_entries(self._diff)
+        if self._acceptable:
+            items += [Item(""), Item("Enter accepts this, Esc leaves it.", "bold")]
+        changed = sum(item.role in ("good", "bad") for item in lines)
+        folded = [Item(f"The changes take {changed:,} lines. d shows them.", "dim")]
+        self.listing.show([*items, *(folded if self._folded and lines else lines)])
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return {"accept": self._acceptable, "fold": bool(self._diff)}.get(action, True)
+
+    def action_fold(self) -> None:
+        self._folded = not self._folded
+        self._show()
+
+    def action_accept(self) -> None:
+        self.finish(True)

@@ -1,26 +1,16 @@
-"""The exercise in a few lines, and every command."""
+"""The two lists of commands: the help page and the palette."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.widgets import Input
 
 from workbench.tui.commands import Command, first_key, key
-from workbench.tui.screens.dialogs import View
-from workbench.tui.widgets.listing import Item
-
-
-def _what_to_do() -> list[str]:
-    return [
-        "You write S1, a grammar of English. S2, a safety net, accepts any words.",
-        f"A pane's title shows its key. In the editor, press {key('back')} before a digit.",
-        f"More sentences: press {first_key('pane-dev')}, then {key('dev-choose')} on one that only "
-        f"S2 parses. Write the rules that it names, or press {key('tree-hints')} for a hint. "
-        f"{key('dev-practice')} has sentences to practise on.",
-        f"Better samples: press {first_key('pane-samples')}, and judge them with "
-        f"{key('samples-mark-true')} and {key('samples-mark-false')}. {key('samples-choose')} "
-        "after a bad one shows the fault, and offers fixes.",
-        f"{key('save')} saves. The Next line says what would gain the most.",
-        f"To hand in, press {key('palette')} and choose Finish.",
-    ]
-
+from workbench.tui.screens.dialogs import Dialog, View
+from workbench.tui.widgets.listing import Item, Listing
 
 _INTRODUCTION = {
     "The figures": [
@@ -42,6 +32,21 @@ _INTRODUCTION = {
 }
 
 
+def _what_to_do() -> list[str]:
+    return [
+        "You write S1, a grammar of English. S2, a safety net, accepts any words.",
+        f"A pane's title shows its key. In the editor, press {key('back')} before a digit.",
+        f"More sentences: press {first_key('pane-dev')}, then {key('dev-choose')} on one that only "
+        f"S2 parses. Write the rules that it names, or press {key('tree-hints')} for a hint. "
+        f"{key('dev-practice')} has sentences to practise on.",
+        f"Better samples: press {first_key('pane-samples')}, and judge them with "
+        f"{key('samples-mark-true')} and {key('samples-mark-false')}. {key('samples-choose')} "
+        "after a bad one shows the fault, and offers fixes.",
+        f"{key('save')} saves. The Next line says what would gain the most.",
+        f"To hand in, press {key('palette')} and choose Finish.",
+    ]
+
+
 class HelpView(View[None]):
     """A page to read."""
 
@@ -57,3 +62,44 @@ class HelpView(View[None]):
             entries += [Item(f"Keys: {title}", "bold"), *rows, Item("")]
         entries.append(Item("The exercise is by Jason Eisner and Noah A. Smith.", "dim"))
         super().__init__("Help: arrows scroll, Esc closes", entries)
+
+
+class Palette(Dialog[Any]):
+    """Gives the value of the chosen item. It filters as each key arrives."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "move(-1)", show=False),
+        Binding("down", "move(1)", show=False),
+        Binding("pageup", "move(-10)", show=False),
+        Binding("pagedown", "move(10)", show=False),
+    ]
+
+    def __init__(self, items: Sequence[Item]) -> None:
+        super().__init__()
+        self._items, self.listing = items, Listing()
+        self.listing.can_focus = False
+        self.listing.show(items)
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="box"):
+            yield from (
+                Input(placeholder="Type to search the commands", compact=True),
+                self.listing,
+            )
+
+    def action_move(self, step: int) -> None:
+        self.listing.move_to(self.listing.cursor + step)
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        """By whole words: scattered letters would match nearly every one of these long titles."""
+        wanted = event.value.lower().split()
+        found = [item for item in self._items if all(word in item.text.lower() for word in wanted)]
+        found.sort(key=lambda item: item.text.lower().index(wanted[0]) if wanted else 0)
+        self.listing.show(found or [Item("No command has these words.", "dim")], 0)
+
+    def on_input_submitted(self) -> None:
+        if self.listing.value is not None:
+            self.finish(self.listing.value)
+
+    def on_listing_double_clicked(self) -> None:
+        self.on_input_submitted()

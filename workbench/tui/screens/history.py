@@ -9,16 +9,15 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container
 from textual.widgets import Footer
 
-from workbench.analysis.plots import line_plot
 from workbench.analysis.samples import ENOUGH_JUDGED
-from workbench.grammar.differences import diff_texts
-from workbench.grammar.problem import InputError
+from workbench.render.plots import line_plot
+from workbench.support.diffs import diff_texts
+from workbench.support.errors import InputError
 from workbench.team.history import History, Version
 from workbench.tui.commands import key
-from workbench.tui.screens.dialogs import View
-from workbench.tui.screens.proposal import diff_entries
-from workbench.tui.widgets.line import Line
+from workbench.tui.screens.dialogs import View, diff_entries
 from workbench.tui.widgets.listing import Item, Listing
+from workbench.tui.widgets.text import Line
 
 _TITLES = (
     *("Dev sentences in S1", "Dev bits/word", "Your 👍 %"),

@@ -8,7 +8,7 @@ from workbench.tui.commands import MARK_COMMANDS, bindings, first_key, key
 from workbench.tui.screens.dialogs import View
 from workbench.tui.state.marks import Judgments
 from workbench.tui.widgets.listing import Item
-from workbench.tui.widgets.styles import THUMBS
+from workbench.tui.widgets.text import THUMBS
 
 _PIN_STATES = {
     "wins": "is the best parse",
@@ -18,7 +18,7 @@ _PIN_STATES = {
 }
 
 
-class Suspect(NamedTuple):
+class SuspectLine(NamedTuple):
     """A line, and the share of the bad sentences that it makes."""
 
     file: str
@@ -27,7 +27,7 @@ class Suspect(NamedTuple):
     share: float
 
 
-class MarksView(View[Suspect | tuple[str, str]]):
+class MarksView(View[SuspectLine | tuple[str, str]]):
     """Gives a suspect rule to go to, or a sentence to show."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -35,7 +35,7 @@ class MarksView(View[Suspect | tuple[str, str]]):
         Binding("enter", "choose", "Go to it"),
     ]
 
-    def __init__(self, judgments: Judgments, suspects: list[Suspect]) -> None:
+    def __init__(self, judgments: Judgments, suspects: list[SuspectLine]) -> None:
         super().__init__("Marks: they are checked again after every edit")
         self._judgments, self._suspects = judgments, suspects
         thumbs = review.thumbs if (review := judgments.review.value) else None

@@ -10,7 +10,7 @@ from workbench.tui.screens.dialogs import View
 from workbench.tui.widgets.listing import Item
 
 
-class Entry(NamedTuple):
+class Sortable(NamedTuple):
     """One thing to sort."""
 
     group: str
@@ -26,7 +26,7 @@ class Sorter(View[list[int]]):
         Binding("enter", "accept", "Done"),
     ]
 
-    def __init__(self, question: str, classes: Sequence[str], entries: Sequence[Entry]) -> None:
+    def __init__(self, question: str, classes: Sequence[str], entries: Sequence[Sortable]) -> None:
         keys = ", ".join(f"{number} {name}" for number, name in enumerate(classes, 1))
         super().__init__(f"{question}  Keys: {keys}")
         self._names, self._entries, self._sorted = classes, entries, [0] * len(entries)

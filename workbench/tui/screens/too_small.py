@@ -8,7 +8,7 @@ from textual.geometry import Size
 from textual.screen import Screen
 
 from workbench.tui.commands import key
-from workbench.tui.widgets.line import Line
+from workbench.tui.widgets.text import Line
 
 _SMALLEST = Size(60, 16)
 

@@ -14,10 +14,9 @@ from textual.widgets import DataTable, Footer, Input
 from workbench.analysis.vocabulary import Vocabulary
 from workbench.grammar.model import Rule
 from workbench.grammar.sentences import Words
-from workbench.grammar.wording import counted, listed, shortened
+from workbench.support.wording import counted, listed, shortened
 from workbench.tui.screens.dialogs import Prompt, View
-from workbench.tui.widgets.line import Line
-from workbench.tui.widgets.styles import styled
+from workbench.tui.widgets.text import Line, styled
 
 _WORD_WIDTH = 17
 _MOST_SHOWN = 1_500

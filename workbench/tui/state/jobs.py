@@ -1,10 +1,8 @@
 """Work off the UI thread. A new job of one name cancels the last, whose result is then dropped."""
 
-import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
@@ -12,18 +10,16 @@ from typing import Any, TypeVar
 
 from textual.app import App
 
-from workbench.engine.jit import announcing
-from workbench.engine.warmup import warm_up
-from workbench.engine.work import Cancelled, watched
-from workbench.faults import report_fault
-from workbench.grammar.problem import InputError
+from workbench.engine.jit import announcing, compile_kernels
+from workbench.grammar.model import Grammar, Rule
+from workbench.support.errors import InputError, report_fault
+from workbench.support.progress import Cancelled, watched
 
 Result = TypeVar("Result")
 
 _QUIET_SECONDS = 0.06
 """How long workers rest after a key, so that Python's one lock is free for the redraw."""
-_M_ARENA_MAX = -8
-_LOADED_AHEAD = ("analysis.problems.check", "analysis.thumbs", "coach.advice")
+_LOADED_AHEAD = ("analysis.problems.check", "analysis.marks", "coach.advice")
 
 
 @dataclass
@@ -38,13 +34,17 @@ class Job:
     total: int = 0
 
 
-def _share_one_heap() -> None:
-    """glibc would give the jobs' threads up to eight heaps a core, and each keeps what it frees."""
-    if sys.platform == "linux":
-        import ctypes
+def _warm_up() -> None:
+    """Loads the kernels ahead of the work that will need them."""
+    from workbench.engine.forest import Forest
+    from workbench.engine.parser import Parser
+    from workbench.engine.sampler import Sampler
 
-        with suppress(AttributeError):  # Other C libraries have one heap anyway.
-            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+    compile_kernels()
+    parser = Parser(Grammar((Rule("START", ("word",), 1.0),), "START"))
+    parser.scores([("word",)])
+    Forest(parser.chart(("word",))).best()
+    Sampler(parser.pcfg).draw([0])
 
 
 class Jobs:
@@ -62,8 +62,6 @@ class Jobs:
     def load_engine(self) -> None:
         """One thread does the slow imports, after the first paint."""
 
-        _share_one_heap()
-
         def announce() -> None:
             self.compiling = True
 
@@ -72,7 +70,7 @@ class Jobs:
                 import_module("workbench.engine.sampler")
                 self._sampler_ready.set()
                 with announcing(announce):
-                    warm_up()
+                    _warm_up()
                 for module in _LOADED_AHEAD:
                     import_module(f"workbench.{module}")
             finally:

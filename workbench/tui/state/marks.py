@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from workbench.analysis.progress import quoted
-from workbench.grammar.problem import InputError
+from workbench.analysis.scores import quoted
 from workbench.grammar.tree import Tree
-from workbench.grammar.wording import counted
+from workbench.support.errors import InputError
+from workbench.support.wording import counted
 from workbench.team.folder import Team
 from workbench.team.marks import (
     MARKS_FILE,
@@ -19,15 +19,13 @@ from workbench.team.marks import (
     store_mark,
     store_pin,
 )
-from workbench.team.watching import FileWatcher
+from workbench.team.watcher import FileWatcher
 from workbench.tui.commands import key
 from workbench.tui.state.jobs import Jobs
-from workbench.tui.state.notices import Notices
-from workbench.tui.state.signals import Signal
+from workbench.tui.state.signals import Notices, Signal
 
 if TYPE_CHECKING:
-    from workbench.analysis.pins import PinStatus
-    from workbench.analysis.thumbs import Thumbs
+    from workbench.analysis.marks import PinStatus, Thumbs
 
 
 class Review(NamedTuple):
@@ -94,8 +92,7 @@ class Judgments:
 
 
 def _review(team: Team, marks: Marks, pins: dict[str, Tree]) -> Review:
-    from workbench.analysis.pins import check_pins
-    from workbench.analysis.thumbs import Thumbs
+    from workbench.analysis.marks import Thumbs, check_pins
 
     thumbs, statuses = Thumbs(team, marks), check_pins(team.s1, pins)
     beaten = sum(each.state != "wins" for each in statuses.values())

@@ -6,19 +6,17 @@ from typing import Any, NamedTuple
 
 from textual.app import App
 
-from workbench.analysis.progress import gained_and_lost, quoted
-from workbench.analysis.scores import Scores, finite, score_team
-from workbench.grammar.problem import BrokenFiles, InputError, Problem
+from workbench.analysis.scores import Scores, finite, gained_and_lost, quoted, score_team
+from workbench.support.errors import BrokenFiles, InputError, Problem
 from workbench.team.buffers import Buffers
 from workbench.team.folder import Team
 from workbench.tui.commands import key
 from workbench.tui.state.baseline import Baseline
-from workbench.tui.state.coaching import JOBS, Coaching
+from workbench.tui.state.coach import JOBS, Coaching
 from workbench.tui.state.jobs import Jobs
 from workbench.tui.state.marks import Judgments, Review, setbacks
-from workbench.tui.state.notices import Notices
 from workbench.tui.state.samples import Sampling
-from workbench.tui.state.signals import Signal
+from workbench.tui.state.signals import Notices, Signal
 
 _JOBS = ("score", "prepare", "samples", "problems", "review", *JOBS)
 

@@ -12,8 +12,7 @@ from workbench.team.history import Version
 from workbench.team.marks import Marks
 from workbench.tui.commands import key
 from workbench.tui.state.jobs import Jobs
-from workbench.tui.state.notices import Notices
-from workbench.tui.state.signals import Signal
+from workbench.tui.state.signals import Notices, Signal
 
 BATCH = 40
 _DOUBTED = "Not scored: samples that the referee doubts"
@@ -31,7 +30,7 @@ class SampleList:
     phrases: bool = False
 
 
-class Judged(NamedTuple):
+class ThumbsFigure(NamedTuple):
     """The thumbs figure of one grammar."""
 
     team: Team | None = None
@@ -46,7 +45,7 @@ class Sampling:
     def __init__(self, jobs: Jobs, notices: Notices, marks: Signal[Marks]) -> None:
         self._jobs, self._notices, self._marks = jobs, notices, marks
         self.shown: Signal[SampleList | None] = Signal(None)
-        self.judged = Signal(Judged())
+        self.judged = Signal(ThumbsFigure())
         self._scored: SampleList | None = None
         marks.subscribe(self._count)
 
@@ -70,7 +69,7 @@ class Sampling:
             self._scored = SampleList("Samples from S1", source, drawn, scored=True)
             _, now, before = self.judged.value
             figure = grammaticality(iter(drawn), self._marks.value)
-            self.judged.publish(Judged(team, figure, now if now.settled else before))
+            self.judged.publish(ThumbsFigure(team, figure, now if now.settled else before))
             if self.shows_doubted and team.layout.help != "off":
                 self.show_doubted(team, quietly=True)
             else:
@@ -105,7 +104,7 @@ class Sampling:
 
         @cache
         def doubted() -> list[Sample]:
-            from workbench.coach.doubts import doubted_samples
+            from workbench.coach.verdicts import doubted_samples
 
             return doubted_samples(team, marks)
 

@@ -11,17 +11,16 @@ from textual.timer import Timer
 
 from workbench.grammar.sentences import Words
 from workbench.grammar.tree import Tree
-from workbench.grammar.wording import listed
+from workbench.support.wording import listed
 from workbench.team.buffers import Buffers
 from workbench.team.folder import Team
-from workbench.team.merging import Clash, Side
+from workbench.team.merge import Clash, Side
 from workbench.team.settings import SETTINGS_FILE
-from workbench.team.watching import FileWatcher
+from workbench.team.watcher import FileWatcher
 from workbench.tui.commands import key
 from workbench.tui.state.jobs import Jobs
-from workbench.tui.state.notices import Notices
 from workbench.tui.state.results import Results
-from workbench.tui.state.signals import Signal
+from workbench.tui.state.signals import Notices, Signal
 
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.25, 1.5
 _DRAFT_SECONDS = 0.25

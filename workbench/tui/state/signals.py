@@ -1,7 +1,9 @@
-"""How the Session tells the panes what is new."""
+"""How the Session tells the panes what is new, and the line that says what has just happened."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
+
+from workbench.tui.widgets.text import Role
 
 Value = TypeVar("Value")
 
@@ -36,3 +38,31 @@ class Signal(Generic[Value]):
         """Publish only what differs."""
         if value != self._value:
             self.publish(value)
+
+
+class Notice(NamedTuple):
+    """A message, and how good its news is."""
+
+    text: str
+    role: Role
+
+
+class Notices(Signal[Notice | None]):
+    """The latest notice. It fades after a few keys, and bad news after more."""
+
+    def __init__(self) -> None:
+        super().__init__(None)
+        self._keys_left = 0
+
+    def tell(self, text: str, role: Role = "plain") -> None:
+        self._keys_left = 12 if role == "bad" else 2
+        self.update(Notice(text, role) if text else None)
+
+    def add_bad_news(self, text: str) -> None:
+        earlier = self.value.text if self.value and self.value.role in ("bad", "good") else ""
+        self.tell(earlier if text in earlier else f"{earlier} {text}".strip(), "bad")
+
+    def key_pressed(self) -> None:
+        self._keys_left -= 1
+        if self._keys_left < 0:
+            self.update(None)

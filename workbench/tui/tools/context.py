@@ -10,15 +10,15 @@ from textual import events
 from textual.app import App
 from textual.screen import Screen
 
-from workbench.grammar.problem import InputError, Problem
 from workbench.grammar.tree import Tree
+from workbench.support.errors import InputError, Problem
 from workbench.team.folder import Team
 from workbench.tui.commands import Command
 from workbench.tui.screens.too_small import until_large_enough
 from workbench.tui.state.session import Session
 
 if TYPE_CHECKING:
-    from workbench.analysis.inspection import Inspection
+    from workbench.analysis.parses import Inspection
     from workbench.coach.advice import Advice
     from workbench.edit.safety import Edit, Scope
 Result = TypeVar("Result")
@@ -143,7 +143,7 @@ class Context:
 
 
 class Tools:
-    """Starts tools by name, as in `saving:save`. Their modules load on first use."""
+    """Starts tools by name, as in `save:save`. Their modules load on first use."""
 
     def __init__(self, session: Session, screen: MainScreen, app: Callable[[], App[Any]]) -> None:
         self._session, self._screen, self._app = session, screen, app

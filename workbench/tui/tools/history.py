@@ -4,16 +4,16 @@ from collections import Counter
 from dataclasses import replace
 from functools import partial
 
-from workbench.grammar.differences import diff_texts
-from workbench.grammar.problem import InputError
-from workbench.grammar.wording import counted, listed
+from workbench.support.diffs import diff_texts
+from workbench.support.errors import InputError
+from workbench.support.wording import counted, listed
+from workbench.team.buffers import restoration
 from workbench.team.history import History, Version
-from workbench.team.restoring import restoration
 from workbench.tui.commands import key
+from workbench.tui.screens.dialogs import ProposalView
 from workbench.tui.screens.history import HistoryView
-from workbench.tui.screens.proposal import ProposalView
 from workbench.tui.tools.context import Context
-from workbench.tui.tools.saving import save_changes, settle_clashes
+from workbench.tui.tools.save import save_changes, settle_clashes
 
 
 def _change(history: History, before: Version | None, after: Version) -> str:

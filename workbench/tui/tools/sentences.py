@@ -1,14 +1,14 @@
 """Trying a sentence of one's own, and adding it to the dev file."""
 
-from workbench.grammar.problem import InputError
 from workbench.grammar.sentences import Sentence, tokenize_typed, too_long
-from workbench.grammar.wording import spaced
 from workbench.grammar.writing import append_lines
+from workbench.support.errors import InputError
+from workbench.support.wording import spaced
 from workbench.tui.commands import key
 from workbench.tui.screens.dialogs import Prompt
 from workbench.tui.state.session import Subject
 from workbench.tui.tools.context import Context
-from workbench.tui.tools.saving import save_changes
+from workbench.tui.tools.save import save_changes
 
 
 async def try_sentence(context: Context) -> None:

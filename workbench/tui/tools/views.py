@@ -1,15 +1,11 @@
 """Opens the help, the palette, the marks and the chart, and acts on what is chosen there."""
 
 from workbench.analysis.cky import CkyTable, cky_table
-from workbench.grammar.problem import InputError
-from workbench.grammar.tables import table_lines
 from workbench.tui.commands import key
 from workbench.tui.screens.chart import ChartView
 from workbench.tui.screens.dialogs import View
-from workbench.tui.screens.help import HelpView
-from workbench.tui.screens.marks import MarksView, Suspect
-from workbench.tui.screens.palette import Palette
-from workbench.tui.screens.proposal import diff_entries
+from workbench.tui.screens.help import HelpView, Palette
+from workbench.tui.screens.marks import MarksView, SuspectLine
 from workbench.tui.state.session import Subject
 from workbench.tui.tools.context import Context
 from workbench.tui.widgets.listing import Item
@@ -41,17 +37,14 @@ async def palette(context: Context) -> None:
 
 
 async def forecast(context: Context) -> None:
-    team, coaching = context.team, context.session.coaching
-    marks, before = context.session.judgments.marks.value, coaching.forecasts.value
+    team, session = context.team, context.session
+    marks, shown = session.judgments.marks.value, session.coaching.forecast.value
 
     def work() -> list[str]:
-        from workbench.coach import forecast as forecasting
+        from workbench.coach.forecast import require_forecast
 
-        if not (found := forecasting.forecast(team, marks)):
-            raise InputError(forecasting.why_no_forecast(team))
-        rows = (row[:3] for row in found.rows(before.before if before else None))
-        table = table_lines(["", ">Estimate", "Since the last save"], rows)
-        return [*table, "", *forecasting.explanation(found), "", _THUMBS]
+        found = require_forecast(team, marks).since(shown.before if shown else None)
+        return [*found.summary(), "", _THUMBS]
 
     lines = await context.work("Forecasting", work)
     await context.ask(View[None]("Forecast of the contest's three scores", [*map(Item, lines)]))
@@ -61,25 +54,18 @@ async def marks(context: Context) -> None:
     judgments, study = context.session.judgments, context.session.coaching.study.value
     lines = context.team.lines
     suspects = [
-        Suspect(
+        SuspectLine(
             file, lines[file].index(text) + 1, " ".join(text.partition("#")[0].split()[1:]), share
         )
         for (file, text), share in (study.blame if study else {}).items()
         if text in lines.get(file, ())
     ]
     chosen = await context.ask(MarksView(judgments, suspects))
-    if isinstance(chosen, Suspect):
+    if isinstance(chosen, SuspectLine):
         context.screen.jump(chosen.file, chosen.line)
     else:
         context.session.select(Subject(tuple(chosen[1].split())))
         context.screen.action_pane("tree")
-
-
-async def advice_diff(context: Context) -> None:
-    if advice := context.screen.advice:
-        await context.ask(
-            View[None](f"All that changes: {advice.title}", diff_entries(advice.diff()))
-        )
 
 
 async def chart(context: Context) -> None:

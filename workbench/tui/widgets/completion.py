@@ -8,8 +8,8 @@ from itertools import takewhile
 
 from rich.cells import cell_len, set_cell_size
 
-from workbench.grammar.terminals import SYMBOL
-from workbench.grammar.wording import printable, shortened
+from workbench.grammar.notation import SYMBOL
+from workbench.support.wording import printable, shortened
 
 _TYPED = re.compile(f"{SYMBOL}$")
 _MOST_SEARCHED, _MOST_SHOWN, _WIDEST = 50, 6, 30

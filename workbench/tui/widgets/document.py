@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from textual.geometry import Size
 from textual.widgets.text_area import Document, EditResult, Location, WrappedDocument
 
-from workbench.grammar.lines import FALSE_LINE_BREAKS
+from workbench.grammar.read.lines import FALSE_LINE_BREAKS
 
 TAB_WIDTH = 8
 # Textual would break the line at these, so each has a noncharacter that stands in for it.

@@ -14,11 +14,12 @@ from textual.strip import Strip
 from textual.theme import Theme
 from textual.widgets.text_area import DocumentNavigator, Edit, EditResult, Selection, TextAreaTheme
 
-from workbench.grammar.lines import RuleLine, fields, parse_line
+from workbench.grammar.model import RuleLine
 from workbench.grammar.parameters import VARIABLE
-from workbench.grammar.problem import Problem
-from workbench.grammar.wording import printable
-from workbench.team.files import normalised
+from workbench.grammar.read.lines import fields, parse_line
+from workbench.support.errors import Problem
+from workbench.support.files import normalised
+from workbench.support.wording import printable
 from workbench.tui.widgets.completion import Completion, complete
 from workbench.tui.widgets.document import (
     TAB_WIDTH,
@@ -28,7 +29,7 @@ from workbench.tui.widgets.document import (
     from_display,
 )
 from workbench.tui.widgets.line_keys import LineKeys
-from workbench.tui.widgets.styles import style_of
+from workbench.tui.widgets.text import style_of
 
 _UNDERLINE, _REVERSE = Style(underline=True), Style(reverse=True)
 _BLAMED = "▲"

@@ -15,8 +15,8 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from workbench.grammar.wording import printable
-from workbench.tui.widgets.styles import Role, style_of
+from workbench.support.wording import printable
+from workbench.tui.widgets.text import Role, style_of
 
 _MOST_WRAPPED = 2_000
 

@@ -9,7 +9,7 @@ from textual import events
 from textual.message import Message
 from textual.widget import Widget
 
-from workbench.grammar.wording import printable
+from workbench.support.wording import printable
 
 
 class TabRow(Widget):

@@ -14,11 +14,11 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from workbench.grammar.arcs import arcs
-from workbench.grammar.drawing import MOST_DRAWN_WORDS, Drawing, Piece, outline, tightened
-from workbench.grammar.heads import Heads
 from workbench.grammar.tree import Tree
-from workbench.tui.widgets.styles import Role, style_of
+from workbench.render.dependencies import arcs
+from workbench.render.heads import Heads
+from workbench.render.text import MOST_DRAWN_WORDS, Drawing, Piece, outline, tightened
+from workbench.tui.widgets.text import Role, style_of
 
 
 class TreeCanvas(ScrollView, can_focus=True):

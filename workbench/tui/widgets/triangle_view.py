@@ -13,8 +13,8 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from workbench.analysis.cky import CkyTable
-from workbench.grammar.triangle import Part, Span
-from workbench.tui.widgets.styles import Role, style_of
+from workbench.render.triangle import RowPiece, Span
+from workbench.tui.widgets.text import Role, style_of
 
 _SHARE_OF_SCREEN = 0.67
 _DEPTHS = ((4, True), (3, True), (2, True), (1, True), (1, False))
@@ -30,7 +30,7 @@ class TriangleView(ScrollView, can_focus=False):
 
     def __init__(self, table: CkyTable) -> None:
         super().__init__()
-        self._table, self._rows, self._span = table, list[list[Part]](), (0, 1)
+        self._table, self._rows, self._span = table, list[list[RowPiece]](), (0, 1)
         self._in_best_parse = {(entry.begin, entry.end) for entry in table if entry.in_best_parse}
 
     def fit(self, screen: Size) -> None:

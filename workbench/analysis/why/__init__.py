@@ -1,1 +1,0 @@
-"""Where S1 gets stuck on a sentence."""

@@ -1,0 +1,204 @@
+"""How the textbook's symbols are written in one team's grammar."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from workbench.coach.hints.symbol_matches import Match, Values
+from workbench.coach.textbook import Textbook, sentence_symbol
+from workbench.grammar.parameters import split_symbol
+from workbench.grammar.writing import common_start, is_valid_symbol
+from workbench.support.wording import fresh_name
+from workbench.team.folder import Team
+
+
+@dataclass
+class SymbolFamily:
+    """One textbook symbol with all its values, as the team writes it or would."""
+
+    name: str
+    style: Literal["parameter", "flat", "by value", "one value"]
+    """As NP[sg] and NP[pl]; as one NP for both; as NP_sg and NP_pl; or as NP for sg alone."""
+    members: dict[Values, str] = field(default_factory=dict)
+    """The team's symbols as they are now."""
+
+    @property
+    def renames(self) -> dict[str, str]:
+        """A symbol that has had one value so far gains a parameter when it first needs another."""
+        members = self.members.items() if self.style == "parameter" else ()
+        return {own: with_values(own, values) for values, own in members if own == self.name}
+
+
+def with_values(name: str, values: Sequence[str]) -> str:
+    return f"{name}[{','.join(values)}]" if values else name
+
+
+class SymbolNames:
+    """One choice of which of the team's symbols to use."""
+
+    def __init__(
+        self,
+        team: Team,
+        book: Textbook,
+        matches: Sequence[Match],
+        trusted: Sequence[Match],
+        *,
+        share: bool,
+    ) -> None:
+        """All the `matches` show the team's habits, and only the `trusted` ones are used.
+
+        With `share`, one symbol may do for several, as NP does for subject and object.
+        """
+        self.team, self.book = team, book
+        self._values: dict[str, list[Values]] = defaultdict(list)
+        for symbol in book.grammar.nonterminals:
+            self._values[split_symbol(symbol)[0]].append(split_symbol(symbol)[1])
+        chosen, habits = self._assign(trusted, share), self._assign(matches, share)
+        by_value = {f: own for f, own in habits.items() if self._is_by_value(own)}
+        phrasal = [s for own in by_value.values() for s in own.values() if s not in team.s1.tags]
+        self.uses_variables = bool(team.reading.variables) or not phrasal
+        self.uses_arrows = self.uses_variables or bool(team.reading.arrow_lines)
+        self._suffixes = _suffixes(list(by_value.values()))
+        self._taken = (
+            {split_symbol(s)[0] for s in team.whole.nonterminals}
+            | team.vocabulary
+            | {*team.whole.words}
+        )
+        self.families = {name: self._family(name, own) for name, own in chosen.items()}
+        root = sentence_symbol(team.s1)
+        self.families[book.root] = SymbolFamily(root, "flat", {(): root})
+        self.meaning = {
+            symbol: with_values(name, values)
+            for name, family in reversed(self.families.items())
+            for values, symbol in reversed(family.members.items())
+        }
+        """For each of the team's symbols that is in use here, the textbook's."""
+
+    def keep_names(self, needed: Iterable[str]) -> None:
+        """Gives no symbol a parameter unless the `needed` ones call for it.
+
+        Symbols with the same values gain it together, so that NP, Det and Noun still agree.
+        """
+        single = {name: family for name, family in self.families.items() if family.renames}
+        outgrown = {
+            frozenset(self._values[name])
+            for name, values in map(split_symbol, needed)
+            if name in single and values not in single[name].members
+        }
+        for name, family in single.items():
+            if frozenset(self._values[name]) not in outgrown:
+                family.style = "one value"
+        # A symbol that gains a parameter can no longer do for a second one, as NP did for Object.
+        renamed = {old for family in single.values() for old in family.renames}
+        self.families = {
+            name: family
+            for name, family in self.families.items()
+            if all(
+                split_symbol(self.meaning[own])[0] == name
+                for own in renamed.intersection(family.members.values())
+            )
+        }
+
+    def can_spell(self, token: str) -> bool:
+        name, values = split_symbol(token)
+        family = self.family(name) if self.is_symbol(token) else None
+        return not family or family.style != "one value" or values in family.members
+
+    def _assign(self, matches: Sequence[Match], share: bool) -> dict[str, dict[Values, str]]:
+        chosen: dict[str, dict[Values, str]] = {}
+        owner: dict[str, str] = {}
+        for again in (False, True) if share else (False,):
+            for match in matches:
+                name = (
+                    split_symbol(match.symbol)[0] if self.team.reading.variables else match.symbol
+                )
+                own = chosen.get(match.family, {})
+                free = [v for v in match.values or self._values[match.family] if v not in own]
+                is_free = owner.get(name, match.family) == match.family
+                if free and (is_free or again) and (match.values or not own):
+                    chosen[match.family] = own | dict.fromkeys(free, match.symbol)
+                    owner.setdefault(name, match.family)
+        return chosen
+
+    def _is_by_value(self, own: Mapping[Values, str]) -> bool:
+        symbols = set(own.values())
+        written = all(split_symbol(symbol)[1] == values for values, symbol in own.items())
+        one_name = len({split_symbol(symbol)[0] for symbol in symbols}) == 1
+        return len(symbols) > 1 and not (written and one_name and self.team.reading.variables)
+
+    def _family(self, name: str, own: dict[Values, str]) -> SymbolFamily:
+        symbols = set(own.values())
+        first, values = split_symbol(next(iter(own.values())))
+        if len(symbols) == 1 and len(own) == len(self._values[name]):
+            return SymbolFamily(next(iter(symbols)), "flat", own)
+        one_each = len(symbols) == len(own) and values in ((), next(iter(own)))
+        if self.uses_variables and one_each and not self._is_by_value(own):
+            return SymbolFamily(first, "parameter", own)
+        stem = _stem(symbols) if len(symbols) > 1 else ""
+        return SymbolFamily(stem if len(stem) > 1 else name, "by value", own)
+
+    def family(self, name: str) -> SymbolFamily:
+        if name not in self.families:
+            spelt = name if is_valid_symbol(name) else re.sub(r"\W", "", name) or "Phrase"
+            self._taken.add(fresh := fresh_name(spelt, self._taken))
+            style: Literal["parameter", "by value"] = (
+                "parameter" if self.uses_variables else "by value"
+            )
+            self.families[name] = SymbolFamily(
+                fresh, "flat" if self._values[name] == [()] else style
+            )
+        return self.families[name]
+
+    def is_symbol(self, token: str) -> bool:
+        return token in self.book.grammar.nonterminals or (
+            bool(split_symbol(token)[1]) and split_symbol(token)[0] in self._values
+        )
+
+    def spell(self, token: str) -> str:
+        """A word stays as it is. A variable may be left in, unless the family is by value."""
+        if not self.is_symbol(token):
+            return token
+        name, values = split_symbol(token)
+        family = self.family(name)
+        if family.style != "by value":
+            return with_values(family.name, values if family.style == "parameter" else ())
+        if values not in family.members:
+            suffix = self._suffixes.get(values) or self._suffixes[()].format("_".join(values))
+            family.members[values] = fresh_name(
+                family.name + suffix, self._taken | self.team.whole.nonterminals.keys()
+            )
+            self._taken.add(family.members[values])
+        return family.members[values]
+
+    def unit(self, token: str) -> str:
+        """What has to be defined for a token to be usable: a whole family, or one symbol."""
+        family = self.family(split_symbol(token)[0])
+        return self.spell(token) if family.style == "by value" else family.name
+
+    def exists(self, token: str) -> bool:
+        family = self.family(split_symbol(token)[0])
+        return (
+            self.spell(token) in self.team.s1.by_lhs
+            if family.style == "by value"
+            else bool(family.members)
+        )
+
+
+def _stem(symbols: Iterable[str]) -> str:
+    return common_start(symbols).rstrip("_-[")
+
+
+def _suffixes(families: Sequence[Mapping[Values, str]]) -> dict[Values, str]:
+    """The team's endings for each value. The key () has the pattern for any other value."""
+    votes: dict[Values, list[str]] = defaultdict(list)
+    for own in families:
+        stem = _stem(own.values())
+        for values, symbol in own.items() if len(stem) > 1 else ():
+            if not (ending := symbol[len(stem) :])[:1].islower():  # Do and Does show no habit.
+                votes[values].append(ending)
+    found = {values: max(endings, key=endings.count) for values, endings in votes.items()}
+    distinct = {v: s for v, s in found.items() if s and list(found.values()).count(s) == 1}
+    brackets = any(suffix.startswith("[") for suffix in distinct.values())
+    return distinct | {(): "[{}]" if brackets else "_{}"}

@@ -1,0 +1,113 @@
+"""Which of S1's samples are good, by the team's marks and the referee."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.analysis.samples import Sample
+from workbench.coach.referee import Referee, referee_of, why_no_forecast
+from workbench.engine.derivations import Derivations
+from workbench.engine.pcfg import Flags
+from workbench.engine.sampler import sampler_of
+from workbench.grammar.model import Production
+from workbench.grammar.sentences import Words
+from workbench.support.errors import InputError
+from workbench.support.limits import MAX_CORRECTED_WORDS
+from workbench.team.folder import Team
+
+_FEW_BAD, _MOST_FAULTY, _FEWEST_PROOFS = 0.03, 4, 4
+_SAMPLES_FOR_DOUBTS = 1_000
+_SEED = 1
+"""Not the scored sequence's, whose start would then be judged bad ones first."""
+
+
+def verdicts(
+    team: Team, referee: Referee | None, marks: Mapping[str, bool], sentences: Sequence[Words]
+) -> list[bool | None]:
+    """As the contest would count them. The team's own marks overrule the referee."""
+    opinions = referee.judge(sentences) if referee else [None] * len(sentences)
+    allowed = team.allowed_words
+    return [
+        False
+        if not words or (allowed and not allowed.issuperset(words))
+        else marks.get(" ".join(words), opinion)
+        for words, opinion in zip(sentences, opinions, strict=True)
+    ]
+
+
+@dataclass(frozen=True, eq=False)
+class JudgedSamples:
+    """Samples of S1, each good, bad, or neither where nobody can say."""
+
+    trees: Derivations
+    good: Flags
+    bad: Flags
+    counted: Flags
+    """Those that are part of the test, judged or not."""
+
+    @property
+    def share(self) -> float | None:
+        judged = int(self.good.sum() + self.bad.sum())
+        return int(self.good.sum()) / judged if judged else None
+
+    def using(
+        self, productions: Iterable[Production], but_not: Iterable[Production]
+    ) -> "JudgedSamples":
+        """With only the samples that use one of the former, and none of the latter, counted."""
+
+        def having(some: Iterable[Production]) -> Flags:
+            numbers = [self.trees.pcfg.numbers[p] for p in some if p in self.trees.pcfg.numbers]
+            return self.trees.having(np.isin(self.trees.production, numbers))
+
+        uses = having(productions) & ~having(but_not)
+        return JudgedSamples(self.trees, self.good & uses, self.bad & uses, self.counted & uses)
+
+    def faulty_rules(self) -> list[Production]:
+        """The few rules that spoil an otherwise good grammar. None, where no few rules do."""
+        trees, left, found = self.trees, (self.good | self.bad) & self.trees.exists, list[int]()
+        size = len(trees.pcfg.productions)
+        tree, rule = np.divmod(np.unique(trees.tree_of * size + trees.production), size)
+        while (self.bad & left).sum() > _FEW_BAD * left.sum() and len(found) < _MOST_FAULTY:
+            bad, good = (
+                np.bincount(rule, (own & left)[tree], size) for own in (self.bad, self.good)
+            )
+            excess = bad - (bad + good) * (self.bad & left).sum() / left.sum()
+            if excess.max() < _FEWEST_PROOFS:
+                break
+            found.append(int(excess.argmax()))
+            left = left & ~trees.having(trees.production == found[-1])
+        is_mended = 4 * left.sum() > len(trees) and (self.bad & left).sum() < 0.15 * left.sum()
+        return [trees.pcfg.productions[number] for number in found] if is_mended else []
+
+    def shortest(self, among: Flags) -> list[Words]:
+        chosen = (self.trees.sentences[at] for at in np.flatnonzero(among & self.trees.exists))
+        return sorted(dict.fromkeys(chosen), key=len)
+
+    def typical(self, most: int, apart_from: Words = ()) -> list[Words]:
+        """Short ones, with as many bad among them as their share calls for."""
+        share = 1.0 if self.share is None else self.share
+        bad = self.shortest(self.bad)[: round(most * (1 - share))]
+        others = [s for s in self.shortest(self.counted & ~self.bad) if s != apart_from][: 3 * most]
+        return [*others[:: max(1, len(others) // most)][: most - len(bad)], *bad]
+
+
+def judge_trees(
+    team: Team, referee: Referee | None, marks: Mapping[str, bool], trees: Derivations
+) -> JudgedSamples:
+    found = verdicts(team, referee, marks, trees.sentences)
+    good, bad = (np.array([each is wanted for each in found], np.bool_) for wanted in (True, False))
+    return JudgedSamples(trees, good, bad, np.ones(len(trees), np.bool_))
+
+
+def doubted_samples(team: Team, marks: Mapping[str, bool]) -> list[Sample]:
+    """Shortest first."""
+    team.require_readable()
+    if not (referee := referee_of(team)):
+        raise InputError(f"Doubts come with the forecast. {why_no_forecast(team)}")
+    trees = sampler_of(team.s1).draw(
+        range(_SAMPLES_FOR_DOUBTS), _SEED, most_words=MAX_CORRECTED_WORDS
+    )
+    bad = judge_trees(team, referee, marks, trees).bad & trees.exists
+    distinct = {trees.sentences[at]: at for at in bad.nonzero()[0].tolist()}
+    return [Sample.of(trees.tree(distinct[words])) for words in sorted(distinct, key=len)]

@@ -1,0 +1,1 @@
+"""From a download to frozen teams, their samples and their ballots."""

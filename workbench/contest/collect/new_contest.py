@@ -1,0 +1,183 @@
+"""From a download to a contest: the teams, their samples, the ballots and the codes."""
+
+import random
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from workbench.contest.collect.assignment import empty_ballots, outsiders, with_judges
+from workbench.contest.collect.download import Download, Submission
+from workbench.contest.collect.entries import OUTSIDE_THE_LIST, enter, folder_name
+from workbench.contest.collect.flags import flagged
+from workbench.contest.collect.report import (
+    REPORT_FILE,
+    judge_lines,
+    left_out_lines,
+    naming_lines,
+    summary_lines,
+)
+from workbench.contest.collect.roster import Judge, read_roster, team_named
+from workbench.contest.collect.word_list import WordList, shared_word_list, word_list_in
+from workbench.contest.judge.ballots import blank_ballot
+from workbench.contest.judge.codes import record_files, with_codes
+from workbench.contest.record import BALLOTS_FOLDER, TEAMS_FOLDER, Contest, Entry
+from workbench.grammar.writing import append_lines
+from workbench.support.errors import InputError
+from workbench.support.files import create_folder, require_unused
+from workbench.support.progress import checkpoint
+from workbench.support.wording import counted, printable
+
+PRACTICE_FILE = "practice.sen"
+_USUAL_JUDGES = 3
+
+
+@dataclass(frozen=True)
+class Setup:
+    """The instructor's choices for a contest."""
+
+    seed: int
+    word_file: Path | None = None
+    roster_file: Path | None = None
+    samples: int = 20
+    judges_per_sentence: int | None = None
+    """None is three, or as many as a small class has."""
+    judges: Sequence[str] = ()
+    """Beside the roster's students. With neither, the teams judge each other."""
+    practice: bool = False
+
+
+class Collected(NamedTuple):
+    """A new contest, and what to tell the instructor about it."""
+
+    contest: Contest
+    report: list[str]
+
+
+def collect_teams(teams: Path, root: Path, setup: Setup) -> Collected:
+    """The contest is built aside and moved into place, so a failure leaves nothing behind."""
+    require_unused(root)
+    students = read_roster(setup.roster_file) if setup.roster_file else []
+    roster = [Judge(name, team and folder_name(team)) for name, team in students]
+    try:
+        root.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".cgw-", dir=root.parent) as scratch:
+            own_files = filter(None, [root, setup.word_file, setup.roster_file])
+            download = Download(Path(scratch, "download"), tuple(own_files))
+            download.read_class(teams)
+            collected = _build(download, roster, Path(scratch, "contest"), setup)
+            if root.exists():
+                root.rmdir()
+            Path(scratch, "contest").rename(root)
+    except OSError as error:
+        raise InputError(
+            f"{error.filename}: {error.strerror}. Check the path, and try again."
+        ) from None
+    return collected
+
+
+def _build(download: Download, roster: list[Judge], root: Path, setup: Setup) -> Collected:
+    word_list, teams = _word_list(download, setup), _by_team(download.submissions, roster)
+    entries, grammars, excluded, skipped = [], {}, {}, dict(download.skipped)
+    for done, (name, submissions) in enumerate(teams.items()):
+        checkpoint("Collecting teams", done, len(teams))
+        frozen, entry, unused = root / TEAMS_FOLDER / name, None, {}
+        for submission in submissions:
+            if entry:
+                unused[submission.source] = f"The team {name} was entered from {entry.source}."
+                continue
+            try:
+                entry, team = enter(submission, frozen, word_list.words, setup.seed, setup.samples)
+                entries.append(entry)
+                grammars[name] = team.s1
+            except InputError as error:
+                unused[submission.source] = str(error)
+        if not entry:
+            source = submissions[0].source
+            excluded[name] = unused.pop(source) + ("" if source == name else f" (From {source})")
+        skipped |= unused
+    for name in dict.fromkeys(team for _, team in roster if team and team not in teams):
+        excluded[name] = "It is on the roster, but no submission has its name or a member's."
+
+    judges = _judges(list(teams), roster, setup)
+    per_sentence = setup.judges_per_sentence or _most_judges(entries, judges, setup)
+    contest = Contest(
+        setup.seed, setup.samples, per_sentence, entries, excluded, empty_ballots(judges), skipped
+    )
+    _require_a_contest(contest, word_list)
+    dice = random.Random(f"ballots {setup.seed}")
+    contest = with_codes(with_judges(contest, dice))
+    contest = replace(contest, entries=flagged(entries, grammars, grammars))
+    report = [
+        f"Word list: {word_list.origin}, {counted(len(word_list.words), 'word')}. "
+        f"Seed: {setup.seed}.",
+        *summary_lines(contest),
+        *judge_lines(contest, list(teams), roster),
+        *naming_lines([e.name for e in entries if teams[e.name][0].is_named_by_platform], roster),
+    ]
+    texts = record_files(contest)
+    texts[REPORT_FILE] = printable("\n".join(report)) + "\n"
+    if setup.practice:
+        sentences = sorted(contest.authors)
+        texts[PRACTICE_FILE] = append_lines("", dice.sample(sentences, len(sentences)))
+    create_folder(root / BALLOTS_FOLDER, {b.file: blank_ballot(b.items) for b in contest.ballots})
+    create_folder(root, texts)
+    return Collected(contest, report)
+
+
+def _word_list(download: Download, setup: Setup) -> WordList:
+    if setup.word_file:
+        return word_list_in(setup.word_file, str(setup.word_file))
+    if download.word_file:
+        return word_list_in(download.word_file, f"{download.word_file.name} beside the teams")
+    return shared_word_list([each.folder for each in download.submissions if each.folder])
+
+
+def _by_team(submissions: list[Submission], roster: list[Judge]) -> dict[str, list[Submission]]:
+    """Newest first. Only the roster can say that two submissions are one team's."""
+    teams: dict[str, list[Submission]] = {}
+    taken = {team.casefold() for _, team in roster}
+    for submission in submissions:
+        name = team_named([submission.name, submission.inner_name], roster)
+        if not name:
+            name, number = folder_name(submission.name), 1
+            while name.casefold() in taken:
+                number += 1
+                name = f"{folder_name(submission.name)} ({number})"
+            taken.add(name.casefold())
+        teams.setdefault(name, []).append(submission)
+    return {name: sorted(teams[name], key=_saved_at, reverse=True) for name in sorted(teams)}
+
+
+def _saved_at(submission: Submission) -> float:
+    files = submission.folder.glob("*.gr") if submission.folder else ()
+    return max((path.lstat().st_mtime for path in files), default=0)
+
+
+def _judges(teams: list[str], roster: list[Judge], setup: Setup) -> list[Judge]:
+    """A team judges whether or not it loaded, and also if the roster forgot it."""
+    listed_teams = {team for _, team in roster}
+    as_teams = [team for team in teams if team not in listed_teams]
+    names = [*setup.judges, *(as_teams if roster or not setup.judges else ())]
+    judges = {judge.name: judge for judge in roster}
+    return list(({name: Judge(name, name) for name in names} | judges).values())
+
+
+def _most_judges(entries: list[Entry], judges: list[Judge], setup: Setup) -> int:
+    if setup.judges:
+        return _USUAL_JUDGES
+    return max(1, min([_USUAL_JUDGES, *(len(outsiders([e.name], judges)) for e in entries)]))
+
+
+def _require_a_contest(contest: Contest, word_list: WordList) -> None:
+    if len(contest.entries) < 2:
+        found = "is 1" if contest.entries else "are 0"
+        advice = "TEAMS holds a folder or a zip for each team."
+        first = f"A contest needs two teams that load, and there {found}. {advice}"
+        raise InputError("\n".join([first, *left_out_lines(contest)]))
+    if not contest.authors and any(OUTSIDE_THE_LIST in e.rejected for e in contest.entries):
+        raise InputError(
+            f"No sample can be judged, because they use words outside the word list "
+            f"({word_list.origin}). Give your course's list with: --words FILE"
+        )

@@ -1,0 +1,1 @@
+"""What each team is told afterwards."""

@@ -1,0 +1,102 @@
+"""A folder for each team, with a page about its result and the judges' verdicts as marks."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from workbench.contest.feedback.blame import Blame, Explained, explain
+from workbench.contest.pages import render
+from workbench.contest.parallel import for_each_team
+from workbench.contest.record import RESULTS_FOLDER, TEAMS_FOLDER, Entry
+from workbench.contest.score.reports import cells, headings
+from workbench.contest.score.standings import ContestResults, Placed
+from workbench.support.files import file_stems, write_files
+from workbench.team.marks import CONTEST_MARKS_FILE, marks_text
+
+FEEDBACK_FOLDER, PAGE_FILE = "feedback", "feedback.html"
+_WORTH_PROCESSES, _MISSES_A_REJECTION = 1_000, 40
+"""In misses to explain. Below this, starting more processes costs more than it saves."""
+
+
+class SampleVotes(NamedTuple):
+    """One of a team's samples."""
+
+    text: str
+    times: int
+    yes: int
+    no: int
+    verdict: bool | None
+    blame: Blame | None
+
+
+def write_feedback(root: Path, results: ContestResults, referee: Path | None = None) -> Path:
+    contest, folder = results.contest, root / RESULTS_FOLDER / FEEDBACK_FOLDER
+    entries = {entry.name: entry for entry in contest.entries}
+    stems = file_stems(sorted([*entries, *contest.excluded]))
+
+    def write(team: str, texts: dict[str, str]) -> None:
+        (folder / stems[team]).mkdir(parents=True, exist_ok=True)
+        write_files({folder / stems[team] / name: text for name, text in texts.items()})
+
+    for team, fault in contest.excluded.items():
+        write(team, {PAGE_FILE: render("feedback.html", team=team, fault=fault)})
+    marks = [_marks(entries[row.standing.team], results) for row in results.table]
+    explained = _explain_all(root, results, marks, referee)
+    for row, own, reasons in zip(results.table, marks, explained, strict=True):
+        page = _page(entries[row.standing.team], row, reasons, results)
+        write(row.standing.team, {PAGE_FILE: page, CONTEST_MARKS_FILE: marks_text(own)})
+    return folder
+
+
+def _marks(entry: Entry, results: ContestResults) -> dict[str, bool]:
+    """A sentence that nobody judged says nothing about the grammar."""
+    votes = results.votes
+    verdicts = ((text, votes.verdicts[text]) for text in entry.sentences if votes.cast[text])
+    return {text: verdict for text, verdict in verdicts if verdict is not None}
+
+
+def _explain_all(
+    root: Path, results: ContestResults, marks: list[dict[str, bool]], referee: Path | None
+) -> Iterator[Explained]:
+    arguments = [
+        (
+            root / TEAMS_FOLDER / row.standing.team,
+            own,
+            row.standing.missed,
+            results.test_set,
+            referee,
+        )
+        for row, own in zip(results.table, marks, strict=True)
+    ]
+    missed = sum(len(row.standing.missed) for row in results.table)
+    rejected = sum(not verdict for own in marks for verdict in own.values())
+    is_long = missed + _MISSES_A_REJECTION * rejected >= _WORTH_PROCESSES
+    return for_each_team("Writing feedback for teams", explain, arguments, is_long=is_long)
+
+
+def _page(entry: Entry, row: Placed, explained: Explained, results: ContestResults) -> str:
+    cast, verdicts = results.votes.cast, results.votes.verdicts
+    samples = [
+        SampleVotes(
+            text,
+            times,
+            cast[text].count(True),
+            cast[text].count(False),
+            verdicts[text],
+            explained.blames.get(text),
+        )
+        for text, times in Counter(entry.sentences).items()
+    ]
+    return render(
+        "feedback.html",
+        team=entry.name,
+        results=results,
+        standing=row.standing,
+        figures=list(zip(headings(results), cells(row, results), strict=True)),
+        samples=sorted(samples, key=lambda sample: bool(sample.verdict)),
+        unjudged=Counter(entry.rejected),
+        misses=explained.misses,
+        notes=entry.notes,
+        marks_file=CONTEST_MARKS_FILE,
+    )

@@ -1,0 +1,1 @@
+"""Ballots in files and on phones, and the votes on them."""

@@ -1,0 +1,1 @@
+"""From the verdicts to the standings and the grade book."""

@@ -1,1 +1,0 @@
-"""Judging on phones: the pages, the server and its address."""

@@ -1,0 +1,1 @@
+"""Reads NLTK's notation."""

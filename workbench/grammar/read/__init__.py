@@ -1,0 +1,1 @@
+"""Reads cgw's notation. Start at `reader.read_grammar`."""

@@ -1,0 +1,1 @@
+"""Trees, their heads and charts as text and as pictures."""

@@ -1,0 +1,114 @@
+"""New team folders: from cgw's grammars, from a course's starter, or from NLTK's notation."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+
+import tomlkit
+
+from workbench.grammar.nltk.reader import translate
+from workbench.support.errors import InputError
+from workbench.support.files import create_folder, read_exact, read_text, require_unused
+from workbench.support.wording import counted
+from workbench.team.folder import load_team
+from workbench.team.layout import SENTENCE_FILES, THREE_FILES, WORD_FILES
+from workbench.team.settings import SETTINGS_FILE
+from workbench.team.shipped import CHECKLIST_FILES, dev_sentences, exercise_words, grammar_texts
+
+_REFEREE_FOLDER = "referee"
+
+
+def require_no_grammar(root: Path) -> None:
+    if grammars := sorted(path.name for path in root.glob("*.gr")):
+        raise InputError(
+            f"{root} already holds {grammars[0]}, and cgw never overwrites. "
+            f"Open it with: cgw {root}   or choose another folder."
+        )
+
+
+def git_settings(root: Path) -> dict[str, str]:
+    """So that git joins two teammates' marks."""
+    return {} if (root / ".gitattributes").exists() else {".gitattributes": "*.jsonl merge=union\n"}
+
+
+def new_folder(root: Path, source: str = "starter") -> list[str]:
+    """Write a team folder, and return the names of its new files."""
+    require_no_grammar(root)
+    present = {path.name for path in root.iterdir()} if root.is_dir() else set()
+    texts = grammar_texts(source)
+    # An instructor may have handed out sentences or a word list already.
+    if present.isdisjoint(SENTENCE_FILES):
+        texts["dev.sen"] = dev_sentences()
+    if present.isdisjoint(WORD_FILES):
+        texts["allowed_words.txt"] = "\n".join(exercise_words()) + "\n"
+    create_folder(root, texts | git_settings(root))
+    return list(texts)
+
+
+def copy_starter(source: Path, root: Path) -> list[str]:
+    """Only what cgw reads is copied, so a solution that lies beside it stays behind."""
+    if not source.is_dir():
+        raise InputError(
+            f"There is no folder {source}. After --from, write starter, english, or the folder "
+            "that your course handed out. If that is a zip, unpack it first."
+        )
+    require_no_grammar(root)
+    texts = _texts_of(source, with_referee=True) | git_settings(root)
+    folders = {parent for name in texts for parent in (root / name).parents}
+    made = sorted(folder for folder in folders if not folder.exists())
+    try:
+        for folder in made:
+            folder.mkdir()
+        create_folder(root, texts)
+    except BaseException:
+        for folder in reversed(made):
+            with suppress(OSError):
+                folder.rmdir()
+        raise
+    tops = (name.split("/")[0] + "/" * ("/" in name) for name in texts)
+    return [name for name in dict.fromkeys(tops) if not name.startswith(".")]
+
+
+def _inside(name: str) -> str:
+    """A file from elsewhere moves into the folder, so that the copy stands by itself."""
+    path = Path(name)
+    return path.name if path.anchor or ".." in path.parts else path.as_posix()
+
+
+def _texts_of(source: Path, *, with_referee: bool) -> dict[str, str]:
+    try:
+        layout = load_team(source).layout
+    except InputError as error:
+        raise InputError(f"{source} cannot be copied until this is mended:\n{error}") from None
+    texts = {_inside(name): read_exact(source / name).text for name in layout.files}
+    if len(texts) < len(set(layout.files)):
+        raise InputError(f"{source / SETTINGS_FILE} names two files alike. Rename one of them.")
+    if not (source / SETTINGS_FILE).exists():
+        return texts
+    settings = tomlkit.parse(read_text(source / SETTINGS_FILE))
+    for key, value in settings.unwrap().items():
+        if key in ("grammar", "s1", "sentences", "words"):
+            moved = list(map(_inside, value)) if isinstance(value, list) else _inside(value)
+            if moved != value:
+                settings[key] = moved
+    if layout.referee and layout.referee not in ("english", "none"):
+        referee = source / Path(layout.referee).expanduser()
+        if with_referee:
+            own = _texts_of(referee, with_referee=False)
+            own |= {
+                n: read_exact(referee / n).text for n in CHECKLIST_FILES if (referee / n).is_file()
+            }
+            texts |= {f"{_REFEREE_FOLDER}/{name}": text for name, text in own.items()}
+        settings["referee"] = _REFEREE_FOLDER if with_referee else "none"
+    return texts | {SETTINGS_FILE: tomlkit.dumps(settings)}
+
+
+def import_nltk(file: Path, out: Path) -> list[str]:
+    """Returns a report."""
+    if file.is_dir():
+        raise InputError(f"{file} is a folder. Give the .cfg or .pcfg file that is in it.")
+    require_unused(out)
+    text, start, rules, notes = translate(read_text(file), str(file))
+    settings = f"start = {json.dumps(start, ensure_ascii=False)}\n"
+    create_folder(out, {THREE_FILES[0]: text, SETTINGS_FILE: settings})
+    return [*notes, f"Wrote {counted(rules, 'rule')}, starting from {start}, to {out}."]

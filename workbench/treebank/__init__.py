@@ -1,0 +1,1 @@
+"""Treebanks, and the grammars that are estimated from them."""

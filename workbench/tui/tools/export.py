@@ -1,0 +1,129 @@
+"""Exporting a folder or a tree, importing a grammar, and asking where to put them."""
+
+import os
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from workbench.export.folder import export_folder, export_for
+from workbench.export.graders import GRADERS, NLTK
+from workbench.grammar.notation import NLTK_NOTATION
+from workbench.render.dependencies import conllu
+from workbench.render.latex import latex
+from workbench.render.svg import svg
+from workbench.support.errors import InputError
+from workbench.support.files import create_folder, require_unused
+from workbench.team.new_folders import import_nltk
+from workbench.team.settings import SETTINGS_FILE, store_setting
+from workbench.tui.commands import key
+from workbench.tui.screens.dialogs import Picker, Prompt, View
+from workbench.tui.tools.context import Context
+from workbench.tui.widgets.listing import Item
+
+_ANY_GRADER, _STRICT = "other", "strict"
+_FOR_HOMEWORK = {
+    NLTK: "Not for the contest: a .pcfg file for NLTK",
+    _STRICT: "Not for the contest: strict Chomsky normal form, for a CKY parser",
+}
+
+
+async def ask_for_grader(context: Context) -> str:
+    """The one question of an export. The last answer comes first."""
+    names = sorted(GRADERS, key=lambda name: name != context.team.layout.grader)
+    described = {name: GRADERS[name].description for name in names}
+    described[_ANY_GRADER] = "None of these, or not sure: plain rules, in the files that you have"
+    described |= _FOR_HOMEWORK
+    items = [Item(text, "plain", name, f"{name:10}", "symbol") for name, text in described.items()]
+    return str(await context.ask(Picker("Export: which course's tools will read it?", items)))
+
+
+async def write_export(context: Context, grader: str) -> list[str]:
+    team = context.team
+    out = free_folder(team.layout.root, "export")
+
+    def work() -> list[str]:
+
+        if grader in (*GRADERS, NLTK):
+            return export_for(team, out, grader)
+        return export_folder(team, out, "strict" if grader == _STRICT else "plain")
+
+    report = await context.work("Exporting", work)
+    if grader in GRADERS and grader != team.layout.grader:
+        with suppress(InputError):  # The export is good even where the folder is read-only.
+            store_setting(team.layout.root, "grader", grader)
+            report.append(f"{SETTINGS_FILE} remembers {grader}, for the next export.")
+    return [f"{'It is in' if grader in _FOR_HOMEWORK else 'Hand in'} the folder {out}", *report]
+
+
+async def export(context: Context, grader: str | None = None) -> None:
+    first, *report = await write_export(context, grader or await ask_for_grader(context))
+    await context.ask(View[None]("Exported", [Item(first, "good"), Item(""), *map(Item, report)]))
+
+
+async def save_tree(context: Context) -> None:
+    if not (tree := context.screen.drawn_tree):
+        context.tell(
+            f"First select a sentence that has a tree ({key('pane-samples')} or "
+            f"{key('pane-dev')}).",
+            "warn",
+        )
+        return
+    heads, root = context.team.head_rules.heads(tree), context.team.layout.root
+    formats = [
+        ("SVG", "A picture, for a document or a web page", "svg", svg([tree])),
+        ("LaTeX", "For the forest package", "tex", latex(tree)),
+        ("SVG", "With a heavy line to each head", "svg", svg([tree], heads.marked)),
+        ("LaTeX", "With a heavy line to each head", "tex", latex(tree, heads.marked)),
+        ("CoNLL-U", "The dependencies", "conllu", conllu(tree.words(), heads.dependencies)),
+        ("Penn", "Brackets on one line", "tree", tree.penn() + "\n"),
+    ]
+    items = [Item(use, "plain", file, f"{name:10}", "symbol") for name, use, *file in formats]
+    ending, text = await context.ask(Picker("Save this tree as", items))
+
+    def unused(typed: str) -> str:
+        if os.path.lexists(path := root / typed_path(typed)):
+            raise InputError(
+                f"There is a {path} already, and cgw never overwrites. Rename this one."
+            )
+        return f"The file will be {path.absolute()}"
+
+    names = (f"tree-{number}.{ending}" for number in count(1))
+    free = next(name for name in names if not os.path.lexists(root / name))
+    path = root / typed_path(await context.ask(Prompt("Name the file", value=free, check=unused)))
+    create_folder(path.parent, {path.name: text})
+    context.tell(f"Saved the tree as {path}", "good")
+
+
+async def import_grammar(context: Context) -> None:
+    team = context.team
+    own = (str(team.layout.root / p.file) for p in team.errors if p.code == NLTK_NOTATION)
+    prompt = Prompt("The .cfg or .pcfg file", "Type its path.", next(own, ""), check=existing)
+    file, out = typed_path(await context.ask(prompt)), await ask_for_new_folder(context, "nltk")
+    report = await context.work("Importing", lambda: import_nltk(file, out))
+    next_step = Item(f"To open it, quit and run: cgw {out}", "good")
+    await context.ask(View[None]("Imported", [*map(Item, report), Item(""), next_step]))
+
+
+def typed_path(typed: str) -> Path:
+    return Path(os.path.expanduser(typed))  # noqa: PTH111  Path.expanduser raises on an unknown ~name.
+
+
+def existing(typed: str) -> str:
+    if not os.path.exists(typed_path(typed)):  # noqa: PTH110  Path.exists raises on a name too long.
+        raise InputError(f"There is no file {typed_path(typed).absolute()}")
+    return ""
+
+
+def free_folder(root: Path, suffix: str) -> Path:
+    names = (f"{root.resolve()}-{suffix}{f'-{n}' if n > 1 else ''}" for n in count(1))
+    return Path(next(name for name in names if not os.path.lexists(name)))
+
+
+async def ask_for_new_folder(context: Context, suffix: str) -> Path:
+    def unused(typed: str) -> str:
+        require_unused(typed_path(typed))
+        return f"The new folder will be {typed_path(typed).absolute()}"
+
+    free = str(free_folder(context.session.buffers.root, suffix))
+    prompt = Prompt("Write it to this new folder", value=free, check=unused)
+    return typed_path(await context.ask(prompt))
