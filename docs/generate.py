@@ -6,7 +6,7 @@ import re
 import tempfile
 from pathlib import Path
 
-from tests.driving import Driver, opened
+from tests.support.driving import Driver, opened
 from workbench.team.new_folders import new_folder
 from workbench.tui.workspace import Workspace
 

@@ -1,9 +1,11 @@
+"""Small folders that once gave a wrong figure or a false alarm, and others of their kinds."""
+
 import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support import team_folder
+from tests.support.builders import DATA, team_folder
 from workbench.cli.main import main
 from workbench.support.process import set_up_process
 from workbench.team.new_folders import new_folder
@@ -17,7 +19,9 @@ set_up_process()
 
 
 def pytest_addoption(parser):
-    parser.addoption("--update-snapshots", action="store_true", help="Rewrite tests/snapshots.")
+    parser.addoption(
+        "--update-snapshots", action="store_true", help="Rewrite tests/data/snapshots."
+    )
     parser.addoption("--keys-seed", default="", help="Press other random keys.")
 
 
@@ -58,3 +62,8 @@ def cgw(capsys):
         return stopped.value.code, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def case(tmp_path):
+    return lambda name: shutil.copytree(DATA / "cases" / name, tmp_path / name)

@@ -3,9 +3,9 @@
 import re
 
 from docs.generate import DOCS, keys_page
-from tests.driving import opened
-from tests.support import said, team_of
-from tests.terminal import in_terminal, needs_terminal
+from tests.support.builders import said, team_of
+from tests.support.driving import opened
+from tests.support.terminal import in_terminal, needs_terminal
 from workbench.engine.parser import parser_of
 
 
@@ -24,7 +24,8 @@ def test_the_tutorial_in_a_real_terminal(tmp_path):
                     app.press(name if verb == "type" else name.lower())
             app.until(expected)
             shares += map(int, re.findall(r"Forecast ≈ (\d+)% good", app.screen))
-    assert (len(shares) > 10, min(shares) >= 90) == (True, True)
+    assert len(shares) > 10
+    assert min(shares) >= 90
     assert (tmp_path / "my-team-export/S1.gr").exists()
 
 

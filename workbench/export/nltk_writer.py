@@ -13,7 +13,7 @@ from workbench.export.forms import empty_probabilities, normal_form
 from workbench.export.layouts import renamed, sentence_and_word_texts
 from workbench.grammar.model import Grammar, Rule
 from workbench.grammar.nltk.reader import translate
-from workbench.grammar.notation import terminal
+from workbench.grammar.notation import NLTK_GRAMMAR, terminal
 from workbench.grammar.writing import name_for_word
 from workbench.support.errors import BrokenFiles, InputError
 from workbench.support.files import create_folder, require_unused
@@ -23,7 +23,7 @@ from workbench.team.folder import Team, team_of_texts
 from workbench.team.layout import NLTK_ENDINGS
 
 _WHOLE_FILE, _S1_FILE = "grammar.pcfg", "S1.pcfg"
-_NAME = re.compile(f"(?>{terminal('NAME', 'nltk.lark')})")
+_NAME = re.compile(f"(?>{terminal('NAME', NLTK_GRAMMAR)})")
 
 
 def export_nltk(team: Team, out: Path) -> list[str]:
