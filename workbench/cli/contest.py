@@ -1,3 +1,5 @@
+"""The commands of the instructor, under `cgw contest`."""
+
 import secrets
 import sys
 from pathlib import Path

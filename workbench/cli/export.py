@@ -1,3 +1,5 @@
+"""The command that writes a folder for a grader: export."""
+
 from pathlib import Path
 from typing import Annotated
 

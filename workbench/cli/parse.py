@@ -1,3 +1,5 @@
+"""The command that shows trees and charts: parse."""
+
 import json
 import shutil
 import sys

@@ -1,9 +1,8 @@
-"""Whole commands and the app, against release 0.1.0 in the same run. Linux or macOS.
+"""Whole commands and the app, against any commit in the same run. Linux or macOS.
 
-    python -m benchmarks.first_release TEAMS TREES
+    python -m benchmarks.against_commit COMMIT TEAMS TREES
 
-TEAMS holds the folders mit-a and edinburgh-big, and TREES is a treebank. The ATIS grammar is
-NLTK's: python -m nltk.downloader large_grammars
+TEAMS holds the folders mit-a and edinburgh-big, and TREES is a treebank.
 """
 
 import random
@@ -15,16 +14,10 @@ import venv
 from functools import partial
 from pathlib import Path
 
-from benchmarks.measuring import CGW, HEADING, copied, row, run_cgw, side_by_side, timed
+from benchmarks.measuring import CGW, copied, run_cgw, side_by_side, timed
 from benchmarks.terminal import running
 
-RELEASE = "69aea69"
 _TAGS = ("Det", "Noun", "Prep", "Proper", "VerbT")
-_COPY_ATIS = """
-import nltk, sys
-text = nltk.data.load("grammars/large_grammars/atis.cfg", "text", encoding="latin-1")
-open(sys.argv[1], "w", encoding="utf-8").write(text)
-"""
 _SAY_WHEN_IDLE = """
 import os, sys, threading, time
 def watch(began=time.monotonic()):
@@ -40,12 +33,16 @@ threading.Thread(target=watch, daemon=True).start()
 """
 
 
-def install_release(scratch: Path) -> Path:
-    """Gives its Python."""
-    venv.create(scratch / "release", with_pip=True)
-    python, source = scratch / "release/bin/python", Path(__file__).parents[1].as_uri()
-    subprocess.run([python, "-m", "pip", "install", "-q", f"git+{source}@{RELEASE}"], check=True)
+def install(commit: str, scratch: Path) -> Path:
+    """Gives the Python of a venv that has that commit."""
+    venv.create(scratch / "venv", with_pip=True)
+    python, source = scratch / "venv/bin/python", Path(__file__).parents[1].as_uri()
+    subprocess.run([python, "-m", "pip", "install", "-q", f"git+{source}@{commit}"], check=True)
     return python
+
+
+def row(work: str, now: float, then: float, unit: str = "s") -> None:
+    print(f"| {work} | {now:,.2f} {unit} | {then:,.2f} {unit} | {then / now:.2f} |", flush=True)
 
 
 def near_the_limit(starter: Path, scratch: Path) -> dict[str, Path]:
@@ -75,28 +72,25 @@ def near_the_limit(starter: Path, scratch: Path) -> dict[str, Path]:
     return folders
 
 
-def commands(teams: Path, trees: Path, release: Path, scratch: Path) -> None:
-    starter, induced, atis = (scratch / name for name in ("new", "induced", "atis"))
+def commands(teams: Path, trees: Path, theirs: Path, scratch: Path) -> None:
+    starter, induced = scratch / "new", scratch / "induced"
     big, ours = teams / "edinburgh-big", sys.executable
     run_cgw(ours, "new", starter)
-    run_cgw(release, "induce", trees, induced)
-    run_cgw(ours, "import", scratch / "atis.cfg", atis)
+    run_cgw(theirs, "induce", trees, induced)
     missed = "when the king drinks , Patsy drinks ."
-    flights = "show me flights from detroit to san diego on tuesday may third ."
-    for work, arguments, runs, target in (
-        ("`score` on the starter", ("score", starter), 9, 1.5),
-        ("`tune` on edinburgh-big", ("tune", big), 1, 5),
-        ("`tune` on a treebank's grammar", ("tune", induced), 1, 5),
-        ("`sample -n 1000` on edinburgh-big", ("sample", big, "-n", 1000), 3, 5),
-        ("`backoff` on mit-a", ("backoff", teams / "mit-a"), 5, 2),
-        ("`why` on edinburgh-big", ("why", big, missed), 3, 5),
-        ("`why` on ATIS", ("why", atis, flights), 3, 5),
+    for work, arguments, runs in (
+        ("`score` on the starter", ("score", starter), 9),
+        ("`tune` on edinburgh-big", ("tune", big), 1),
+        ("`tune` on a treebank's grammar", ("tune", induced), 1),
+        ("`sample -n 1000` on edinburgh-big", ("sample", big, "-n", 1000), 3),
+        ("`backoff` on mit-a", ("backoff", teams / "mit-a"), 5),
+        ("`why` on edinburgh-big", ("why", big, missed), 3),
     ):
-        now, then = side_by_side(*(partial(run_cgw, p, *arguments) for p in (ours, release)), runs)
-        row(work, now, then, then / now, f"≥ {target}", "s")
+        now, then = side_by_side(*(partial(run_cgw, p, *arguments) for p in (ours, theirs)), runs)
+        row(work, now, then)
     for shape, folder in near_the_limit(starter, scratch).items():
-        now, then = (timed(partial(run_cgw, p, "check", folder)) for p in (ours, release))
-        row(f"`check` near the limit: {shape}", now, then, then / now, "≥ 4", "s")
+        now, then = (timed(partial(run_cgw, p, "check", folder)) for p in (ours, theirs))
+        row(f"`check` near the limit: {shape}", now, then)
 
 
 def open_and_type(python: Path | str, folder: Path) -> tuple[float, float]:
@@ -108,31 +102,29 @@ def open_and_type(python: Path | str, folder: Path) -> tuple[float, float]:
     return float(Path(f"{folder}.idle").read_text()), app.peak_megabytes
 
 
-def the_app(teams: Path, release: Path, scratch: Path) -> None:
+def the_app(teams: Path, theirs: Path, scratch: Path) -> None:
     runs = [
         [
             open_and_type(p, copied(teams / "edinburgh-big", scratch))
-            for p in (sys.executable, release)
+            for p in (sys.executable, theirs)
         ]
         for _ in range(3)
     ]
     now, then = (
         [statistics.median(x) for x in zip(*own, strict=True)] for own in zip(*runs, strict=True)
     )
-    row("The app on edinburgh-big, until it is idle", now[0], then[0], then[0] / now[0], "≥ 3", "s")
-    row("Its peak memory while typing", now[1], then[1], then[1] / now[1], "≥ 2", "MB")
+    row("The app on edinburgh-big, until it is idle", now[0], then[0])
+    row("Its peak memory while typing", now[1], then[1], "MB")
 
 
 def main() -> None:
-    teams, trees = map(Path, sys.argv[1:])
+    commit, teams, trees = sys.argv[1:]
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        if subprocess.run([sys.executable, "-c", _COPY_ATIS, scratch / "atis.cfg"]).returncode:
-            sys.exit("ATIS cannot be read. Run: python -m nltk.downloader large_grammars")
-        release = install_release(scratch)
-        print(HEADING)
-        the_app(teams, release, scratch)
-        commands(teams, trees, release, scratch)
+        theirs = install(commit, scratch)
+        print(f"| Work | Now | {commit} | Times better |\n|---|--:|--:|--:|")
+        the_app(Path(teams), theirs, scratch)
+        commands(Path(teams), Path(trees), theirs, scratch)
 
 
 if __name__ == "__main__":
