@@ -49,7 +49,7 @@ else:
         "Problem": "support.errors",
         "Sample": "analysis.samples",
         "Scores": "analysis.scores",
-        "Tree": "grammar.tree",
+        "Tree": "api.parses",
         "load": "api.grammar",
         "loads": "api.grammar",
     }

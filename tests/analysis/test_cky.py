@@ -1,7 +1,7 @@
 """The CKY table, against a textbook CKY and against enumeration."""
 
 import json
-from collections import Counter, defaultdict
+from collections import Counter
 
 import nltk
 import pytest
@@ -29,25 +29,6 @@ RULES = {
 }
 
 
-def textbook_cky(rules, words):
-    """(begin, end, symbol) -> best probability and backpointer; and the inside probabilities."""
-    best, inside = {}, defaultdict(float)
-    for end, word in enumerate(words, 1):
-        for (lhs, rhs), p in rules.items():
-            if rhs == (word,):
-                best[end - 1, end, lhs], inside[end - 1, end, lhs] = (p, [(end - 1, end, word)]), p
-        for begin in range(end - 2, -1, -1):
-            for split in range(begin + 1, end):
-                for (lhs, rhs), p in rules.items():
-                    left, right = (begin, split, rhs[0]), (split, end, rhs[-1])
-                    if len(rhs) == 2 and left in best and right in best:
-                        inside[begin, end, lhs] += p * inside[left] * inside[right]
-                        score = p * best[left][0] * best[right][0]
-                        if score > best.get((begin, end, lhs), (0,))[0]:
-                            best[begin, end, lhs] = score, [left, right]
-    return best, inside
-
-
 def phrases_of(derivation):
     """The (begin, end, symbol) of each node in a leftmost derivation."""
     steps, found = iter(derivation), []
@@ -69,7 +50,7 @@ def test_every_cell_is_the_textbooks(cgw, tmp_path):
     (tmp_path / "g.pcfg").write_text(LECTURE)
     cgw("import", tmp_path / "g.pcfg", tmp_path / "g")
     chart = json.loads(cgw("parse", tmp_path / "g", SENTENCE, "--chart", "--json")[1])["chart"]
-    best, inside = textbook_cky(RULES, SENTENCE.split())
+    best, inside = reference.textbook_cky(RULES, SENTENCE.split())
     ours = {(e["begin"], e["end"], e["symbol"]): e for e in chart}
     assert ours.keys() == best.keys()
     for key, entry in ours.items():
@@ -119,14 +100,6 @@ def test_a_sentence_without_a_parse_still_has_its_phrases():
     assert grammar.chart("an elephant", start="NP")[0, 2]["NP"].chance == 1
     with pytest.raises(workbench.InputError, match="limited to 60"):
         grammar.chart(["I"] * 61)
-
-
-def strict_rules(folder):
-    lines = [line.split() for line in (folder / "grammar.gr").read_text("utf-8").splitlines()]
-    rules = {(lhs, tuple(rhs)): float(p) for p, lhs, *rhs in lines}
-    symbols = {lhs for lhs, _ in rules}
-    assert all([s in symbols for s in rhs] in ([True, True], [False]) for _, rhs in rules)
-    return rules
 
 
 def test_a_chart_past_the_limit_is_refused(cgw):

@@ -102,3 +102,8 @@ def test_the_json_of_a_hint_says_each_thing_once(starter):
     assert not {"suggestions", "next_steps"} & found.keys()
     assert not {"lhs", "rhs", "weight"} & found["hints"][0].keys()
     assert found["hints"][0]["rules"][0].keys() == {"lhs", "rhs", "weight"}
+
+
+def test_a_tree_draws_itself_before_any_grammar_is_loaded():
+    program = "from workbench import Tree; print(Tree('Noun', ())._repr_svg_())"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).startswith("<svg")

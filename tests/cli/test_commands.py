@@ -270,3 +270,7 @@ def test_a_full_disk_leaves_no_folder_and_names_no_hash(starter, cgw, tmp_path, 
     assert cgw("export", starter, tmp_path / "a/c")[0] == 2
     assert not (tmp_path / "a").exists()
     assert "The history could not be saved" in cgw("tune", starter, "--only", "mix", "--write")[2]
+
+
+def test_a_command_may_follow_two_dashes(cgw, starter):
+    assert cgw("--", "score", starter) == cgw("score", starter)

@@ -2,7 +2,6 @@
 
 import random
 import re
-from itertools import islice
 
 import numpy as np
 import pytest
@@ -14,6 +13,7 @@ from tests.support.builders import (
     QUESTIONS,
     add_rules,
     grammar_of,
+    parses,
     said,
     shared_data,
     small_grammars,
@@ -48,10 +48,6 @@ RIDES = "Arthur rides the horse near the castle ."
 def accepted(team, proposal):
     assert proposal.changes, proposal.notes
     return team.edited(proposal.changes)
-
-
-def parses(team, sentence, most=20):
-    return [p.tree for p in islice(Forest(parser_of(team.s1).chart(said(sentence))).parses(), most)]
 
 
 def test_the_best_mix_is_the_one_that_a_search_finds():

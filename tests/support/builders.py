@@ -1,5 +1,7 @@
 """Builders that the tests share."""
 
+import os
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +10,8 @@ from hypothesis import strategies
 
 from workbench.analysis.problems.check import find_problems
 from workbench.coach.trial import Situation
+from workbench.engine.forest import Forest
+from workbench.engine.parser import parser_of
 from workbench.grammar.model import Grammar, Rule
 from workbench.team.folder import Team
 from workbench.team.layout import Layout
@@ -29,6 +33,7 @@ REAL_TEAMS = [
     *("sfu-starter", "stanford-a", "stanford-b", "stanford-c", "tabbed-a", "tabbed-b"),
 ]
 ERROR_PRIVILEGE_NOT_HELD = 1314
+posix_only = pytest.mark.skipif(os.name != "posix", reason="Needs links and file modes.")
 
 
 class Dialect(NamedTuple):
@@ -138,3 +143,15 @@ def folder_of(folder, **texts):
     for name, text in texts.items():
         (folder / name.replace("_", ".")).write_text(text.replace("; ", "\n") + "\n")
     return folder
+
+
+def strict_rules(folder):
+    lines = [line.split() for line in (folder / "grammar.gr").read_text("utf-8").splitlines()]
+    rules = {(lhs, tuple(rhs)): float(p) for p, lhs, *rhs in lines}
+    symbols = {lhs for lhs, _ in rules}
+    assert all([s in symbols for s in rhs] in ([True, True], [False]) for _, rhs in rules)
+    return rules
+
+
+def parses(team, sentence, most=20):
+    return [p.tree for p in islice(Forest(parser_of(team.s1).chart(said(sentence))).parses(), most)]

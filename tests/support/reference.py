@@ -76,3 +76,22 @@ def expected_count(rules, rule, words):
     """d log p / d log weight, by a complex step, which is exact to rounding."""
     value = language(rules | {rule: rules[rule] * complex(1, 1e-20)})[words]
     return value.imag / 1e-20 / value.real
+
+
+def textbook_cky(rules, words):
+    """(begin, end, symbol) -> best probability and backpointer; and the inside probabilities."""
+    best, inside = {}, defaultdict(float)
+    for end, word in enumerate(words, 1):
+        for (lhs, rhs), p in rules.items():
+            if rhs == (word,):
+                best[end - 1, end, lhs], inside[end - 1, end, lhs] = (p, [(end - 1, end, word)]), p
+        for begin in range(end - 2, -1, -1):
+            for split in range(begin + 1, end):
+                for (lhs, rhs), p in rules.items():
+                    left, right = (begin, split, rhs[0]), (split, end, rhs[-1])
+                    if len(rhs) == 2 and left in best and right in best:
+                        inside[begin, end, lhs] += p * inside[left] * inside[right]
+                        score = p * best[left][0] * best[right][0]
+                        if score > best.get((begin, end, lhs), (0,))[0]:
+                            best[begin, end, lhs] = score, [left, right]
+    return best, inside

@@ -6,10 +6,9 @@ from contextlib import nullcontext
 
 import pytest
 
+from tests.support.builders import posix_only
 from workbench.support.errors import InputError
 from workbench.support.files import read_text, save_texts
-
-posix_only = pytest.mark.skipif(os.name != "posix", reason="Needs links and file modes.")
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 import time
@@ -11,8 +10,6 @@ from workbench.team.drafts import Draft, Drafts
 from workbench.team.folder import load_team
 from workbench.team.history import History, save_changes
 from workbench.team.marks import read_marks, read_pins, store_mark, store_pin
-
-posix_only = pytest.mark.skipif(os.name != "posix", reason="Needs links and file modes.")
 
 
 def test_half_a_line_of_marks_costs_no_other(tmp_path):

@@ -1,25 +1,18 @@
 """Reading trees, and estimating a grammar from them."""
 
 import json
-from itertools import islice
 
 import nltk
 import pytest
 from hypothesis import given, settings, strategies
 from pytest import approx
 
-from tests.support.builders import DIALECTS_FOLDER, said, shared_data
+from tests.support.builders import DIALECTS_FOLDER, parses, shared_data
 from workbench.analysis.scores import score_team
-from workbench.engine.forest import Forest
-from workbench.engine.parser import parser_of
 from workbench.engine.pcfg import pcfg_of
 from workbench.support.errors import InputError
 from workbench.team.folder import load_team
 from workbench.treebank.reader import read_trees
-
-
-def parses(team, sentence, most=20):
-    return [p.tree for p in islice(Forest(parser_of(team.s1).chart(said(sentence))).parses(), most)]
 
 
 def test_trees_are_normalised():

@@ -30,10 +30,12 @@ def forecast(folder: Folder, as_json: AsJson = False) -> None:
     grammar = load_from(folder)
     with working():
         found = grammar.forecast()
+        # Both work out the checklist, which takes long enough to show progress.
+        lines, data = found.lines(), found.as_json()
     if as_json:
-        print_json(found.as_json())
+        print_json(data)
     else:
-        say(*found.lines())
+        say(*lines)
 
 
 def why(

@@ -106,7 +106,7 @@ def serve(
     ] = "",
 ) -> None:
     """Let the class judge on their phones, until Ctrl+C."""
-    from workbench.contest.judge.server import Links, choose_place, serve_contest
+    from workbench.contest.judge.server import Links, choose_addresses, serve_contest
 
     def announce(links: Links) -> None:
         say(
@@ -117,12 +117,12 @@ def serve(
         if not lan:
             say("Only this computer can reach it. For phones, run it again with --lan.")
         elif links.join[1:]:
-            say(f"If phones cannot reach it, try --address with: {listed(place.shown[1:])}")
+            say(f"If phones cannot reach it, try --address with: {listed(addresses.shown[1:])}")
         say(f"Every vote is saved at once. Ctrl+C stops. To count, run: cgw contest score {root}")
         sys.stdout.flush()
 
-    place = choose_place(lan, address)
-    serve_contest(root, place, port, announce)
+    addresses = choose_addresses(lan, address)
+    serve_contest(root, addresses, port, announce)
 
 
 @contest.command()

@@ -38,7 +38,6 @@ def export(
         str | None, typer.Option(metavar="SYMBOL", help="Rename the start symbol, as to TOP.")
     ] = None,
 ) -> None:
-
     options = {"--form": form, "--layout": layout, "--start": start}
     chosen = [option for option, value in options.items() if value is not None]
     if grader and chosen:

@@ -30,5 +30,4 @@ def import_grammar(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A .cfg or .pcfg file.")],
     out: Annotated[Path, typer.Argument(metavar="OUT", help="A new team folder to write.")],
 ) -> None:
-
     say(*import_nltk(file, out), f"Open it with: cgw {out}")

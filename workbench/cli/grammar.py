@@ -38,7 +38,6 @@ def score(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-
     grammar = load(folder)
     team = grammar.team
     team.require_readable()
@@ -71,7 +70,6 @@ def score(
 
 
 def check(folder: Folder, as_json: AsJson = False) -> None:
-
     grammar = load(folder)
     team = grammar.team
     with working():
@@ -94,7 +92,6 @@ def sample(
     start: Start = None,
     trees: Annotated[bool, typer.Option("--trees", help="Print bracketed trees.")] = False,
 ) -> None:
-
     grammar = load_from(folder, start)
     s1 = grammar.team.s1
     jit.expect(number * _SECONDS_A_SAMPLE)

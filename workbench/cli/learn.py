@@ -35,7 +35,6 @@ def tune(
     ] = None,
     write: Write = False,
 ) -> None:
-
     if sentences and only in ("pins", "samples"):
         raise InputError(f"--only {only} learns nothing from a file. Leave {sentences} out.")
     team = load_team(folder)
@@ -58,7 +57,6 @@ def backoff(
     ] = False,
     write: Write = False,
 ) -> None:
-
     if repair and sentences:
         raise InputError(
             f"--repair learns nothing from sentences, so it cannot use {sentences}. "

@@ -105,7 +105,7 @@ def _print_version(wanted: bool) -> None:
 
 
 def _listed() -> None:
-    raise InputError("The command comes first, as in: cgw score my-team")
+    """Stands in the list of commands for each one that is not run, and so need not load."""
 
 
 def _run_command(arguments: list[str]) -> None:
@@ -128,13 +128,13 @@ def _run_command(arguments: list[str]) -> None:
     ) -> None:
         pass
 
+    chosen = next((each for each in arguments if not each.startswith("-")), None)
     for name, (function, summary) in COMMANDS.items():
-        # Those that are not run are only listed.
-        command = resolve_name(f"workbench.cli.{function}") if name == arguments[0] else _listed
+        command = resolve_name(f"workbench.cli.{function}") if name == chosen else _listed
         if isinstance(command, typer.Typer):
             program.add_typer(command, name=name, help=summary)
         else:
             program.command(name, help=summary)(command)
-    if arguments[0] != "contest":
+    if chosen != "contest":
         expect_a_short_run()
     program(arguments, prog_name="cgw")

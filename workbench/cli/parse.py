@@ -57,7 +57,6 @@ def parse(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-
     if form and as_json:
         raise InputError("--json cannot go with --format. Leave out one of the two.")
     if chart and form in ("svg", "latex", "conllu"):
@@ -123,7 +122,6 @@ def _stdin_lines() -> Iterator[str]:
 def _note_surprises(
     grammar: Grammar, sentence: Sentence, parses: Parses, start: str | None
 ) -> None:
-
     if not parses:
         note(*map(str, word_problems(grammar.team, [sentence])))
     elif parses[0].uses_backoff and not start and grammar.score([sentence.words]).s1_covered:
@@ -131,7 +129,6 @@ def _note_surprises(
 
 
 def _print_parses(parses: Parses, form: Format, heads: bool, number: int) -> None:
-
     if not parses:
         failures = {"conllu": conllu(parses.words, (), str(number)), "latex": "% failure\n"}
         print(failures.get(form, "failure\n"), end="")

@@ -19,7 +19,6 @@ def induce(
         bool, typer.Option("--unsmoothed", help="Plain relative frequencies for words too.")
     ] = False,
 ) -> None:
-
     require_unused(out)
     parsed = read_treebank(trees)
     with working():

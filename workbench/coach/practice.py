@@ -22,7 +22,7 @@ _HARDEST = 99
 
 @dataclass(frozen=True)
 class ChecklistRow:
-    """How far S1 has got with one construction."""
+    """How far S1 has got with one group of constructions."""
 
     name: str
     covered: int
@@ -99,7 +99,7 @@ def _material(writer: Writer) -> _Material:
 
 
 def checklist(team: Team) -> list[ChecklistRow]:
-    """The construction that would gain the most comes first. Without a referee there is none."""
+    """The group that would gain the most comes first. Without a referee there is none."""
     team.require_readable()
     if not (referee := referee_of(team)):
         return []
@@ -112,7 +112,7 @@ def checklist(team: Team) -> list[ChecklistRow]:
     )
     worth = missing @ gains
 
-    def progress(name: str, members: list[int]) -> ChecklistRow:
+    def row(name: str, members: list[int]) -> ChecklistRow:
         own = np.array([construction.group == name for construction in material.constructions])
         missed = sorted(
             (at for at in dict.fromkeys(members) if not covered[at]),
@@ -134,7 +134,7 @@ def checklist(team: Team) -> list[ChecklistRow]:
             float(gains[own].sum()) if missed else 0.0,
         )
 
-    found = [progress(name, members) for name, members in material.groups.items() if members]
+    found = [row(name, members) for name, members in material.groups.items() if members]
     return sorted(found, key=lambda each: (-each.gain, not each.missed))
 
 

@@ -21,7 +21,7 @@ _HEADING = re.compile(r"## (.+?) / (.+?): (.+)")
 
 @dataclass(frozen=True, eq=False)
 class Construction:
-    """One construction."""
+    """Some of the textbook's lines, which are named and explained together."""
 
     group: str
     """Its heading in the checklist."""

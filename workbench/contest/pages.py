@@ -9,7 +9,6 @@ from workbench.support.wording import counted, printable
 
 @cache
 def _environment() -> jinja2.Environment:
-
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader("workbench.contest"),
         autoescape=True,

@@ -3,6 +3,7 @@
 import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
 
 from workbench.analysis.lines import mentions
 from workbench.grammar.model import Rule, RuleLine
@@ -84,7 +85,10 @@ class Patch:
         for rule in rules:
             siblings = s1.by_lhs.get(rule.lhs, [])
             own = [each for each in siblings if not is_backoff_file(each.file)] or siblings
-            model = own[-1] if own else self._peer(rule)
+            peers = own[-1:] or self.own_rules(
+                lexical=len(s1.words_in(rule.production)) == len(rule.rhs)
+            )
+            model = peers[len(peers) // 2]
             line = format_rule(rule.weight, rule.production, self.text((model.file, model.line)))
             if own:
                 self.add_after((model.file, model.line), [line])
@@ -93,27 +97,16 @@ class Patch:
                 last_lhs = rule.lhs
         return self
 
-    def _peer(self, rule: Rule) -> Rule:
-        """A typical tag rule for a tag rule, and a typical phrase rule for any other."""
-        s1, hidden = self.team.s1, self.team.backoff_symbols
-        lexical = len(s1.words_in(rule.production)) == len(rule.rhs)
-        peers = [
-            r for r in s1.rules if (r.lhs in s1.tags) == lexical and not is_backoff_file(r.file)
-        ]
-        peers = [r for r in peers if r.lhs not in hidden] or list(s1.rules)
-        return peers[len(peers) // 2]
-
     def rename(self, names: Mapping[str, str]) -> "Patch":
         """Whole symbols as they are written, in every rule. Do this before any other change."""
         whole = self.team.whole
-        for file, number, column, text, defines in reversed(mentions(self.team, names)):
-            rules = whole.by_line.get((file, number), [])
-            is_word = not defines and len(rules) == 1 and whole.tags_itself(rules[0].production)
-            if text in names and not is_word:
-                (line,) = self._lines.get((file, number), [self.text((file, number))])
-                self._lines[file, number] = [
-                    line[:column] + names[text] + line[column + len(text) :]
-                ]
+        for place, on_line in groupby(mentions(self.team, names), lambda at: (at.file, at.line)):
+            rules, line = whole.by_line.get(place, []), self.text(place)
+            is_self_tag = len(rules) == 1 and whole.tags_itself(rules[0].production)
+            for *_, column, text, defines in reversed(list(on_line)):
+                if text in names and (defines or not is_self_tag):
+                    line = line[:column] + names[text] + line[column + len(text) :]
+                    self._lines[place] = [line]
         return self
 
     def rename_symbol(self, symbol: str, new: str) -> "Patch":

@@ -7,7 +7,7 @@ from itertools import chain
 
 from workbench.export.forms import normal_form
 from workbench.export.graders import Grader
-from workbench.export.layouts import Arranger, grammar_texts, sentence_and_word_texts
+from workbench.export.layouts import Arranger, grammar_files, sentence_and_word_texts
 from workbench.grammar.model import Grammar, Rule
 from workbench.grammar.read.reader import read_grammar
 from workbench.support.errors import BrokenFiles
@@ -62,7 +62,7 @@ def hand_in(team: Team, grader: Grader) -> HandIn:
     result = normal_form(source, grader.form, arranger.taken)
     if grader.files == THREE_FILES:
         result = _in_three_files(result, team, grader, arranger.scored_main)
-    texts = grammar_texts(result, source, grader.form, grader.files, arrows=grader.arrows)
+    texts = grammar_files(result, source, grader.form, grader.files, arrows=grader.arrows)
     texts |= sentence_and_word_texts(team, grader.sentence_file, grader.word_file)
     return HandIn(grader, texts, arranger.scored_main)
 

@@ -15,7 +15,7 @@ from workbench.export.forms import normal_form
 from workbench.export.graders import GRADERS, NLTK, Form, LayoutName
 from workbench.export.layouts import (
     Arranger,
-    grammar_texts,
+    grammar_files,
     sentence_and_word_texts,
     settings_texts,
 )
@@ -75,7 +75,7 @@ def export_folder(
     arranger = Arranger(team, layout)
     source = arranger.arranged(start)
     result = normal_form(source, form, arranger.taken)
-    texts = grammar_texts(result, source, form, arranger.required_files) | _other_files(team)
+    texts = grammar_files(result, source, form, arranger.required_files) | _other_files(team)
     candidates = START_SYMBOLS[:1] if arranger.five else START_SYMBOLS
     if start != next((symbol for symbol in candidates if symbol in result.by_lhs), None):
         texts |= settings_texts(start)
@@ -117,7 +117,7 @@ def export_strict(team: Team, out: Path, start: str | None = None) -> list[str]:
     live = rewritten.reachable()
     rules = (rule._replace(file=_FILE) for rule in rewritten.rules if rule.lhs in live)
     result = Grammar(tuple(sorted(rules, key=lambda rule: rule.lhs != start)), start)
-    texts = grammar_texts(result, result, "plain", ())  # So the weights are probabilities.
+    texts = grammar_files(result, result, "plain", ())  # So the weights are probabilities.
 
     checkpoint("Reading the export back")
     read_back = Grammar(team_of_texts(texts).whole.rules, start)

@@ -142,7 +142,7 @@ def _five_files(s1: list[Rule], rest: list[Rule], start: str) -> list[Rule]:
     return [rule._replace(file=file_of(rule, side)) for side, rules in sides for rule in rules]
 
 
-def grammar_texts(
+def grammar_files(
     result: Grammar, source: Grammar, form: Form, required: Iterable[str], *, arrows: bool = False
 ) -> dict[str, str]:
     """`result` has probabilities, and `source` the team's own weights."""

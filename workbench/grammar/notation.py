@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from workbench.support.errors import BadLine
+from workbench.support.limits import MAX_RULE_LENGTH
 
 _SHORTHAND_GRAMMAR, NLTK_GRAMMAR = "read/shorthand.lark", "nltk/nltk.lark"
 _DEFINITION = re.compile(r"^(_?[A-Z][A-Z_]*)(?:\.\d)?: (.+)", re.MULTILINE)
@@ -12,6 +13,10 @@ _PIECE = re.compile(r'/(?P<regex>(?:\\.|[^/\\])+)/|"(?P<text>[^"]+)"|(?P<name>\w
 NLTK_NOTATION = "nltk-notation"
 _MOST_SEARCHED = 2_000
 """Characters of a line. Each unclosed quote costs a search of all the rest."""
+TOO_LONG = (
+    f"this right side passes the limit of {MAX_RULE_LENGTH:,} symbols. Are line breaks missing? "
+    "Write one rule a line."
+)
 
 
 @cache

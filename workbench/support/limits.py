@@ -21,9 +21,4 @@ MAX_ZIP_FILES = 20_000
 MAX_DOWNLOAD_BYTES = 2_000_000_000
 MAX_SHEET_BYTES = 10_000_000
 MOST_LISTED = 200
-"""Problems of one kind."""
-
-TOO_LONG = (
-    f"this right side passes the limit of {MAX_RULE_LENGTH:,} symbols. Are line breaks missing? "
-    "Write one rule a line."
-)
+"""Problems of one kind. The rest are left for a later check."""

@@ -15,7 +15,7 @@ from tests.support.classroom import collected, files_of, plain_class, post, serv
 from workbench.contest.judge import phone_pages, votes
 from workbench.contest.judge.phone_pages import FREE_TRIES, SECONDS_A_TRY, RateLimit
 from workbench.contest.judge.room import Room
-from workbench.contest.judge.server import choose_place, make_app
+from workbench.contest.judge.server import choose_addresses, make_app
 from workbench.contest.judge.votes import count_votes, phone_votes
 from workbench.contest.record import read_contest
 from workbench.support.errors import InputError
@@ -130,12 +130,12 @@ def test_the_address_comes_from_the_interfaces(monkeypatch):
         adapter("wlan0", ("fe80::1", 0, 0), "203.0.113.9"),
     ]
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
-    assert choose_place(False) == ("127.0.0.1", ["127.0.0.1"])
-    assert choose_place(True) == ("0.0.0.0", ["203.0.113.9", "198.51.100.7", "192.0.2.1"])
-    assert choose_place(True, "room.example").shown == ["room.example"]
+    assert choose_addresses(False) == ("127.0.0.1", ["127.0.0.1"])
+    assert choose_addresses(True) == ("0.0.0.0", ["203.0.113.9", "198.51.100.7", "192.0.2.1"])
+    assert choose_addresses(True, "room.example").shown == ["room.example"]
     del adapters[1:]
     with pytest.raises(InputError, match="no network"):
-        choose_place(True)
+        choose_addresses(True)
 
 
 def test_sixty_judges_lose_no_vote_when_the_server_is_killed(cgw, tmp_path):

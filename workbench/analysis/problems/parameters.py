@@ -18,7 +18,7 @@ Position = tuple[str, int, int]
 """A symbol's name, its number of parameters, and one position among them."""
 
 
-def _slots(symbol: str) -> list[tuple[Position, str]]:
+def _positions(symbol: str) -> list[tuple[Position, str]]:
     name, values = split_symbol(symbol)
     return [((name, len(values), position), value) for position, value in enumerate(values)]
 
@@ -55,8 +55,8 @@ def parameter_problems(team: Team) -> list[Problem]:
     used: dict[Position, set[str]] = defaultdict(set)
     for values, symbols in ((defined, written), (used, needed)):
         for symbol in symbols:
-            for slot, value in _slots(symbol):
-                values[slot].add(value)
+            for position, value in _positions(symbol):
+                values[position].add(value)
     declared = {value for values in variables.values() for value in values}
 
     slips, emptied = [], []
@@ -83,26 +83,26 @@ def _problem(line: ArrowLine, message: str) -> Problem:
 
 
 def _left_fault(symbol: str, used: dict[Position, set[str]], declared: set[str]) -> str:
-    for slot, value in _slots(symbol):
-        wanted = used.get(slot, set())
+    for position, value in _positions(symbol):
+        wanted = used.get(position, set())
         if value[:1] != "?" and value not in declared | wanted and closest(value, wanted):
             return f"No rule asks for {value} in {symbol}.{did_you_mean(value, wanted)}"
     return ""
 
 
 def _right_fault(symbol: str, defined: dict[Position, set[str]]) -> str:
-    for slot, value in _slots(symbol):
-        name, size, _ = slot
-        if slot not in defined:
+    for position, value in _positions(symbol):
+        name, size, _ = position
+        if position not in defined:
             if sizes := sorted({other[1] for other in defined if other[0] == name}):
                 return (
                     f"The rules for {name} have {sizes[0]} values in [ ], not {size}. Use as many."
                 )
             advice = did_you_mean(name, {other[0] for other in defined})
             return f"{symbol} has no rules.{advice or f' Add one, as in: 1 {symbol} -> …'}"
-        if value[:1] != "?" and value not in defined[slot]:
-            advice = did_you_mean(value, defined[slot])
-            options = listed(sorted(defined[slot]), 8)
+        if value[:1] != "?" and value not in defined[position]:
+            advice = did_you_mean(value, defined[position])
+            options = listed(sorted(defined[position]), 8)
             cause = f"{value} is not a value of {name}, so what needs it is dropped."
             return f"{cause}{advice} The rules for {name} have {options}."
     return ""

@@ -51,7 +51,7 @@ def needed_rules(translator: Translator, tree: Tree) -> list[Production]:
 
 
 class StepPlanner:
-    """Groups needed rules into constructions, and widens each to all its lines."""
+    """Groups needed rules into constructions, and adds the rest of each one's textbook lines."""
 
     def __init__(self, translator: Translator, needed: Sequence[Production]) -> None:
         self._translator, self._spelling = translator, translator.spelling

@@ -124,7 +124,7 @@ class TextbookHints:
     def _showing(
         self, translator: Translator, construction: Construction, trial: Trial
     ) -> JudgedSamples:
-        """The new sentences that the construction makes new, and not a stray new word."""
+        """The sentences that are new because of the construction, not of a stray new word."""
         own = {
             translator.spelled(rule.production)
             for line in self._book.lines

@@ -145,14 +145,14 @@ class Download:
                 return False
             if len({each[:2] for each in map(label_of, folder.iterdir()) if each}) > 1:
                 return True
-            places = list(self._places(folder, (), shown, []))
+            places = list(self._grammar_folders(folder, (), shown, []))
         except (InputError, OSError):
             return False
         if places and not places[0].route:
             return False
         return alone or len(_without_spares(places)) > 1
 
-    def _places(
+    def _grammar_folders(
         self, folder: Path, route: tuple[str, ...], shown: str, faults: list[str]
     ) -> Iterator[_GrammarFolder]:
         """The outermost folders that hold grammar files."""
@@ -174,7 +174,7 @@ class Download:
                 except InputError as error:
                     faults.append(str(error))
                     continue
-                yield from self._places(opened, deeper, shown, faults)
+                yield from self._grammar_folders(opened, deeper, shown, faults)
 
     def _read_submission(self, name: str, path: Path, shown: str) -> Submission:
         found = Submission(unicodedata.normalize("NFC", name), shown)
@@ -182,7 +182,7 @@ class Download:
         faults: list[str] = []
         try:
             folder = self._opened(path, shown)
-            places = list(self._places(folder, (), shown, faults))
+            places = list(self._grammar_folders(folder, (), shown, faults))
         except InputError as error:
             found.fault = str(error)
             return found

@@ -54,7 +54,7 @@ class Links(NamedTuple):
     instructor: str
 
 
-def choose_place(lan: bool, address: str = "") -> Addresses:
+def choose_addresses(lan: bool, address: str = "") -> Addresses:
     if not lan:
         if address:
             raise InputError("--address is the one that phones use, so it needs --lan too.")
@@ -91,7 +91,7 @@ def make_app(room: Room, join_url: str) -> Flask:
 
 
 def serve_contest(
-    root: Path, place: Addresses, port: int, announce: Callable[[Links], None]
+    root: Path, addresses: Addresses, port: int, announce: Callable[[Links], None]
 ) -> None:
     """Until Ctrl+C."""
     room, lock = Room(root), FileLock(state_folder(root) / "serve.lock", timeout=0)
@@ -100,14 +100,14 @@ def serve_contest(
     except Timeout:
         raise InputError(f"{root} is being served already. Use that one, or stop it.") from None
     try:
-        listener = socket.create_server((place.host, port), backlog=1024)
+        listener = socket.create_server((addresses.host, port), backlog=1024)
     except OSError as error:
         lock.release()
         raise InputError(
             f"Cannot use port {port}: {error.strerror}. Choose another, as in: --port 8765"
         ) from None
     port = listener.getsockname()[1]
-    join = [f"http://{address}:{port}/" for address in place.shown]
+    join = [f"http://{address}:{port}/" for address in addresses.shown]
     own = (
         f"http://{LOOPBACK}:{port}/{page}?key={room.instructors_key}"
         for page in ("projector", "instructor")

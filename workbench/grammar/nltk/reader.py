@@ -41,12 +41,10 @@ class _Option(NamedTuple):
 
 @cache
 def _parser() -> Lark:
-
     return Lark.open_from_package(__package__, "nltk.lark", parser="lalr", maybe_placeholders=False)
 
 
 def translate(text: str, file: str) -> Translation:
-
     # An estimate, since parsing that many rules would take a minute.
     rule_lines = re.findall(rf"(?m)^[^#\n]*{terminal('_ARROW', NLTK_GRAMMAR)}.*", text)
     if sum(1 + line.count("|") for line in rule_lines) > MAX_RULES:

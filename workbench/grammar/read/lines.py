@@ -8,9 +8,16 @@ from sys import intern
 from typing import NamedTuple
 
 from workbench.grammar.model import Rule, RuleLine
-from workbench.grammar.notation import ARROWS, SYMBOL, looks_like_nltk, nltk_fault, terminal
+from workbench.grammar.notation import (
+    ARROWS,
+    SYMBOL,
+    TOO_LONG,
+    looks_like_nltk,
+    nltk_fault,
+    terminal,
+)
 from workbench.support.errors import BadLine
-from workbench.support.limits import MAX_RULE_LENGTH, TOO_LONG
+from workbench.support.limits import MAX_RULE_LENGTH
 from workbench.support.wording import shortened
 
 _FALSE_ARROWS = ("-->", "=>", "==>", "::=", "–>", "—>", "⟶", "⇒")

@@ -9,15 +9,10 @@ from typing import Any
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 from lark.lark import PostLex
 
+from workbench.grammar.notation import TOO_LONG
 from workbench.grammar.read.syntax_errors import in_arrow_line, in_declaration, too_deep
 from workbench.support.errors import BadLine
-from workbench.support.limits import (
-    MAX_NESTING,
-    MAX_RULE_LENGTH,
-    MAX_RULE_SYMBOLS,
-    MAX_RULES,
-    TOO_LONG,
-)
+from workbench.support.limits import MAX_NESTING, MAX_RULE_LENGTH, MAX_RULE_SYMBOLS, MAX_RULES
 
 _TOO_MANY = (
     f"this line expands to more than the limit of {MAX_RULES:,} rules or "

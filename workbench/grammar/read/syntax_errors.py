@@ -31,7 +31,6 @@ class Stop(NamedTuple):
 
 
 def stop_of(error: UnexpectedCharacters | UnexpectedToken, text: str) -> Stop:
-
     pending = [each for each in error.state.value_stack if isinstance(each, Token)]
     if isinstance(error, UnexpectedCharacters):
         return Stop(error.pos_in_stream or 0, "", error.char, error.allowed, pending)

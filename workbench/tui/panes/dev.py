@@ -223,7 +223,7 @@ def _tried_item(words: Words, score: SentenceScore | None) -> Item:
     return item._replace(text=f"{item.text}  (tried)")
 
 
-def _progress_item(each: "ChecklistRow") -> Item:
+def _checklist_item(each: "ChecklistRow") -> Item:
     filled = _BAR * each.covered // each.total
     role: Role = "good" if not each.missed else "warn" if each.covered else "dim"
     bad = f"{len(each.let_in)}/{each.bad_total}" if each.bad_total else "-"
@@ -238,7 +238,7 @@ def checklist_items(checklist: list["ChecklistRow"]) -> list[Item]:
     heading = Item(
         "Construction", "dim", None, f"{'Covered':>16}{'Bad in':>7}{'Recall':>7}  ", "dim"
     )
-    return [Item(advice, "bold"), heading, *map(_progress_item, checklist)]
+    return [Item(advice, "bold"), heading, *map(_checklist_item, checklist)]
 
 
 def construction_items(each: "ChecklistRow") -> list[Item]:

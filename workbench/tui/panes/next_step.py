@@ -23,7 +23,7 @@ def next_step(session: Session, pane: str) -> str:
     results = session.results
     if not results.report.value and not results.stale.value:
         return "Starting the parser…"
-    where, text = _best_step(session, pane)
+    where, text = _best_suggestion(session, pane)
     if not session.last_key and where == "dev":
         return (
             f"Next: press {key('back')} for the sentences that your grammar, S1, misses. "
@@ -39,7 +39,7 @@ def next_step(session: Session, pane: str) -> str:
     return f"Next: press {key('back') + ' ' if would_be_typed else ''}{way}, then {text}"
 
 
-def _best_step(session: Session, pane: str) -> Suggestion:
+def _best_suggestion(session: Session, pane: str) -> Suggestion:
     results, coaching = session.results, session.coaching
     report, checked, review = results.report.value, results.checked.value, session.judgments.review
     errors = sum(p.severity == "error" for p in checked.problems) if checked else 0

@@ -1,4 +1,4 @@
-"""Small dialogs. Esc leaves one without doing anything."""
+"""The dialogs that all tools share. Esc leaves one without doing anything."""
 
 from asyncio import Future
 from collections.abc import Callable, Mapping, Sequence

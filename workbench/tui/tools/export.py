@@ -1,9 +1,8 @@
-"""Exporting a folder or a tree, importing a grammar, and asking where to put them."""
+"""Exporting a folder or a tree, and importing a grammar."""
 
 import os
 from contextlib import suppress
 from itertools import count
-from pathlib import Path
 
 from workbench.export.folder import export_folder, export_for
 from workbench.export.graders import GRADERS, NLTK
@@ -12,12 +11,13 @@ from workbench.render.dependencies import conllu
 from workbench.render.latex import latex
 from workbench.render.svg import svg
 from workbench.support.errors import InputError
-from workbench.support.files import create_folder, require_unused
+from workbench.support.files import create_folder
 from workbench.team.new_folders import import_nltk
 from workbench.team.settings import SETTINGS_FILE, store_setting
 from workbench.tui.commands import key
 from workbench.tui.screens.dialogs import Picker, Prompt, View
 from workbench.tui.tools.context import Context
+from workbench.tui.tools.paths import ask_for_new_folder, existing, free_folder, typed_path
 from workbench.tui.widgets.listing import Item
 
 _ANY_GRADER, _STRICT = "other", "strict"
@@ -42,7 +42,6 @@ async def write_export(context: Context, grader: str) -> list[str]:
     out = free_folder(team.layout.root, "export")
 
     def work() -> list[str]:
-
         if grader in (*GRADERS, NLTK):
             return export_for(team, out, grader)
         return export_folder(team, out, "strict" if grader == _STRICT else "plain")
@@ -102,28 +101,3 @@ async def import_grammar(context: Context) -> None:
     report = await context.work("Importing", lambda: import_nltk(file, out))
     next_step = Item(f"To open it, quit and run: cgw {out}", "good")
     await context.ask(View[None]("Imported", [*map(Item, report), Item(""), next_step]))
-
-
-def typed_path(typed: str) -> Path:
-    return Path(os.path.expanduser(typed))  # noqa: PTH111  Path.expanduser raises on an unknown ~name.
-
-
-def existing(typed: str) -> str:
-    if not os.path.exists(typed_path(typed)):  # noqa: PTH110  Path.exists raises on a name too long.
-        raise InputError(f"There is no file {typed_path(typed).absolute()}")
-    return ""
-
-
-def free_folder(root: Path, suffix: str) -> Path:
-    names = (f"{root.resolve()}-{suffix}{f'-{n}' if n > 1 else ''}" for n in count(1))
-    return Path(next(name for name in names if not os.path.lexists(name)))
-
-
-async def ask_for_new_folder(context: Context, suffix: str) -> Path:
-    def unused(typed: str) -> str:
-        require_unused(typed_path(typed))
-        return f"The new folder will be {typed_path(typed).absolute()}"
-
-    free = str(free_folder(context.session.buffers.root, suffix))
-    prompt = Prompt("Write it to this new folder", value=free, check=unused)
-    return typed_path(await context.ask(prompt))

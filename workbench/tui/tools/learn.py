@@ -19,7 +19,8 @@ from workbench.treebank.reader import read_treebank
 from workbench.tui.commands import key
 from workbench.tui.screens.dialogs import Prompt, ProposalView
 from workbench.tui.tools.context import Context
-from workbench.tui.tools.export import ask_for_new_folder, existing, export, typed_path
+from workbench.tui.tools.export import export
+from workbench.tui.tools.paths import ask_for_new_folder, existing, typed_path
 from workbench.tui.tools.save import save_changes
 
 

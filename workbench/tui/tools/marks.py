@@ -63,11 +63,9 @@ async def pin(context: Context) -> None:
 
 
 async def identify_parse(context: Context) -> None:
-
     subject, team = _subject(context), context.team
 
     def work() -> list[set[Claim]]:
-
         parses = Forest(parser_of(team.s1).chart(subject.words)).parses()
         return [claims_of(parse.tree) for parse in islice(parses, _MOST_PARSES)]
 

@@ -46,7 +46,6 @@ async def repair_backoff(context: Context) -> None:
     team = context.team
 
     def work() -> dict[str, str]:
-
         return repair_changes(team)
 
     if changes := await context.work("Repairing S2", work):

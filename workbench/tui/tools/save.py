@@ -45,7 +45,6 @@ async def settle_clashes(context: Context) -> None:
 
 
 async def _which_side(context: Context, clashes: Signal[dict[str, list[Clash]]]) -> Side:
-
     return SIDES[await context.ask(ClashQuestion(clashes))]
 
 

@@ -1,4 +1,4 @@
-"""Opens the help, the palette, the marks and the chart, and acts on what is chosen there."""
+"""Opens the help, the palette, the forecast, the marks and the chart, and acts on a choice."""
 
 from workbench.analysis.cky import CkyTable, cky_table
 from workbench.tui.commands import key
