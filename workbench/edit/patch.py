@@ -3,7 +3,6 @@
 import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
 
 from workbench.analysis.lines import mentions
 from workbench.grammar.model import Rule, RuleLine
@@ -99,11 +98,14 @@ class Patch:
 
     def rename(self, names: Mapping[str, str]) -> "Patch":
         """Whole symbols as they are written, in every rule. Do this before any other change."""
-        whole = self.team.whole
-        for place, on_line in groupby(mentions(self.team, names), lambda at: (at.file, at.line)):
+        whole, by_line = self.team.whole, defaultdict(list)
+        # Uses come first, so that the diff shows the phrase rules before the words.
+        for mention in sorted(mentions(self.team, names), key=lambda each: each.defines):
+            by_line[mention.file, mention.line].append(mention)
+        for place, on_line in by_line.items():
             rules, line = whole.by_line.get(place, []), self.text(place)
             is_self_tag = len(rules) == 1 and whole.tags_itself(rules[0].production)
-            for *_, column, text, defines in reversed(list(on_line)):
+            for *_, column, text, defines in sorted(on_line, reverse=True):
                 if text in names and (defines or not is_self_tag):
                     line = line[:column] + names[text] + line[column + len(text) :]
                     self._lines[place] = [line]
