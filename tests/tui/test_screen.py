@@ -1,6 +1,8 @@
 """The layout, the editor's keys and the preferences."""
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -172,3 +174,10 @@ def test_every_key_that_a_message_names_is_a_command():
     named = {name for text in sources for name in re.findall(r"key\(['\"]([\w-]+)", text)}
     assert "save" in named
     assert named <= names
+
+
+def test_the_first_paint_waits_for_no_large_library():
+    program = "import sys, workbench.cli.main, workbench.tui.app; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "textual" in loaded
+    assert {"numpy", "numba", "lark", "tomlkit", "typer"}.intersection(loaded) == set()

@@ -4,9 +4,6 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-import tomlkit
-
-from workbench.grammar.nltk.reader import translate
 from workbench.support.errors import InputError
 from workbench.support.files import create_folder, read_exact, read_text, require_unused
 from workbench.support.wording import counted
@@ -85,6 +82,8 @@ def _texts_of(source: Path, *, with_referee: bool) -> dict[str, str]:
         raise InputError(f"{source / SETTINGS_FILE} names two files alike. Rename one of them.")
     if not (source / SETTINGS_FILE).exists():
         return texts
+    import tomlkit
+
     settings = tomlkit.parse(read_text(source / SETTINGS_FILE))
     for key, value in settings.unwrap().items():
         if key in ("grammar", "s1", "sentences", "words"):
@@ -105,6 +104,8 @@ def _texts_of(source: Path, *, with_referee: bool) -> dict[str, str]:
 
 def import_nltk(file: Path, out: Path) -> list[str]:
     """Returns a report."""
+    from workbench.grammar.nltk.reader import translate
+
     if file.is_dir():
         raise InputError(f"{file} is a folder. Give the .cfg or .pcfg file that is in it.")
     require_unused(out)
