@@ -30,12 +30,11 @@ def forecast(folder: Folder, as_json: AsJson = False) -> None:
     grammar = load_from(folder)
     with working():
         found = grammar.forecast()
-        # Both work out the checklist, which takes long enough to show progress.
-        lines, data = found.lines(), found.as_json()
+        _ = found.constructions  # The checklist takes long enough to show progress.
     if as_json:
-        print_json(data)
+        print_json(found.as_json())
     else:
-        say(*lines)
+        say(*found.lines())
 
 
 def why(

@@ -3,22 +3,17 @@
 import secrets
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from workbench.cli.common import AsJson, note, print_json, print_table, say, working
-from workbench.contest.collect.late_teams import add_team
-from workbench.contest.collect.new_contest import PRACTICE_FILE, Setup, collect_teams
-from workbench.contest.collect.report import REPORT_FILE, flag_lines
-from workbench.contest.judge.ballots import read_sheet
-from workbench.contest.judge.codes import SLIPS_FILE
-from workbench.contest.score import reports
-from workbench.contest.score.options import ScoringOptions, read_weights
-from workbench.contest.score.standings import ContestResults, score_contest
 from workbench.support.process import require_terminal
 from workbench.support.wording import listed
 from workbench.team.folder import load_team
+
+if TYPE_CHECKING:
+    from workbench.contest.score.standings import ContestResults
 
 contest = typer.Typer(no_args_is_help=True)
 
@@ -55,6 +50,9 @@ def collect(
     ] = False,
 ) -> None:
     """Enter the teams, draw their samples, and write the ballots and the judges' codes."""
+    from workbench.contest.collect.new_contest import PRACTICE_FILE, Setup, collect_teams
+    from workbench.contest.collect.report import REPORT_FILE
+    from workbench.contest.judge.codes import SLIPS_FILE
 
     names = [name.strip() for name in judges.split(",") if name.strip()]
     seed = secrets.randbelow(10**9) if seed is None else seed
@@ -86,6 +84,7 @@ def add(
     ] = False,
 ) -> None:
     """Enter a late or mended team. No vote changes."""
+    from workbench.contest.collect.late_teams import add_team
 
     with working():
         report, ballots = add_team(root, paths, name, replacing=replace)
@@ -130,6 +129,7 @@ def judge(
     ballot: Annotated[Path, typer.Argument(metavar="BALLOT", help="Your .csv file.")],
 ) -> None:
     """Fill a ballot, one sentence at a time."""
+    from workbench.contest.judge.ballots import read_sheet
     from workbench.tui.ballot_app import JudgeApp
 
     rows = read_sheet(ballot).rows()
@@ -165,6 +165,9 @@ def score(
 ) -> None:
     """Count the votes, and write the standings and each team's feedback."""
     from workbench.contest.feedback.team_pages import write_feedback
+    from workbench.contest.score import reports
+    from workbench.contest.score.options import ScoringOptions, read_weights
+    from workbench.contest.score.standings import score_contest
 
     scoring = ScoringOptions(read_weights(scores), test_set, pooled, best_parse, final)
     if referee:
@@ -184,7 +187,9 @@ def score(
         note(f"Give each team its own folder from {folder}.")
 
 
-def _print_results(results: ContestResults) -> None:
+def _print_results(results: "ContestResults") -> None:
+    from workbench.contest.collect.report import flag_lines
+    from workbench.contest.score import reports
 
     def section(title: str, lines: list[str]) -> None:
         if lines:

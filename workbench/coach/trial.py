@@ -23,6 +23,7 @@ from workbench.support.errors import InputError
 from workbench.support.limits import MAX_SENTENCE_WORDS
 from workbench.support.progress import checkpoint
 from workbench.team.folder import Team
+from workbench.team.marks import marked_sentences
 
 _NEW_SAMPLES, _LONGEST_NEW = 90, 16
 _FEWEST_FAIR_SAMPLES, _MOST_VARIED = 8, 30
@@ -66,8 +67,7 @@ class Situation:
         return wanted // LARGE_GRAMMAR_SAVING if self.team.is_large else wanted
 
     def marked(self, good: bool) -> list[Words]:
-        split = (tuple(text.split()) for text, mark in self.marks.items() if mark is good)
-        return [words for words in split if len(words) <= MAX_SENTENCE_WORDS]
+        return marked_sentences(self.marks, good)
 
     def _split(self, sentences: list[Words]) -> tuple[list[Words], list[Words]]:
         flags = self.parsed(sentences)

@@ -15,6 +15,7 @@ from workbench.grammar.writing import (
     is_valid_symbol,
     realigned,
     replace_lines,
+    with_names,
     with_weight,
 )
 from workbench.support.errors import InputError
@@ -98,17 +99,14 @@ class Patch:
 
     def rename(self, names: Mapping[str, str]) -> "Patch":
         """Whole symbols as they are written, in every rule. Do this before any other change."""
-        whole, by_line = self.team.whole, defaultdict(list)
+        whole = self.team.whole
         # Uses come first, so that the diff shows the phrase rules before the words.
-        for mention in sorted(mentions(self.team, names), key=lambda each: each.defines):
-            by_line[mention.file, mention.line].append(mention)
-        for place, on_line in by_line.items():
+        found = sorted(mentions(self.team, names), key=lambda each: each.defines)
+        for place in dict.fromkeys((each.file, each.line) for each in found):
             rules, line = whole.by_line.get(place, []), self.text(place)
             is_self_tag = len(rules) == 1 and whole.tags_itself(rules[0].production)
-            for *_, column, text, defines in sorted(on_line, reverse=True):
-                if text in names and (defines or not is_self_tag):
-                    line = line[:column] + names[text] + line[column + len(text) :]
-                    self._lines[place] = [line]
+            if (renamed := with_names(line, names, left_side_only=is_self_tag)) != line:
+                self._lines[place] = [renamed]
         return self
 
     def rename_symbol(self, symbol: str, new: str) -> "Patch":

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import compress
 from typing import Literal
 
@@ -19,6 +19,7 @@ from workbench.support.wording import counted, shortened
 from workbench.team.backoff import MAIN_SYMBOL
 from workbench.team.folder import Team
 from workbench.team.history import save_changes
+from workbench.team.marks import marked_sentences
 
 Scope = Literal["nothing", "weights", "rules"]
 """What a tool says that it may change of S1."""
@@ -26,9 +27,8 @@ Scope = Literal["nothing", "weights", "rules"]
 
 def good_sentences(team: Team, marks: Mapping[str, bool]) -> list[Words]:
     """The dev and thumbs-up sentences."""
-    liked = (tuple(text.split()) for text, good in marks.items() if good)
-    found = [*(sentence.words for sentence in team.sentences), *liked]
-    return [words for words in found if len(words) <= MAX_SENTENCE_WORDS]
+    dev = [each.words for each in team.sentences if len(each.words) <= MAX_SENTENCE_WORDS]
+    return dev + marked_sentences(marks, True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +58,7 @@ class Edit:
             return (
                 self._lost_sentence()
                 or self._overreach()
-                or _new_error(_errors(self.team), _errors(self.after))
+                or _new_error(find_errors(self.team), find_errors(self.after))
                 or self._lost_word()
             )
         except InputError as error:  # It may close a loop that never ends.
@@ -121,11 +121,6 @@ def _in_use(s1: Grammar) -> dict[Production, float]:
     live = s1.reachable()
     found = {each: p for each, p in pcfg_of(s1).probability.items() if p and each[0] in live}
     return {each: p for each, p in found.items() if (each, p) != ((s1.start, (MAIN_SYMBOL,)), 1)}
-
-
-@lru_cache(maxsize=2)
-def _errors(team: Team) -> list[Problem]:
-    return find_errors(team)
 
 
 def _new_error(before: Sequence[Problem], after: Sequence[Problem]) -> str:

@@ -13,12 +13,7 @@ from workbench.export.checks import (
 from workbench.export.course import hand_in
 from workbench.export.forms import normal_form
 from workbench.export.graders import GRADERS, NLTK, Form, LayoutName
-from workbench.export.layouts import (
-    Arranger,
-    grammar_files,
-    sentence_and_word_texts,
-    settings_texts,
-)
+from workbench.export.layouts import Arranger, grammar_files, sentence_and_word_texts
 from workbench.export.nltk_writer import export_nltk
 from workbench.export.report import course_report, form_report, source_lines
 from workbench.grammar.model import Grammar
@@ -28,6 +23,7 @@ from workbench.support.progress import checkpoint
 from workbench.support.wording import counted, listed
 from workbench.team.folder import START_SYMBOLS, Team, load_team, team_of_texts
 from workbench.team.layout import SENTENCE_FILES, WORD_FILES
+from workbench.team.settings import settings_texts
 
 _FILE = "grammar.gr"
 

@@ -1,6 +1,5 @@
 """A folder's two grammars arranged in the files of one layout, and those files' texts."""
 
-import json
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import PurePath
@@ -22,7 +21,6 @@ from workbench.team.backoff import (
 )
 from workbench.team.folder import START_SYMBOLS, Team
 from workbench.team.layout import FIVE_FILES, SENTENCE_FILES, THREE_FILES, WORD_FILES
-from workbench.team.settings import SETTINGS_FILE
 
 _MERGED_INTO = {"Top.gr": "S1.gr", "S1_Vocab.gr": "Vocab.gr", BACKOFF_VOCABULARY_FILE: "Vocab.gr"}
 _SMALLEST_INTEGER = 10**7
@@ -164,10 +162,6 @@ def sentence_and_word_texts(
     if team.allowed_words:
         texts[word_file] = append_lines("", sorted(team.allowed_words))
     return texts
-
-
-def settings_texts(start: str) -> dict[str, str]:
-    return {SETTINGS_FILE: f"start = {json.dumps(start, ensure_ascii=False)}\n"}
 
 
 def _weights(rules: Sequence[Rule], total: float, form: Form) -> list[str]:

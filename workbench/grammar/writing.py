@@ -74,6 +74,13 @@ def edited_texts(texts: Mapping[str, str], edits: Iterable[LineEdit]) -> dict[st
     return {file: replace_lines(texts[file], lines) for file, lines in by_file.items()}
 
 
+def with_names(line: str, names: Mapping[str, str], *, left_side_only: bool = False) -> str:
+    """A rule's line with whole symbols replaced, and all else as it is."""
+    for field in reversed(fields(line)[1 : 2 if left_side_only else None]):
+        line = line[: field.start] + names.get(field.text, field.text) + line[field.end :]
+    return line
+
+
 def append_lines(text: str, lines: Iterable[str]) -> str:
     separator = "\n" if text and not text.endswith("\n") else ""
     return text + separator + "".join(line + "\n" for line in lines)

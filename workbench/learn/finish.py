@@ -26,7 +26,8 @@ def propose_finish(team: Team, marks: Mapping[str, bool]) -> Proposal:
         if more := propose(team.edited(changes)).changes:
             changes |= more
             done.append(name)
-    errors = find_errors(team.edited(changes))
+    proposal = measured(team, Proposal("Finish", changes), "weights", marks=marks)
+    errors = find_errors(proposal.edit.after if proposal.edit else team)
     checked = "The check finds no error."
     if errors:
         checked = (
@@ -39,4 +40,4 @@ def propose_finish(team: Team, marks: Mapping[str, bool]) -> Proposal:
         else "The weights and S2 are as good as cgw can make them.",
         checked,
     ]
-    return replace(measured(team, Proposal("Finish", changes), "weights", marks=marks), notes=notes)
+    return replace(proposal, notes=notes)

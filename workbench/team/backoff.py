@@ -83,15 +83,16 @@ class Backoff:
         choices = {s for rule in grammar.by_lhs.get(grammar.start, ()) for s in rule.rhs}
         rivals = choices - set(self._roots) if MAIN_SYMBOL in choices else set()
         beside_s1 = grammar.reachable(BACKOFF_SYMBOL, *rivals - known)
+        # Counted among its own words, a backoff that has lost many is still one.
+        said = {s for lhs in beside_s1 for r in grammar.by_lhs.get(lhs, ()) for s in r.rhs}
+        own_words = len(said & grammar.words.keys())
         for members in components(graph):
             inside = set(members)
             begins_one = members[0] in choices and not found.isdisjoint(graph[members[0]])
             if not (begins_one or is_cyclic(members, graph)) or not inside.isdisjoint(self._roots):
                 continue
             if members[0] in beside_s1:
-                # Counted among its own words, a backoff that has lost many is still one.
-                said = {s for lhs in beside_s1 for r in grammar.by_lhs.get(lhs, ()) for s in r.rhs}
-                fewest = max(2, _WORDS_BESIDE_S1 * len(said & grammar.words.keys()))
+                fewest = max(2, _WORDS_BESIDE_S1 * own_words)
             elif all(_only_adds(r, inside) for lhs in members for r in grammar.by_lhs[lhs]):
                 share = _WORDS_ELSEWHERE if choices.isdisjoint(inside) else _WORDS_BESIDE_S1
                 fewest = max(_FEWEST_WORDS, share * len(grammar.words))

@@ -1,9 +1,12 @@
 """The team's judgments: thumbs on sentences, and pinned parses."""
 
 import contextlib
+from collections.abc import Mapping
 from pathlib import Path
 
+from workbench.grammar.sentences import Words
 from workbench.grammar.tree import Tree, build_tree
+from workbench.support.limits import MAX_SENTENCE_WORDS
 from workbench.team.journal import append_record, read_records, records_text
 
 MARKS_FILE = "marks.jsonl"
@@ -57,3 +60,9 @@ def store_pin(root: Path, sentence: str, tree: Tree | None) -> None:
     append_record(
         root, root / PINS_FILE, {"sentence": sentence, "tree": tree.flat() if tree else None}
     )
+
+
+def marked_sentences(marks: Mapping[str, bool], good: bool) -> list[Words]:
+    """Less any that is too long to parse."""
+    split = (tuple(text.split()) for text, mark in marks.items() if mark is good)
+    return [words for words in split if len(words) <= MAX_SENTENCE_WORDS]

@@ -1,6 +1,5 @@
 """New team folders: from cgw's grammars, from a course's starter, or from NLTK's notation."""
 
-import json
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from workbench.support.files import create_folder, read_exact, read_text, requir
 from workbench.support.wording import counted
 from workbench.team.folder import load_team
 from workbench.team.layout import SENTENCE_FILES, THREE_FILES, WORD_FILES
-from workbench.team.settings import SETTINGS_FILE
+from workbench.team.settings import SETTINGS_FILE, settings_texts
 from workbench.team.shipped import CHECKLIST_FILES, dev_sentences, exercise_words, grammar_texts
 
 _REFEREE_FOLDER = "referee"
@@ -110,6 +109,5 @@ def import_nltk(file: Path, out: Path) -> list[str]:
         raise InputError(f"{file} is a folder. Give the .cfg or .pcfg file that is in it.")
     require_unused(out)
     text, start, rules, notes = translate(read_text(file), str(file))
-    settings = f"start = {json.dumps(start, ensure_ascii=False)}\n"
-    create_folder(out, {THREE_FILES[0]: text, SETTINGS_FILE: settings})
+    create_folder(out, {THREE_FILES[0]: text} | settings_texts(start))
     return [*notes, f"Wrote {counted(rules, 'rule')}, starting from {start}, to {out}."]

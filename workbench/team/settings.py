@@ -1,5 +1,6 @@
 """cgw.toml: reading it, and changing one setting."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -87,3 +88,7 @@ def store_setting(root: Path, key: str, value: str) -> None:
     document = tomlkit.parse(read_text(path, SETTINGS_FILE) if path.exists() else "")
     document[key] = value
     save_texts(root, {SETTINGS_FILE: tomlkit.dumps(document)})
+
+
+def settings_texts(start: str) -> dict[str, str]:
+    return {SETTINGS_FILE: f"start = {json.dumps(start, ensure_ascii=False)}\n"}

@@ -1,6 +1,7 @@
 """Runs every check, and puts the worst problem first."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from workbench.analysis.problems.backoff import backoff_leaks, gap_problems
 from workbench.analysis.problems.files import (
@@ -55,8 +56,9 @@ def find_problems(team: Team) -> list[Problem]:
     return sorted(found, key=lambda p: (_SEVERITIES.index(p.severity), _CODES.index(p.code)))
 
 
+@lru_cache(maxsize=2)
 def find_errors(team: Team) -> list[Problem]:
-    """Sooner than all the problems."""
+    """Sooner than all the problems. Those before and after the last edit are kept."""
     return _blocking(team) or [p for p in _run(_error_checks(team)) if p.severity == "error"]
 
 

@@ -5,11 +5,14 @@ from collections.abc import Iterable
 
 from workbench.grammar.sentences import Sentence, tokenize_typed
 from workbench.support.errors import Mend, Problem
+from workbench.support.limits import MOST_LISTED
 from workbench.support.wording import counted, did_you_mean, shortened
 from workbench.team.folder import Team
 
 
-def word_problems(team: Team, sentences: Iterable[Sentence], most: int = 200) -> list[Problem]:
+def word_problems(
+    team: Team, sentences: Iterable[Sentence], most: int = MOST_LISTED
+) -> list[Problem]:
     """One problem for each such word, at its first use."""
     uses: dict[str, list[Sentence]] = {}
     for sentence in sentences:

@@ -11,7 +11,7 @@ from workbench.engine.parser import Parser, parser_of
 from workbench.grammar.model import Rule, RuleLine
 from workbench.grammar.parameters import split_symbol
 from workbench.grammar.read.lines import fields, parse_line
-from workbench.grammar.writing import edited_texts
+from workbench.grammar.writing import edited_texts, with_names
 from workbench.support.errors import InputError, Mend, Problem
 from workbench.support.limits import MAX_EXPLAINED_WORDS
 from workbench.team.folder import Team
@@ -75,13 +75,8 @@ def _gains_a_sentence(team: Team, mend: Mend) -> bool:
 
 
 def _respelt(team: Team, rules: Iterable[Rule], wrong: str, right: str) -> Mend:
-    edits = []
-    for file, number in dict.fromkeys((rule.file, rule.line) for rule in rules):
-        line = team.lines[file][number - 1]
-        for field in reversed(fields(line)[1:]):
-            if field.text == wrong:
-                line = line[: field.start] + right + line[field.end :]
-        edits.append((file, number, (line,)))
+    places = dict.fromkeys((rule.file, rule.line) for rule in rules)
+    edits = ((f, n, (with_names(team.lines[f][n - 1], {wrong: right}),)) for f, n in places)
     return Mend(f"Change {wrong} to {right}", tuple(edits), meant=right)
 
 

@@ -12,16 +12,17 @@ from workbench.support.wording import printable
 
 Role = Literal["plain", "dim", "bold", "good", "bad", "warn", "symbol", "word", "number", "next"]
 _DARK = {"dim": "#a3abb5", "good": "#7ee08a", "bad": "#ff8a8a", "warn": "#ffcc66"}
-_LIGHT = {"dim": "#59616b", "good": "#116329", "bad": "#b3121f", "warn": "#7d4e00"}
-_FEW = {"good": "green", "bad": "red", "word": "green", "number": "magenta"}
-_FEW_DARK = {role: f"bright_{colour}" for role, colour in _FEW.items()}
-_FEW_LIGHT = _FEW | {"warn": "magenta", "symbol": "blue", "next": "blue"}
-THUMBS = {True: "👍", False: "👎", None: "  "}
 _DARK |= {"symbol": "#82c4ff", "word": "#a5e6a0", "number": "#e0b0ff"}
+_LIGHT = {"dim": "#59616b", "good": "#116329", "bad": "#b3121f", "warn": "#7d4e00"}
 _LIGHT |= {"symbol": "#0a50a8", "word": "#116329", "number": "#7a2fb8"}
 
 _DARK["next"], _LIGHT["next"] = _DARK["symbol"], _LIGHT["symbol"]
+_FEW = {"good": "green", "bad": "red", "word": "green", "number": "magenta"}
+_FEW_DARK = {role: f"bright_{colour}" for role, colour in _FEW.items()}
 _FEW_DARK |= {"warn": "bright_yellow", "symbol": "bright_cyan", "next": "bright_cyan"}
+_FEW_LIGHT = _FEW | {"warn": "magenta", "symbol": "blue", "next": "blue"}
+
+THUMBS = {True: "👍", False: "👎", None: "  "}
 
 
 @lru_cache
