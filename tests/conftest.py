@@ -1,5 +1,3 @@
-"""Small folders that once gave a wrong figure or a false alarm, and others of their kinds."""
-
 import shutil
 
 import pytest

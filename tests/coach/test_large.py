@@ -26,7 +26,7 @@ def test_its_hints_are_guesses_that_make_the_sentence_parse(large):
 
 def test_the_referee_still_doubts_what_is_not_english(large):
     found = workbench.load(large).explain("Arthur the the .")
-    assert found.doubted
+    assert found.doubted is True
     assert found.hints == []
 
 

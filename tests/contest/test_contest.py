@@ -110,7 +110,7 @@ def test_names_and_sentences_stay_text(cgw, contest):
 def test_a_missing_ballot_makes_the_standings_provisional(cgw, contest):
     (contest / "ballots/_cat_.csv").unlink()
     found = standings(cgw, contest)
-    assert found["provisional"]
+    assert found["provisional"] is True
     assert [*found["missing_ballots"]] == ["&cat;"]
     assert found["undecided"] == ["b"]
 

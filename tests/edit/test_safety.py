@@ -12,7 +12,11 @@ from tests.support.builders import DIALECTS, contents, said
 from workbench import load
 from workbench.analysis.problems.check import find_problems
 from workbench.analysis.vocabulary import Vocabulary
+from workbench.coach.fixes.features import Feature
 from workbench.coach.fixes.fixer import Fixer
+from workbench.coach.fixes.manual_agreement import HandAgreement
+from workbench.coach.fixes.shapes import Shapes
+from workbench.coach.fixes.split import Split, choices_at
 from workbench.coach.trial import Situation
 from workbench.edit.mends import mending
 from workbench.edit.patch import Patch
@@ -26,9 +30,6 @@ from workbench.learn.tune import propose_tuning
 from workbench.support.errors import InputError
 from workbench.team.folder import load_team, open_team
 from workbench.team.marks import read_marks, store_mark
-
-NBAR = ("20  Nbar  Noun", "1   Nbar  Nbar PP")
-LONG = "the the king" + " and the horse" * 20 + " rides ."
 
 
 def damage(folder, dice):
@@ -99,7 +100,32 @@ def every_tool(folder, dice):
         fixes = Fixer(Situation(team, marks), said(unmarked[0])).fixes() if unmarked else []
         return fixes[0].trial.edit if fixes else None
 
+    shapes = Shapes(team)
+    phrase_rules = [each for each in shapes.all if not shapes.is_word_rule(each)]
+
+    def symbols_of(rule):
+        return [at for at, token in enumerate(rule.rhs) if shapes.is_symbol(token)]
+
+    def split():
+        rule = dice.choice([each for each in phrase_rules if symbols_of(each)])
+        at = dice.choice(symbols_of(rule))
+        banned = dice.sample(
+            choices := list(choices_at(shapes, rule.rhs[at])), min(1, len(choices))
+        )
+        return Edit(
+            team, Split(shapes, shapes.same_place(rule, at), banned, "Fresh").changes(), marks
+        )
+
+    def agree():
+        rule = dice.choice([each for each in phrase_rules if symbols_of(each)[1:]])
+        plan, values = HandAgreement(shapes, rule, symbols_of(rule)[:2]), ("one", "many")
+        classes = {
+            word: frozenset([dice.choice(values)]) for word in plan.words() if dice.random() < 0.3
+        }
+        return Edit(team, plan.changes(Feature("number", {"?z": values}), classes), marks)
+
     yield from (("pins", "weights", pins), ("hint", "rules", hint), ("fix", "rules", fix))
+    yield from (("split", "rules", split), ("agree", "rules", agree))
 
 
 def state(folder, good):

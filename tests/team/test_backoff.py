@@ -88,8 +88,7 @@ def test_a_start_rule_in_s2s_file_is_s1s_if_it_is_grammar(starter):
     ],
 )
 def test_a_backoff_of_any_form_is_known_by_what_it_generates(backoff):
-    words = "1 W owls; 1 W hunt; 1 W mice; 1 W sleep"
-    team = team_of(f"9 START S1; 1 S1 owls hunt; {backoff}; {words}")
+    team = team_of(f"9 START S1; 1 S1 owls hunt; {backoff}; {WORDS}")
     assert not team.backoff.leaks
     assert Situation(team, {}).parsed([said("owls hunt"), said("hunt owls")]).tolist() == [
         True,

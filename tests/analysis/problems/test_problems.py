@@ -44,7 +44,6 @@ PLANTED_FAULTS = {
     "tabbed-parts": [("duplicate", "S3.gr:2"), ("duplicate", "S4.gr:2")],
     "tabbed-stop": [("name-clash", "same name as its word")],
 }
-WORDS = "1 W owls; 1 W hunt; 1 W mice; 1 W sleep"
 
 
 def problems(folder):
