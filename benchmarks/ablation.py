@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.coach.hints.hinter import Hinter
+from workbench.coach.hints.hinter import find_hints
 from workbench.coach.trial import Situation
 from workbench.engine.parser import Parser, parser_of
 from workbench.engine.pcfg import Flags
@@ -78,7 +78,7 @@ def main() -> None:
         examiner, verdicts, seconds = Examiner(team, good, bad), [], []
         for damaged, (words, *_) in ablations(team):
             began = time.perf_counter()
-            repairs = Hinter(Situation(damaged, {}), words).hints()
+            repairs = find_hints(Situation(damaged, {}), words)
             seconds.append(time.perf_counter() - began)
             lost = examiner.lost(damaged)
             verdicts.append([examiner.approves(each.trial.team, words, lost) for each in repairs])

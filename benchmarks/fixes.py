@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.hints import HEADINGS, Scorer
 from workbench.analysis.scores import score_team
-from workbench.coach.fixes.fixer import Fixer
+from workbench.coach.fault_report import find_fault
 from workbench.coach.trial import Situation
 from workbench.grammar.sentences import Sentence
 from workbench.support.files import create_folder
@@ -20,7 +20,7 @@ from workbench.support.process import set_up_process
 from workbench.team.folder import Team, load_team
 
 
-def following_fixes(team: Team, seconds: list[float], kinds: Counter[str], *, hiding: bool) -> Team:
+def following_fixes(team: Team, seconds: list[float], kinds: Counter[str]) -> Team:
     tried = set()
     for _ in range(20):
         samples = Situation(team, {}).forecast.samples
@@ -33,8 +33,7 @@ def following_fixes(team: Team, seconds: list[float], kinds: Counter[str], *, hi
             break
         tried.add(words)
         began = time.perf_counter()
-        fixes = Fixer(Situation(team, {}), words).fixes()
-        fixes = [each for each in fixes if hiding or each.kind != "rare"]
+        fixes = find_fault(Situation(team, {}), words).with_fixes().fixes
         seconds.append(time.perf_counter() - began)
         kinds[fixes[0].kind if fixes else "none"] += 1
         team = team.edited(fixes[0].changes) if fixes else team
@@ -51,8 +50,7 @@ def main(half: slice = slice(1, None, 2)) -> None:
     for folder in map(Path, sys.argv[3:]):
         team, seconds, kinds = load_team(folder), [], Counter()
         scorer.row(folder.name, team)
-        scorer.row("never Make rare", following_fixes(team, [], Counter(), hiding=False))
-        fixed = following_fixes(team, seconds, kinds, hiding=True)
+        fixed = following_fixes(team, seconds, kinds)
         scorer.row(", ".join(f"{n} {kind}" for kind, n in kinds.most_common()), fixed, seconds)
         tuned = fixed.edited(propose_sample_weights(fixed, {}).changes)
         entropies = []

@@ -12,7 +12,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from workbench.coach.hints.hinter import Hinter
+from workbench.coach.hints.hinter import find_hints
 from workbench.coach.practice import checklist
 from workbench.coach.referee import referee_of
 from workbench.coach.trial import Situation
@@ -60,7 +60,7 @@ class Scorer:
 def following_hints(team: Team, words: Words, seconds: list[float]) -> Team:
     for _ in range(12):
         began = time.perf_counter()
-        if not (hints := Hinter(Situation(team, {}), words).hints(1)):
+        if not (hints := find_hints(Situation(team, {}), words, 1)):
             break
         seconds.append(time.perf_counter() - began)
         team = team.edited(hints[0].changes)

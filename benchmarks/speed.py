@@ -27,9 +27,8 @@ from benchmarks.measuring import CGW, HEADING, copied, row, run_cgw, seconds, si
 from benchmarks.terminal import BARE_APP, LOADS, running
 from workbench.analysis.samples import samples
 from workbench.analysis.scores import score_team
-from workbench.coach.fixes.evidence import Evidence
+from workbench.coach.blame import Blame
 from workbench.coach.forecast import forecast
-from workbench.coach.trial import Situation
 from workbench.engine import jit
 from workbench.engine.parser import parser_of
 from workbench.engine.pcfg import pcfg_of
@@ -162,9 +161,7 @@ def growth(source: Path, scratch: Path) -> None:
         folder = Path(tempfile.mkdtemp(dir=scratch))
         for number, text in enumerate(texts[: 400 * size]):
             store_mark(folder, text, number % 5 > 0)
-        return lambda: Evidence(
-            Situation(team, read_marks(folder)), samples=0, with_examples=False
-        ).suspects()
+        return lambda: Blame(team, read_marks(folder)).suspects()
 
     def saves(size: int) -> Callable[[], object]:
         def record_and_list() -> None:

@@ -88,7 +88,7 @@ def _app_under_load(load: str, folder: Path) -> None:
 
     def work() -> None:
         from workbench.analysis.scores import score_team
-        from workbench.coach.hints.hinter import Hinter
+        from workbench.coach.hints.hinter import find_hints
         from workbench.coach.trial import Situation
         from workbench.learn.tune import propose_tuning
 
@@ -98,7 +98,7 @@ def _app_under_load(load: str, folder: Path) -> None:
             elif load == "tuning":
                 propose_tuning(team)
             else:
-                Hinter(Situation(team, {}), ("there", "is", "a", "king", ".")).hints()
+                find_hints(Situation(team, {}), ("there", "is", "a", "king", "."))
 
     async def begin(_: object) -> None:
         app.workspace.session.jobs.start("tool", work, print)

@@ -84,7 +84,8 @@ def test_fix_gives_what_the_command_prints(starter, cgw):
     grammar, before = workbench.load(starter), contents(starter)
     report = grammar.fix("King is the horse.", "the king is the horse .")
     assert report.place == "NP → Nbar (S1.gr:30)"
-    assert report.fixes[0].kind == "remove"
+    assert report.fault.kind == "missing-determiner"
+    assert report.fixes[0].completes
     command = "fix", starter, "king is the horse .", "--as", "the king is the horse ."
     assert f"{report}\n" == cgw(*command)[1]
     assert json.dumps(report.as_json(), indent=1) + "\n" == cgw(*command, "--json")[1]

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from tests.support.builders import add_rules, parsed, said, team_of
-from workbench.coach.forecast import SAMPLES, forecast
+from workbench.coach.forecast import forecast
+from workbench.coach.policy import SAMPLES
 from workbench.coach.practice import checklist
 from workbench.coach.referee import english_referee, referee_of, writer_of
 from workbench.team.folder import load_team

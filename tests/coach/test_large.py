@@ -16,17 +16,17 @@ def large(starter):
     return starter
 
 
-def test_its_hints_are_guesses_that_make_the_sentence_parse(large):
-    sentence = "Arthur rides near the castle ."
+def test_its_hints_make_the_sentence_parse(large):
+    sentence = "Arthur rides the tiny horse ."
     hints = workbench.load(large).explain(sentence).hints
-    assert {hint.kind for hint in hints} == {"guess"}
-    (large / "S1.gr").write_text(hints[0].changes["S1.gr"], "utf-8")
+    assert hints[0].kind == "hint"
+    hints[0].trial.edit.write("A hint")
     assert workbench.load(large).score([sentence]).s1_covered == 1
 
 
 def test_the_referee_still_doubts_what_is_not_english(large):
     found = workbench.load(large).explain("Arthur the the .")
-    assert found.doubted is True
+    assert "may not be English" in found.no_hint
     assert found.hints == []
 
 

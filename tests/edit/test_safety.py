@@ -12,12 +12,6 @@ from tests.support.builders import DIALECTS, contents, said
 from workbench import load
 from workbench.analysis.problems.check import find_problems
 from workbench.analysis.vocabulary import Vocabulary
-from workbench.coach.fixes.features import Feature
-from workbench.coach.fixes.fixer import Fixer
-from workbench.coach.fixes.manual_agreement import HandAgreement
-from workbench.coach.fixes.shapes import Shapes
-from workbench.coach.fixes.split import Split, choices_at
-from workbench.coach.trial import Situation
 from workbench.edit.mends import mending
 from workbench.edit.patch import Patch
 from workbench.edit.safety import Edit
@@ -97,35 +91,10 @@ def every_tool(folder, dice):
     def fix():
         samples = [s.text for s in grammar.sample(30, 1) if 0 < len(s.text) < 50]
         unmarked = [text for text in samples if text not in marks]
-        fixes = Fixer(Situation(team, marks), said(unmarked[0])).fixes() if unmarked else []
-        return fixes[0].trial.edit if fixes else None
-
-    shapes = Shapes(team)
-    phrase_rules = [each for each in shapes.all if not shapes.is_word_rule(each)]
-
-    def symbols_of(rule):
-        return [at for at, token in enumerate(rule.rhs) if shapes.is_symbol(token)]
-
-    def split():
-        rule = dice.choice([each for each in phrase_rules if symbols_of(each)])
-        at = dice.choice(symbols_of(rule))
-        banned = dice.sample(
-            choices := list(choices_at(shapes, rule.rhs[at])), min(1, len(choices))
-        )
-        return Edit(
-            team, Split(shapes, shapes.same_place(rule, at), banned, "Fresh").changes(), marks
-        )
-
-    def agree():
-        rule = dice.choice([each for each in phrase_rules if symbols_of(each)[1:]])
-        plan, values = HandAgreement(shapes, rule, symbols_of(rule)[:2]), ("one", "many")
-        classes = {
-            word: frozenset([dice.choice(values)]) for word in plan.words() if dice.random() < 0.3
-        }
-        return Edit(team, plan.changes(Feature("number", {"?z": values}), classes), marks)
+        fixes = (grammar.fix(text, anyway=True).fixes for text in unmarked[:4])
+        return next((own[0].trial.edit for own in fixes if own), None)
 
     yield from (("pins", "weights", pins), ("hint", "rules", hint), ("fix", "rules", fix))
-    yield from (("split", "rules", split), ("agree", "rules", agree))
 
 
 def state(folder, good):

@@ -124,13 +124,20 @@ def disagrees(words):
     return verb in (PLURAL_VERBS if words[_head_at(words)] in SINGULAR else SINGULAR_VERBS)
 
 
-def has_wrong_case(words):
-    return words[0] in OBJECT_PRONOUNS or not SUBJECT_PRONOUNS.isdisjoint(words[1:])
+def has_a_wrong_subject(words):
+    return words[0] in OBJECT_PRONOUNS
+
+
+def has_a_wrong_object(words):
+    return not SUBJECT_PRONOUNS.isdisjoint(words[1:])
 
 
 def has_a_stray_object(words):
     verb, after = words[_verb_at(words) :][:2]
     return verb in {"migrates", "migrate", "goes"} and after not in {".", "near", "with"}
+
+
+ERRORS = (disagrees, has_a_wrong_subject, has_a_wrong_object, has_a_stray_object)
 
 
 def is_english(words):
@@ -144,14 +151,13 @@ def is_english(words):
         word in SUBJECT_PRONOUNS | OBJECT_PRONOUNS and following == "near"
         for word, following in pairwise(words)
     )
-    errors = (disagrees, has_wrong_case, has_a_stray_object)
     return not (
-        lacks_object or one_of_many or after_a_pronoun or any(error(words) for error in errors)
+        lacks_object or one_of_many or after_a_pronoun or any(error(words) for error in ERRORS)
     )
 
 
 FAULTS = {
     "the king drink .": disagrees,
-    "Arthur rides he .": has_wrong_case,
+    "Arthur rides he .": has_a_wrong_object,
     "Arthur migrates the king .": has_a_stray_object,
 }

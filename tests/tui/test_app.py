@@ -349,7 +349,7 @@ async def test_completion_definition_and_find(starter):
     async with opened(starter) as app:
         await app.append("3 VP Ver")
         await app.press("tab")
-        assert "This rule makes 75% of VP" in app.screen
+        assert "This rule makes 75%" in app.screen
         await app.press("ctrl+g")
         assert app.editors.current.file == "Vocab.gr"
         await app.press("ctrl+f")

@@ -166,38 +166,6 @@ async def test_questions_find_the_intended_parse(starter):
         assert wanted <= {" ".join(node.words()) for node in app.tree_pane.canvas.root.nodes()}
 
 
-async def test_split_by_hand(starter):
-    async with opened(starter) as app:
-        app.jump("S1.gr", 10, 11)
-        add = "1 VerbT migrates\n1 S1 Zoot VerbT .\n"
-        app.session.edit({"Vocab.gr": app.buffers.team.texts["Vocab.gr"] + add}, reveal=False)
-        before = app.buffers.unsaved
-        await app.command("split this")
-        await app.press("end", "2", "enter")
-        await app.type("Trans\n")
-        await app.press("enter")
-        sentences = "Arthur migrates the king .", "Arthur rides the king .", "Zoot migrates ."
-        assert says(app, *sentences) == [False, True, True]
-        await app.press("ctrl+z")
-        assert app.buffers.unsaved == before
-
-
-async def test_make_agree_by_hand(tmp_path):
-    rules = "1 START S1; 1 S1 NP V .; 1 NP the N; 1 N king; 1 N ants; 1 V rides; 1 V ride"
-    (tmp_path / "S1.gr").write_text(rules.replace("; ", "\n"))
-    (tmp_path / "dev.sen").write_text("the king rides .\n")
-    async with opened(tmp_path) as app:
-        app.jump("S1.gr", 2)
-        await app.command("make agree")
-        await app.press("enter", *"2323", "enter")
-        assert "S1 keeps every dev and thumbs-up sentence." in app.screen
-        await app.press("enter")
-        sentences = [
-            f"the {noun} {verb} ." for noun in ("king", "ants") for verb in ("rides", "ride")
-        ]
-        assert says(app, *sentences) == [True, False, False, True]
-
-
 async def test_finish_trains_checks_and_exports(starter):
     async with opened(starter, (80, 24)) as app:
         before = app.session.results.report.value.scores.cross_entropy

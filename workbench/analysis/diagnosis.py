@@ -59,8 +59,6 @@ class Diagnosis:
             lines.append(f'No S1 sentence begins with "{self.words[0]}".')
         if self.expected:
             lines.append(f"There it could take: {spaced(self.expected)}")
-        if self.unproducible:
-            lines.append(f"S1 never produces: {spaced(self.unproducible)}")
         return lines
 
     def tagged(self) -> list[str]:

@@ -119,12 +119,12 @@ class Grammar:
         self, sentence: Said, correction: Said | None = None, *, anyway: bool = False
     ) -> "FaultReport":
         """The fault in a bad sentence of S1's. `anyway` goes on though the referee accepts it."""
-        from workbench.coach.fault_report import find_fixes
+        from workbench.coach.fault_report import find_fault
 
         situation, words = self._situation(), self.words(sentence)
         corrected = () if correction is None else self.words(correction)
         insists = anyway or situation.marks.get(" ".join(words)) is False
-        return find_fixes(situation, words, corrected, insists=insists)
+        return find_fault(situation, words, corrected, insists=insists).with_fixes()
 
     def forecast(self) -> "Forecast":
         """Estimates of the contest's three scores, and what to practise."""

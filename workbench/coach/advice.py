@@ -1,9 +1,11 @@
 """A hint and a fix are one type: an edit, its reason, and its measured effect."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from workbench.coach import policy
 from workbench.coach.trial import Trial
 from workbench.edit.brief_diff import brief_diff
 from workbench.edit.patch import Patch
@@ -11,7 +13,7 @@ from workbench.grammar.sentences import Words
 from workbench.support.diffs import diff_texts
 from workbench.support.wording import listed
 
-SHOWN, _MOST_NAMED = 3, 8
+_MOST_NAMED = 8
 Kind = Literal["note", "figures", "added", "removed", "sentence"]
 _KINDS: dict[str, Kind] = {"+": "added", "-": "removed"}
 _GUESS = "A guess from the shape of your grammar. A thumbs-down on a bad example rejects it."
@@ -22,7 +24,7 @@ class Advice:
     """One thing that the team could do."""
 
     kind: str
-    """`hint` or `guess`; or for a fix `remove`, `split`, `agree` or `rare`."""
+    """`hint` or `guess`; or for a fix `remove`, `split` or `agree`."""
     title: str
     reason: str
     trial: Trial
@@ -31,15 +33,16 @@ class Advice:
     examples: Sequence[Words] = ()
     """Sentences that S1 would start saying, or for a fix stop saying."""
     completes: bool = True
+    likeness: float = 0.0
+    """To the rules that the team has written."""
+
+    @property
+    def is_fix(self) -> bool:
+        return self.kind not in ("hint", "guess")
 
     @property
     def changes(self) -> Mapping[str, str]:
         return self.trial.changes
-
-    @property
-    def examples_heading(self) -> str:
-        headings = {"hint": "would also say", "guess": "would also say", "rare": "would seldom say"}
-        return f"S1 {headings.get(self.kind, 'would stop saying')}"
 
     def as_guess(self) -> "Advice":
         return replace(self, kind="guess", reason=_GUESS)
@@ -50,9 +53,8 @@ class Advice:
     def _changes_in_brief(self) -> list[str]:
         """A new name is said once, so that the lines it touches do not crowd out the new ones."""
         team, renames = self.trial.before.team, self.trial.renames
-        is_fix = self.kind not in ("hint", "guess")
-        if is_fix or not renames:
-            return brief_diff(self.diff(), fold_renames=is_fix)
+        if self.is_fix or not renames:
+            return brief_diff(self.diff(), fold_renames=self.is_fix)
         diff = diff_texts({**team.texts, **Patch(team).rename(renames).changes()}, self.changes)
         lines = brief_diff(diff, fold_renames=False)
         named = listed((f"{old} becomes {new}" for old, new in renames.items()), _MOST_NAMED)
@@ -76,11 +78,12 @@ class Advice:
         """All that the team should see before they take it."""
         changed = [(line, _KINDS.get(line[0], "note")) for line in self._changes_in_brief()]
         said = [f"  {' '.join(words)}" for words in self.examples]
+        heading = "S1 would stop saying:" if self.is_fix else "S1 would also say:"
         return [
             (self.reason, "note"),
             (" │ ".join(self.effects()), "figures"),
             *changed,
-            *(((f"{self.examples_heading}:", "note"),) if said else ()),
+            *(((heading, "note"),) if said else ()),
             *((line, "sentence") for line in said),
         ]
 
@@ -100,6 +103,22 @@ class Advice:
             "examples": [*map(" ".join, self.examples)],
             "forecast": trial.forecast.figures() if trial.forecast else None,
         }
+
+
+def best_first(advice: Iterable[Advice]) -> list[Advice]:
+    """By the sentences that each puts right, less those that it puts wrong. Then the shorter."""
+
+    def rank(each: Advice) -> tuple[bool, float, int]:
+        trial, (_, missed) = each.trial, each.trial.before.examples
+        if each.is_fix:
+            merit = math.log1p(len(trial.stopped)) - math.log1p(len(trial.lost(trial.before.good)))
+        else:
+            share = trial.new_sentences.share
+            merit = math.log1p(len(trial.gained(missed))) + policy.LIKENESS * each.likeness
+            merit += policy.PRECISION * (policy.MOSTLY if share is None else share)
+        return not each.completes, -merit, trial.lines_added
+
+    return sorted(advice, key=rank)
 
 
 def advice_lines(advice: Sequence[Advice]) -> list[str]:

@@ -1,42 +1,74 @@
 """Why S1 misses a sentence: what `cgw why`, the API and the app all show."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 from workbench.analysis.diagnosis import Diagnosis, diagnose
+from workbench.coach import policy
 from workbench.coach.advice import Advice, advice_lines
-from workbench.coach.hints.hinter import MOST_HINTS, NO_GOOD_RULE, Hinter, Phrase
+from workbench.coach.hints.hinter import find_hints
 from workbench.coach.textbook import Construction
 from workbench.coach.trial import Situation
+from workbench.grammar.parameters import base_name
 from workbench.grammar.sentences import Words
+from workbench.grammar.tree import Tree
 from workbench.render.text import side_by_side
+from workbench.support.wording import counted, spaced
+from workbench.team.settings import SETTINGS_FILE
+
+NO_GOOD_RULE = (
+    "No good rule found. Write one that joins two neighbouring phrases, or try a shorter version "
+    "of the sentence first."
+)
+
+
+class Phrase(NamedTuple):
+    """A phrase of the sentence, as the referee sees it."""
+
+    depth: int
+    label: str
+    words: Words
+    is_built: bool
+    """Whether S1 has any symbol for it."""
+
+    def __str__(self) -> str:
+        mark = "✓" if self.is_built else "✗"
+        return f"{mark} {'  ' * self.depth}{self.label}: {' '.join(self.words)}"
 
 
 @dataclass(frozen=True, repr=False)
 class Explanation:
     """What a sentence needs, where S1 stops, and what to add."""
 
+    situation: Situation
     diagnosis: Diagnosis
     constructions: list[Construction]
     phrases: list[Phrase]
-    doubted: bool
-    """Whether the referee rejects the sentence."""
-    hints: list[Advice]
+    doubt: str
+    """What to say if the referee rejects the sentence, and the team has not vouched for it."""
+    obstacle: str
+    """Why there can be no hint, or nothing."""
+    hints: list[Advice] = field(default_factory=list)
     """Best first."""
-    no_hint: str | None
+    no_hint: str | None = None
     """Why there is none, for a sentence that S1 misses."""
-    hinter: Hinter
 
-    def with_hints(self, most: int = MOST_HINTS) -> "Explanation":
+    def with_hints(self, most: int = policy.MOST_ADVICE) -> "Explanation":
         """Even for a sentence that the referee doubts."""
-        hints = self.hinter.hints(most)
-        no_hint = None if hints or self.s1 else self.hinter.obstacle or NO_GOOD_RULE
+        hints = [] if self.obstacle else find_hints(self.situation, self.diagnosis.words, most)
+        no_hint = None if hints or self.s1 else self.obstacle or NO_GOOD_RULE
         return replace(self, hints=hints, no_hint=no_hint)
 
     @property
     def s1(self) -> bool:
         """Whether S1 parses it after all."""
         return self.diagnosis.parses
+
+    @property
+    def needs(self) -> list[str]:
+        words = self.diagnosis.unproducible
+        missing = f"{counted(len(words), 'word')} that S1 cannot say yet: {spaced(words)}"
+        return [*map(str, self.constructions), *([missing] if words else [])]
 
     def lines(self, width: int) -> list[str]:
         diagnosis = self.diagnosis
@@ -45,7 +77,7 @@ class Explanation:
             return [*diagnosis.summary(), "", *pieces]
         lines = []
         for heading, items in (
-            ("This sentence needs:", self.constructions),
+            ("This sentence needs:", self.needs),
             ("Its phrases. S1 cannot yet build those with ✗:", self.phrases),
         ):
             lines += [heading, *(f"  {item}" for item in items), ""] if items else []
@@ -65,7 +97,7 @@ class Explanation:
                 {"name": each.title, "explanation": each.explanation} for each in self.constructions
             ],
             "phrases": [phrase._asdict() for phrase in self.phrases],
-            "doubted": self.doubted,
+            "doubted": bool(self.doubt),
             "summary": diagnosis.summary(),
             "tags": diagnosis.tags,
             "unproducible": diagnosis.unproducible,
@@ -78,12 +110,46 @@ class Explanation:
 
 
 def explain(situation: Situation, words: Words, most_hints: int) -> Explanation:
-    team = situation.team
-    diagnosis, hinter = diagnose(team, words), Hinter(situation, words)
-    doubted = hinter.doubted and not diagnosis.parses
-    constructions = [] if diagnosis.parses else hinter.constructions()
-    found = Explanation(diagnosis, constructions, hinter.phrases(), doubted, [], None, hinter)
-    if doubted:
+    team, referee, diagnosis = situation.team, situation.referee, diagnose(situation.team, words)
+    vouched = diagnosis.parses or situation.marks.get(" ".join(words)) or words in situation.dev
+    doubt = ""
+    if referee and not vouched and referee.judge([words]) == [False]:
+        language = "English" if referee.name == "english" else "grammatical"
+        doubt = f"The referee rejects this sentence, so it may not be {language}."
+    lacking = [] if diagnosis.parses else situation.constructions.needs([words])[0].constructions
+    phrases, obstacle = _phrases(situation, words), _obstacle(situation, words)
+    found = Explanation(situation, diagnosis, lacking, phrases, doubt, obstacle)
+    if doubt:
         dev_file = team.layout.sentence_file or "dev.sen"
-        return replace(found, no_hint=f"{hinter.doubt} If it is, put it in {dev_file} first.")
+        return replace(found, no_hint=f"{doubt} If it is, put it in {dev_file} first.")
     return found.with_hints(most_hints) if most_hints else found
+
+
+def _obstacle(situation: Situation, words: Words) -> str:
+    allowed, level = situation.team.allowed_words, situation.team.layout.help
+    if strangers := [word for word in words if allowed and word not in allowed]:
+        return f"No rule can help, because these are not allowed words: {spaced(strangers)}"
+    if situation.marks.get(" ".join(words)) is False:
+        return "You gave this sentence a thumbs-down, so S1 is right to miss it."
+    left = f'Your course leaves the rules to you ({SETTINGS_FILE}: help = "{level}").'
+    return "" if level == "suggest" else left
+
+
+def _phrases(situation: Situation, words: Words) -> list[Phrase]:
+    """Outermost first. Symbols over the same words are one phrase, and one word is none."""
+    referee, parser = situation.referee, situation.parser
+    tree = referee and (
+        situation.constructions.tree(words) or referee.parser.best_parses([words]).tree(0)
+    )
+    found = list[tuple[int, str, Words]]()
+    pending = [(tree, -1)] if tree else []
+    while pending:
+        node, depth = pending.pop()
+        is_phrase = not node.is_tag and len(node.words()) > 1
+        is_new = is_phrase and node.words() not in (words, found[-1][2] if found else ())
+        found += [(depth + 1, base_name(node.label), node.words())] if is_new else []
+        pending += [(c, depth + is_new) for c in reversed(node.children) if isinstance(c, Tree)]
+    live = situation.team.s1.reachable()
+    usable = [symbol in live for symbol in parser.pcfg.nonterminal_ids]
+    built = parser.labels([own for _, _, own in found])[:, usable].sum(axis=1).tolist()
+    return [Phrase(*each, symbols > 0) for each, symbols in zip(found, built, strict=True)]

@@ -1,16 +1,40 @@
-"""What is wrong with a bad sentence: what `cgw fix`, the API and the app all show."""
+"""What is wrong with a bad sentence: what `cgw fix`, the API, the app and feedback all show."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from rapidfuzz.distance import Levenshtein
+
+from workbench.coach import policy
 from workbench.coach.advice import Advice, advice_lines
-from workbench.coach.faults import Fault
+from workbench.coach.blame import Charge
+from workbench.coach.faults import Fault, Span, child_spans
 from workbench.coach.fixes.fixer import Fixer
+from workbench.coach.mal_rules import MalRule
 from workbench.coach.trial import Situation
+from workbench.coach.verdicts import verdicts
+from workbench.coach.written_rules import WrittenRules
 from workbench.grammar.sentences import Words
 from workbench.grammar.tree import Tree
+from workbench.support.errors import InputError
+from workbench.support.limits import MAX_EXPLAINED_WORDS
+from workbench.team.settings import SETTINGS_FILE
 
-_HOW_TO_INSIST = "If it is bad all the same, add --anyway, or correct it with --as."
+_STRANGER = MalRule("unknown-word", "", 0, 0, "", "")
+_NO_OBJECTION = "The referee has no objection to this sentence, so "
+_NO_SAFE_FIX = (
+    "No safe fix found: cgw has no small change that stops this and keeps your good sentences. "
+    "Change the rule yourself, so that it asks for a narrower symbol."
+)
+_TOO_LONG = (
+    f"The fix would add over {policy.MOST_LINES_ADDED} lines, so cgw leaves it to you. Change the "
+    "rule so that it asks for a narrower symbol, or give its symbols a parameter."
+)
+_UNCHECKED = (
+    "Fixes are unchecked here: S1 parses no dev or thumbs-up sentence, and no referee can judge "
+    "it. So cgw deletes no rule, and offers only the fix that changes the least. For more, give "
+    "some good samples a thumbs-up."
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -20,16 +44,15 @@ class FaultReport:
     words: Words
     tree: Tree | None
     """S1's best parse."""
-    fault: Fault | None
-    culprit: Tree | None
-    """The node of `tree` that lets the fault in."""
-    place: str | None
-    """That node's rule and line."""
-    fixes: list[Advice]
+    situation: Situation
+    charge: Charge | None = None
+    fault: Fault | None = None
+    """None where cgw is not sure."""
+    fixes: list[Advice] = field(default_factory=list)
     """Best first."""
-    no_fix: str | None
-    caveat: str | None
-    waits_for_the_team: bool
+    no_fix: str | None = None
+    caveat: str | None = None
+    waits_for_the_team: bool = False
     """Whether nothing was looked for, because the referee accepts the sentence."""
 
     @property
@@ -38,13 +61,53 @@ class FaultReport:
         return self.tree is not None
 
     @property
+    def place(self) -> str | None:
+        return self.situation.blame.rules.label(self.charge.rule) if self.charge else None
+
+    @property
+    def others(self) -> list[Words]:
+        """With no reason to give: more bad sentences that the same rule is blamed for."""
+        found = self.situation.blame.proofs(self.charge.rule) if self.charge else []
+        others = [words for words in found if words != self.words]
+        return [] if self.fault and self.fault.kind else others[: policy.MOST_EXAMPLES]
+
+    def with_fixes(self) -> "FaultReport":
+        charge, known, level = self.charge, self.situation, self.situation.team.layout.help
+        if not charge:
+            return self
+        if level != "suggest":
+            left = f'Your course leaves the mending to you ({SETTINGS_FILE}: help = "{level}").'
+            return replace(self, no_fix=left)
+        fixer = Fixer(known, charge, known.blame.alike(charge))
+        corrected = {self.fault.correction} if self.fault else set()
+        is_checked = known.blame.has_samples or not corrected.issuperset(known.to_keep)
+        fixes = fixer.fixes(may_remove=is_checked)
+        if not is_checked:
+            complete = (each for each in fixes if each.completes)
+            fixes = sorted(complete, key=lambda each: len(each.trial.lost(known.unjudged)))[:1]
+        if fixes:
+            return replace(
+                self, fixes=fixes, caveat=self.caveat or (None if is_checked else _UNCHECKED)
+            )
+        cause = _TOO_LONG if fixer.has_a_long_fix else _NO_SAFE_FIX
+        return replace(self, no_fix=cause if is_checked else f"No fix found. {_UNCHECKED}")
+
+    @property
     def _no_fix_and_next_step(self) -> str | None:
-        return f"{self.no_fix} {_HOW_TO_INSIST}" if self.waits_for_the_team else self.no_fix
+        insist = " If it is bad all the same, add --anyway, or correct it with --as."
+        return self.no_fix and self.no_fix + insist * self.waits_for_the_team
+
+    def reasons(self) -> list[str]:
+        fault = self.fault
+        mended = (
+            [f"It could be: {' '.join(fault.correction)}"] if fault and fault.correction else []
+        )
+        return [fault.explanation, *mended] if fault else []
 
     def lines(self) -> list[str]:
-        fault = self.fault
-        lines = [fault.explanation, f"It should be: {' '.join(fault.correction)}"] if fault else []
+        lines = self.reasons()
         lines += [f"The rule that lets it in: {self.place}"] if self.place else []
+        lines += [f"It also lets in: {' '.join(words)}" for words in self.others]
         lines += filter(None, [self.caveat, self._no_fix_and_next_step])
         return [*lines, *advice_lines(self.fixes)]
 
@@ -57,33 +120,93 @@ class FaultReport:
             "sentence": " ".join(self.words),
             "s1": self.s1,
             "fault": fault.explanation if fault else None,
+            "fault_kind": fault.kind if fault else None,
             "span": (fault.begin, fault.end) if fault else None,
-            "correction": " ".join(fault.correction) if fault else None,
+            "correction": (" ".join(fault.correction) or None) if fault else None,
             "place": self.place,
+            "also_lets_in": [*map(" ".join, self.others)],
             "fixes": [each.as_json() for each in self.fixes],
             "no_fix": self._no_fix_and_next_step,
             "caveat": self.caveat,
         }
 
 
-def find_fixes(
+def find_fault(
     situation: Situation,
     words: Words,
     correction: Words = (),
-    span: tuple[int, int] | None = None,
+    span: Span | None = None,
     *,
-    insists: bool,
+    insists: bool = True,
 ) -> FaultReport:
-    fixer = Fixer(situation, words, correction, span, insists=insists)
-    fault, fixes = fixer.fault, fixer.fixes()
-    return FaultReport(
-        words,
-        fixer.tree,
-        fault,
-        fixer.culprit(),
-        fixer.place() or None,
-        fixes,
-        None if fixes else fixer.why_no_fix,
-        (fixer.caveat or None) if fixes else None,
-        fixer.waits_for_the_team,
+    """The team may have corrected the sentence, or pointed at some of its words.
+
+    Unless they did, or they insist, no rule is blamed for a sentence that the referee accepts.
+    """
+    if len(words) > MAX_EXPLAINED_WORDS:
+        raise InputError(
+            f"Fixes are limited to sentences of {MAX_EXPLAINED_WORDS} words. Take a shorter one."
+        )
+    if correction == words:
+        raise InputError("The correction is the same as the sentence. Change the wrong words.")
+    team, referee = situation.team, situation.referee
+    marks = {" ".join(words): False} | ({" ".join(correction): True} if correction else {})
+    if not marks.items() <= situation.marks.items():
+        situation = Situation(team, {**situation.marks, **marks})
+    report = FaultReport(words, tree := situation.parser.best_parses([words]).tree(0), situation)
+    if not tree:
+        return replace(report, no_fix="S1 does not say this sentence, so there is nothing to fix.")
+    if words in situation.dev:
+        keep = (
+            "This is one of your dev sentences, which S1 must keep. First take it out of that file."
+        )
+        return replace(report, no_fix=keep)
+    if verdicts(team, referee, {}, [words]) == [True]:
+        if not (insists or correction or span):
+            why = f"{_NO_OBJECTION}no rule is blamed. "
+            why += "A sentence can be grammatical and make no sense."
+            return replace(report, no_fix=why, waits_for_the_team=True)
+        report = replace(report, caveat=f"{_NO_OBJECTION}this goes by your word alone.")
+    charge = situation.blame.charge(tree, _known_fault(situation, words, correction, span))
+    if not (fault := charge.fault):
+        return replace(report, charge=charge)
+    if not correction and verdicts(team, referee, {}, [fault.correction]) == [True]:
+        correction = fault.correction
+    how = f" {_how(charge, fault, situation.blame.rules)}" if fault.rule else ""
+    fault = fault._replace(explanation=f"{fault.explanation}.{how}", correction=correction)
+    return replace(report, charge=charge, fault=fault)
+
+
+def _known_fault(situation: Situation, words: Words, new: Words, span: Span | None) -> Fault | None:
+    """What needs no referee: the team's own word, and the list of allowed words."""
+    if span:
+        return Fault(*span, f'You pointed at "{" ".join(words[slice(*span)])}"')
+    if new:
+        changes = [each for each in Levenshtein.opcodes(words, new) if each.tag != "equal"]
+        begin, end = changes[0].src_start, changes[-1].src_end
+        old = " ".join(words[begin:end])
+        return Fault(begin, end, f'You changed "{old}"' if old else "You added what was missing")
+    allowed = situation.team.allowed_words
+    strangers = ((at, word) for at, word in enumerate(words) if allowed and word not in allowed)
+    return next(
+        (Fault(at, at + 1, f'"{w}" is not an allowed word', (), _STRANGER) for at, w in strangers),
+        None,
     )
+
+
+def _how(charge: Charge, fault: Fault, rules: WrittenRules) -> str:
+    """What the blamed line does, in the team's symbols. This is true whatever else is wrong."""
+    rule, spans = charge.rule, child_spans(charge.node, charge.tree.spans())
+    file, line = rules.places[rule][0]
+    names = [f"any {token}" if rules.is_symbol(token) else f'"{token}"' for token in rule.rhs]
+    near = [at for at, (a, b) in enumerate(spans) if any(a < d and c < b for c, d in fault.parts)]
+    own = next((at for at in near if spans[at][1] > fault.begin), near[-1] if near else 0)
+    if rules.is_word_rule(rule):
+        does = f'lists "{" ".join(rule.rhs)}" under {rule.lhs}'
+    elif len(rule.rhs) == 1:
+        does = f"lets {names[0]} stand alone as {rule.lhs}"
+    elif len(near) > 1:
+        does = f"lets {names[own if own > near[0] else near[-1]]} follow {names[near[0]]}"
+    else:
+        does = f"lets {names[own]} stand there"
+    return f"Line {line} of {file} {does}."

@@ -1,177 +1,206 @@
-"""The smallest change that makes a bad sentence good, and what kind of error that shows."""
+"""Which rule of the referee's language a sentence breaks: the mal-rule in its best parse."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import combinations, islice
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from itertools import compress
+from string import Template
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein, Prefix
-
+from workbench.coach import policy
+from workbench.coach.mal_rules import WORD_ORDER, MalRule, MalRules
 from workbench.coach.referee import Referee
-from workbench.grammar.parameters import split_symbol
+from workbench.coach.textbook import sentence_symbol
+from workbench.engine.parser import Parser
+from workbench.grammar.model import Production, Rule
+from workbench.grammar.parameters import base_name, split_symbol, with_values
 from workbench.grammar.sentences import Words
+from workbench.grammar.tree import Tree
 from workbench.support.limits import MAX_CORRECTED_WORDS
-from workbench.support.progress import checkpoint
+from workbench.support.wording import shortened
 
-_MOST_TRIED = 1_500
-_LARGEST_PARADIGM = 15
-"""A family with more words, such as Noun, is a class and not the forms of one word."""
-
-Change = tuple[int, int, Words]
-"""Some words, and those to put in their place."""
+Span = tuple[int, int]
+_ANY_PHRASE = " phrase"  # No symbol has a space in it.
 
 
 class Fault(NamedTuple):
-    """Where a sentence goes wrong. The span is empty where a word is missing."""
+    """Where a sentence goes wrong, and how."""
 
     begin: int
     end: int
     explanation: str
     correction: Words = ()
-    is_the_only_one: bool = True
+    rule: MalRule | None = None
+    other: Span | None = None
+    """The words that those at fault do not go with, or the broken phrase that they are in."""
+    phrases: frozenset[Span] = frozenset()
+    """All those of the reading that it was found in."""
+    is_clear: bool = True
+    """Whether it is the only fault of the likeliest reading."""
+
+    @property
+    def kind(self) -> str | None:
+        return self.rule.kind if self.rule else None
+
+    @property
+    def is_about_class(self) -> bool:
+        return bool(self.rule and self.rule.fits)
+
+    @property
+    def parts(self) -> list[Span]:
+        return [(self.begin, self.end), *filter(None, [self.other])]
+
+    def touches(self, other: "Fault") -> bool:
+        return any(begin <= other.end and other.begin <= end for begin, end in self.parts)
+
+    def moved(self, by: int) -> "Fault":
+        """From a phrase to the sentence that it is in."""
+        other = (self.other[0] + by, self.other[1] + by) if self.other else None
+        return Fault(self.begin + by, self.end + by, self.explanation, (), self.rule, other)
 
 
-class _Forms:
-    """What the referee's tags say about words."""
+class FaultFinder:
+    """For one referee."""
 
     def __init__(self, referee: Referee) -> None:
-        grammar = referee.grammar
-        self.tags: dict[str, dict[str, int]] = defaultdict(dict)
-        """Each word's symbols, with its place among their words."""
-        families: dict[str, dict[str, None]] = defaultdict(dict)
-        for symbol, rules in grammar.by_lhs.items():
-            total, name = sum(rule.weight for rule in rules), split_symbol(symbol)
-            for at, rule in enumerate(
-                r for r in rules if r.rhs == grammar.words_in(r.production) == r.rhs[:1] != ()
-            ):
-                self.tags[rule.rhs[0]].setdefault(symbol, at)
-                if name[1] and rule.weight > 0.01 * total:
-                    families[name[0]][rule.rhs[0]] = None
-        self._relatives: dict[str, set[str]] = defaultdict(set)
-        for words in families.values():
-            for word in words:
-                small = len(words) <= _LARGEST_PARADIGM
-                self._relatives[word] |= {
-                    w for w in words if small or Prefix.similarity(w, word) >= 4
-                } - {word}
-        self.classes: dict[frozenset[str], list[str]] = defaultdict(list)
-        for word in sorted(referee.words):
-            self.classes[frozenset(self.tags.get(word, [word]))].append(word)
+        self._referee, self._mal_rules = referee, MalRules(referee).of
+        self._parsers: dict[tuple[str | None, bool], Parser] = {}
+        self._known: dict[tuple[Words, str | None, bool], list[Fault]] = {}
 
-    def relatives(self, word: str) -> list[str]:
-        """Its own other forms first: for he, him before her."""
-
-        def distance(other: str) -> tuple[int, bool, int]:
-            pairs = [
-                (a, b)
-                for a in self.tags[word]
-                for b in self.tags[other]
-                if split_symbol(a)[0] == split_symbol(b)[0]
+    def _parser(self, kind: str | None, of_phrases: bool) -> Parser:
+        if (kind, of_phrases) not in self._parsers:
+            grammar = self._referee.grammar
+            total = {lhs: sum(r.weight for r in rules) for lhs, rules in grammar.by_lhs.items()}
+            rules = [
+                Rule(*rule, total[rule[0]] * each.chance * policy.COST_OF_A_FAULT)
+                for rule, each in self._mal_rules.items()
+                if kind in (None, each.kind) and not (of_phrases and each.kind == WORD_ORDER)
             ]
-            apart = min(
-                sum(map(str.__ne__, split_symbol(a)[1], split_symbol(b)[1]))
-                + 2 * (self.tags[word][a] != self.tags[other][b])
-                for a, b in pairs
-            )
-            # "had" can stand for "has" too, so it is another tense and no other number.
-            shares_a_tag = not self.tags[word].keys().isdisjoint(self.tags[other])
-            return apart, shares_a_tag, Levenshtein.distance(word, other)
+            if of_phrases:
+                roots = grammar.start, sentence_symbol(grammar)
+                usage = self._referee.frequency.items()
+                rules += [Rule(_ANY_PHRASE, (s,), uses) for (s, _), uses in usage if s not in roots]
+            start = _ANY_PHRASE if of_phrases else grammar.start
+            relaxed = replace(grammar, rules=(*grammar.rules, *rules), start=start)
+            self._parsers[kind, of_phrases] = Parser(relaxed)
+        return self._parsers[kind, of_phrases]
 
-        return sorted(sorted(self._relatives.get(word, ())), key=distance)
+    def faults(
+        self, sentences: Sequence[Words], kind: str | None = None, *, of_phrases: bool = False
+    ) -> list[list[Fault]]:
+        """In each one's likeliest reading, or its likeliest with faults of one kind alone."""
+        if len(known := self._known) > policy.MOST_REMEMBERED:
+            known = self._known = {}
+        fresh = (w for w in dict.fromkeys(sentences) if (w, kind, of_phrases) not in known)
+        new = [words for words in fresh if 0 < len(words) <= MAX_CORRECTED_WORDS]
+        trees = self._parser(kind, of_phrases).best_parses(new)
+        for at, words in enumerate(new):
+            tree = trees.tree(at)
+            known[words, kind, of_phrases] = self._read(tree) if tree else []
+        return [known.get((words, kind, of_phrases), []) for words in sentences]
+
+    def faults_within(self, tree: Tree) -> list[Fault]:
+        """Those of a tree's smallest broken phrases, which hold whatever else is wrong with it."""
+        words, found = tree.words(), list[Fault]()
+        spans = [(a, b) for a, b in dict.fromkeys(tree.spans().values()) if 1 < b - a < len(words)]
+        spans = [(a, b) for a, b in spans if b - a <= policy.SHORT_PHRASE]
+        readings = self.faults([words[a:b] for a, b in spans], of_phrases=True)
+        for (shift, end), faults in zip(spans, readings, strict=True):  # Lowest first.
+            if len(faults) == 1 and not any(shift <= each.begin < end for each in found):
+                found.append(faults[0].moved(shift))
+        return found
+
+    @cached_property
+    def _far_fetched(self) -> set[Production]:
+        """Such as "south" for a noun."""
+        by_word = defaultdict[Words, float](float)
+        for (_, rhs), uses in self._referee.frequency.items():
+            by_word[rhs] += uses
+        usage, words = self._referee.frequency.items(), self._referee.words
+        rare = (rule for rule, uses in usage if uses < policy.FAR_FETCHED * by_word[rule[1]])
+        return {rule for rule in rare if words.issuperset(rule[1])}
+
+    def _read(self, tree: Tree) -> list[Fault]:
+        broken = [node for node in tree.nodes() if node.production in self._mal_rules]
+        if len(broken) > policy.MOST_FAULTS:  # Such a sentence can be read in too many ways.
+            return []
+        spans = tree.spans()
+        faults = [self._fault(tree.words(), spans, node) for node in broken]
+        phrases, is_clear = frozenset(spans.values()), len(broken) == 1
+        found = [each._replace(phrases=phrases, is_clear=is_clear) for each in faults if each]
+        return found if all(faults) else []
+
+    def _fault(self, words: Words, spans: dict[Tree, Span], node: Tree) -> Fault | None:
+        """None where the reading lacks something that the wording would speak of."""
+        rule = self._mal_rules[node.production]
+        if _has(node, rule.wanted) and self._is_sound(node):  # "No king" is, as a singular.
+            return None
+        if any(each.production in self._far_fetched for each in node.nodes()):
+            return None
+        child, whole = node.children[rule.child], child_spans(node, spans)[rule.child]
+        head = _head(child, rule.found) if isinstance(child, Tree) else None
+        begin, end = spans[head] if head else whole
+        other, around = (whole[1], spans[node][1]), spans[node]
+        if agreeing := [c for c in node.children if isinstance(c, Tree) and _has(c, rule.wanted)]:
+            other = around = spans[_head(agreeing[0], rule.wanted)]
+        elif rule.wanted or "$before" in rule.says or rule.child:
+            # A rule such as Object → NP[obj] asks for a value on behalf of the phrase above it.
+            own = spans[node] if not rule.wanted and not rule.child else whole
+            above = (s for s in spans.values() if s != own and s[0] <= own[0] and own[1] <= s[1])
+            first, last = next(above, own)
+            other = around = (first, own[0]) if first < own[0] else (own[1], last)
+        parts = {
+            "phrase": words[begin:end],
+            "word": words[begin:end] if not head or head.is_tag else (),
+            "other": words[slice(*other)],
+            "before": words[other[0] : begin],
+        }
+        texts = {name: shortened(" ".join(own), 40) for name, own in parts.items() if own}
+        wording = Template(rule.says)
+        if begin == end or not texts.keys() >= set(wording.get_identifiers()):
+            return None
+        partner = around if around[0] < around[1] and around != (begin, end) else None
+        fault = Fault(begin, end, wording.safe_substitute(texts), (), rule, partner)
+        return fault._replace(correction=self._corrected(words, fault, rule, head))
+
+    def _is_sound(self, node: Tree) -> bool:
+        parser = self._referee.parser
+        symbols = compress(parser.pcfg.nonterminal_ids, parser.labels([node.words()])[0])
+        return base_name(node.label) in map(base_name, symbols)
+
+    def _corrected(self, words: Words, fault: Fault, rule: MalRule, head: Tree | None) -> Words:
+        """The phrases turned round, or a word's other form. It has yet to be judged."""
+        begin, end = fault[:2]
+        if rule.kind == WORD_ORDER and (other := fault.other):
+            return words[: other[0]] + words[begin:end] + words[slice(*other)] + words[end:]
+        if not rule.wanted or not head or not head.is_tag:
+            return ()
+        name, values = split_symbol(head.label)
+        right = with_values(name, [rule.wanted if v == rule.found else v for v in values])
+        by_lhs = self._referee.grammar.by_lhs
+        own, forms = ([r.rhs for r in by_lhs.get(tag, ())] for tag in (head.label, right))
+        # A short list is the forms of one word, in the same order for each value.
+        if not 0 < len(forms) <= policy.LARGEST_PARADIGM or head.words() not in own:
+            return ()
+        return words[:begin] + forms[min(own.index(head.words()), len(forms) - 1)] + words[end:]
 
 
-_forms = lru_cache(maxsize=2)(_Forms)
+def child_spans(node: Tree, spans: Mapping[Tree, Span]) -> list[Span]:
+    found, at = list[Span](), spans[node][0]
+    for child in node.children:
+        found.append((at, at := spans[child][1] if isinstance(child, Tree) else at + 1))
+    return found
 
 
-def _changed(words: Words, changes: Sequence[Change]) -> Words:
-    for begin, end, new in sorted(changes, reverse=True):
-        words = words[:begin] + new + words[end:]
-    return words
+def _has(node: Tree, value: str) -> bool:
+    return value in split_symbol(node.label)[1]
 
 
-def _candidates(
-    words: Words, forms: _Forms, usable: frozenset[str]
-) -> Iterator[list[list[Change]]]:
-    """In groups, from the smallest kind of change to the largest."""
-    places = range(len(words) - 1, -1, -1)  # Of two words that disagree, the later is blamed.
-    inflected: list[Change] = [
-        (at, at + 1, (w,)) for at in places for w in forms.relatives(words[at]) if w in usable
-    ]
-    dropped: list[Change] = [
-        (at, at + n, ()) for n in (1, 2, 3, 4) for at in places if at + n < len(words)
-    ]
-    others = [
-        next(w for w in own if w in usable)
-        for own in forms.classes.values()
-        if not usable.isdisjoint(own)
-    ]
-    yield [[change] for change in inflected]
-    yield [[(at, at + 2, words[at : at + 2][::-1])] for at in places[2:]] + [
-        [c] for c in dropped if c[1] - c[0] == 1
-    ]
-    added: list[Change] = [(at, at + n, (w,)) for n in (0, 1) for at in places for w in others]
-    yield [[change] for change in (*added, *dropped)]
-    pairs = combinations([*inflected, *dropped[: 2 * len(words)]], 2)
-    yield list(islice(([a, b] for a, b in pairs if a[1] <= b[0] or b[1] <= a[0]), _MOST_TRIED))
+def _head(node: Tree, value: str) -> Tree:
+    """The smallest phrase that a value comes up from."""
+    carriers = [child for child in node.children if isinstance(child, Tree) and _has(child, value)]
+    return _head(carriers[0], value) if len(carriers) == 1 else node
 
 
-def find_fault(referee: Referee, words: Words, usable: frozenset[str]) -> Fault | None:
-    """None where the referee finds none, or no small change mends the sentence."""
-    if len(words) > MAX_CORRECTED_WORDS or referee.judge([words]) != [False]:
-        return None
-    for number, group in enumerate(_candidates(words, _forms(referee), usable)):
-        checkpoint()
-        sentences = list(
-            dict.fromkeys(filter(None, (_changed(words, changes) for changes in group)))
-        )
-        scores = referee.parser.score_table(sentences)[:, 0].tolist() if sentences else []
-        good = [
-            (score + 5.0 * len(s), s)
-            for score, s in zip(scores, sentences, strict=True)
-            if score > -1e9
-        ]
-        if good:
-            best = max(score for score, _ in good)
-            # Among forms of a word, take the nearest that is not far-fetched.
-            return fault_from(
-                referee, words, next(s for score, s in good if score >= best - (0 if number else 5))
-            )
-    return None
-
-
-def fault_from(referee: Referee | None, words: Words, correction: Words) -> Fault:
-    """The fault that a correction shows, going by its first change."""
-    changes = [
-        each for each in Levenshtein.opcodes(words, correction).as_list() if each[0] != "equal"
-    ]
-    _, begin, end, first, last = changes[0]
-    old, new = " ".join(words[begin:end]), " ".join(correction[first:last])
-    if sorted(words) == sorted(correction):
-        end, explanation = changes[-1][2], "Word order: these words have to change places."
-    elif not new:
-        explanation = f'Too much: nothing before it calls for "{old}".'
-    elif not old:
-        explanation = f'A missing word: it needs one such as "{new}".'
-    else:
-        kind = _feature(referee, old, new) if referee else ""
-        explanation = f'{kind or "The wrong word for this place"}: "{old}" should be "{new}".'
-    alone = not changes[1:] or sorted(words) == sorted(correction)
-    also = "" if alone else " There is a second fault too."
-    return Fault(begin, end, explanation + also, correction, alone)
-
-
-def _feature(referee: Referee, old: str, new: str) -> str:
-    """The name of the parameter in which two forms differ, from its declaration's comment."""
-    tags, variables = _forms(referee).tags, referee.source.reading.variables
-    pairs = (
-        (split_symbol(a), split_symbol(b)) for a in tags.get(old, ()) for b in tags.get(new, ())
-    )
-    differences = [{*x, *y} - ({*x} & {*y}) for (a, x), (b, y) in pairs if a == b and x != y]
-    for variable, values in sorted(variables.items(), key=lambda pair: len(pair[1])):
-        if any(difference <= set(values) for difference in differences):
-            name = referee.glossary.get(variable, variable).partition(":")[0]
-            if len(name.split()) > 3:  # The comment is a remark, and no name.
-                continue
-            return "Agreement in number" if name == "number" else f"The wrong {name}"
-    return ""
+fault_finder = lru_cache(maxsize=2)(FaultFinder)

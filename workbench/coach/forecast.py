@@ -5,15 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from workbench.analysis.scores import Scores, change, entropy_change, finite, score_team
+from workbench.coach import policy
+from workbench.coach.blame import Blame
 from workbench.coach.practice import ChecklistRow, checklist, checklist_table
 from workbench.coach.referee import Referee, referee_of, why_no_forecast, writer_of
 from workbench.coach.verdicts import JudgedSamples, judge_trees
-from workbench.engine.pcfg import Flags, pcfg_of
+from workbench.engine.pcfg import pcfg_of
 from workbench.engine.sampler import sampler_of
-from workbench.grammar.model import Rule
 from workbench.grammar.sentences import Sentence
 from workbench.render.text import table_lines
 from workbench.support.errors import InputError
@@ -21,9 +20,6 @@ from workbench.support.limits import MAX_JUDGED_WORDS
 from workbench.support.wording import bits, counted, shortened
 from workbench.team.folder import Team
 
-SAMPLES = 400
-_SHARP_DROP = 0.08
-_FEWEST_TEST_SENTENCES = 20
 _PRACTICE_SHOWN = 5
 
 
@@ -42,6 +38,7 @@ class Forecast:
     """What the contest would give this grammar, if the referee is right. Shares are of 1."""
 
     team: Team
+    marks: Mapping[str, bool]
     referee: Referee
     samples: JudgedSamples
     _test: Scores
@@ -76,7 +73,7 @@ class Forecast:
 
     @property
     def recall(self) -> float | None:
-        enough = len(self._test.sentences) >= _FEWEST_TEST_SENTENCES
+        enough = len(self._test.sentences) >= policy.FEWEST_TEST_SENTENCES
         return self._test.covered / len(self._test.sentences) if enough else None
 
     @property
@@ -102,7 +99,7 @@ class Forecast:
             )
         if self.recall is None:
             return "The referee can write too few sentences in your words to forecast recall."
-        if 2 * self.unjudged > SAMPLES:
+        if 2 * self.unjudged > policy.SAMPLES:
             return (
                 "Most samples have a word that the referee does not know, so they are not judged."
             )
@@ -118,7 +115,7 @@ class Forecast:
 
     def as_json(self) -> dict[str, Any]:
         return self.figures() | {
-            "samples": SAMPLES,
+            "samples": policy.SAMPLES,
             "unjudged": self.unjudged,
             "unparsed": self.unparsed,
             "referee": self.referee.name,
@@ -135,9 +132,9 @@ class Forecast:
         unjudged = f"{counted(self.unjudged, 'sample')} had a word that it does not know."
         notes = [
             self.drop,
-            f"These are estimates. The referee ({self.referee.name}) judges {SAMPLES} of S1's "
-            "samples, where your marks overrule it, and tests S1 on sentences of its own that you "
-            "never see.",
+            f"These are estimates. The referee ({self.referee.name}) judges {policy.SAMPLES} of "
+            "S1's samples, where your marks overrule it, and tests S1 on sentences of its own that "
+            "you never see.",
             unjudged if self.unjudged else "",
             self.caveat,
         ]
@@ -176,35 +173,22 @@ class Forecast:
         """The changed line that makes the most bad samples, if grammaticality fell sharply."""
         before = self.before
         was, now = before.grammaticality if before else None, self.grammaticality
-        if not before or was is None or now is None or was - now < _SHARP_DROP:
+        if not before or was is None or now is None or was - now < policy.SHARP_DROP:
             return None
-        trees, old = self.samples.trees, pcfg_of(before.team.s1).probability
-        pcfg, lines = trees.pcfg, dict[str, tuple[Rule, list[int]]]()
-        old_lines = {line for lines_of_file in before.team.lines.values() for line in lines_of_file}
-        for number, (production, chance) in enumerate(pcfg.probability.items()):
-            rule = self.team.s1.sources[production][-1]
-            is_new = self.team.lines[rule.file][rule.line - 1] not in old_lines
-            if chance > old.get(production, 0) * (1 if is_new else 2):
-                lines.setdefault(rule.place, (rule, []))[1].append(number)
-        using = [
-            (rule, trees.having(np.isin(trees.production, own))) for rule, own in lines.values()
-        ]
-
-        def excess(uses: Flags) -> float:
-            return float((uses & self.samples.bad).sum() - (1 - was) * uses.sum())
-
-        fell = f"Forecast grammaticality fell from {was:.0%} to {now:.0%}."
-        nobody: tuple[Rule | None, Flags] = None, self.samples.bad
-        culprit, uses = max(using, key=lambda pair: excess(pair[1])) if using else nobody
-        proof = self.samples.shortest(uses & self.samples.bad)
-        if not proof:
-            return f"{fell} More samples never end: see Problems."
-        text = shortened(" ".join(proof[0]))
-        if culprit is None:
-            return f'{fell} S1 now says "{text}"'
-        rule = culprit
-        line = " ".join(self.team.lines[rule.file][rule.line - 1].partition("#")[0].split()[1:])
-        return f'{fell} {rule.place} ({shortened(line, 40)}) did it. It says "{text}"'
+        fell, blame = (
+            f"Forecast grammaticality fell from {was:.0%} to {now:.0%}.",
+            Blame(self.team, self.marks),
+        )
+        old, chances = (pcfg_of(each.team.s1).probability for each in (before, self))
+        changed = {blame.rules.of[p] for p, chance in chances.items() if chance > 2 * old.get(p, 0)}
+        if rule := next((each for each in blame.suspects() if each in changed), None):
+            file, line = blame.rules.places[rule][0]
+            text = shortened(" ".join([rule.lhs, *rule.rhs]), 40)
+            proof = shortened(" ".join(blame.proofs(rule)[0]))
+            return f'{fell} {file}:{line} ({text}) did it. It says "{proof}"'
+        if bad := self.samples.shortest(self.samples.bad):
+            return f'{fell} S1 says "{shortened(" ".join(bad[0]))}"'
+        return f"{fell} More samples never end: see Problems."
 
 
 def percent(share: float | None) -> str:
@@ -223,9 +207,9 @@ def forecast(team: Team, marks: Mapping[str, bool]) -> Forecast | None:
     team.require_readable()
     if not (referee := referee_of(team)):
         return None
-    trees = sampler_of(team.s1).draw(range(SAMPLES), most_words=MAX_JUDGED_WORDS)
+    trees = sampler_of(team.s1).draw(range(policy.SAMPLES), most_words=MAX_JUDGED_WORDS)
     test = score_team(team, [Sentence(words) for words in writer_of(team, referee).test_set])
-    return Forecast(team, referee, judge_trees(team, referee, marks, trees), test)
+    return Forecast(team, marks, referee, judge_trees(team, referee, marks, trees), test)
 
 
 def require_forecast(team: Team, marks: Mapping[str, bool]) -> Forecast:

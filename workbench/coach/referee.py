@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
@@ -10,11 +10,12 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from workbench.coach import policy
 from workbench.engine.equations import derivable
 from workbench.engine.parser import Parser
 from workbench.engine.pcfg import Pcfg
 from workbench.engine.sampler import Sampler
-from workbench.grammar.model import Grammar, Rule
+from workbench.grammar.model import Grammar, Production, Rule
 from workbench.grammar.notation import terminal
 from workbench.grammar.sentences import Words
 from workbench.grammar.tree import Tree
@@ -29,15 +30,9 @@ from workbench.team.shipped import CHECKLIST_FILES
 OTHER = "Other sentences"
 USAGE_FILE = "usage.counts"
 """How often real teams use each of the English grammar's rules."""
-LARGE_GRAMMAR_SAVING = 5
-"""A large grammar is tried on this many times fewer sentences."""
 _GLOSS = re.compile(rf"(?:({terminal('VARIABLE')}) *=[^#]*# |# (?=(\S+) is ))(.+)")
-_FITTING_SHARE = 0.7
 _PRIOR_USES = 1.0
 """What the referee's own weights count for beside those uses, for each symbol."""
-_TEST_SENTENCES, _EXAMPLE_SENTENCES, _LONGEST_WRITTEN = 1_000, 1_200, 22
-_VARIATIONS = 12
-_MOST_REMEMBERED = 20_000
 
 
 class ExampleGroup(NamedTuple):
@@ -90,8 +85,8 @@ class Referee(Trusted):
     """The one that judges."""
 
     name: str
-    checklist: Path
-    """The folder that may hold grammatical.sen and ungrammatical.sen, grouped by construction."""
+    folder: Path
+    """It may hold example sentences, grouped by construction, and a list of faults."""
     usage: Sequence[Rule] = ()
     _verdicts: list[dict[Words, bool]] = field(default_factory=lambda: [{}])
     """When it is full, another takes its place: other threads may still be reading it."""
@@ -103,9 +98,18 @@ class Referee(Trusted):
         )
         return frozenset(word for rule in rules for word in self.grammar.words_in(rule.production))
 
+    @cached_property
+    def frequency(self) -> dict[Production, float]:
+        """About how often each rule is used in one of its sentences."""
+        trees = Sampler(self.parser.pcfg).draw(range(policy.MANY_SAMPLES))
+        uses = Counter(trees.pcfg.productions[n][0] for n in trees.production.tolist())
+        return {
+            rule: p * (uses[rule[0]] + 1) / len(trees) for rule, p in trees.pcfg.probability.items()
+        }
+
     def judge(self, sentences: Sequence[Words]) -> list[bool | None]:
         """None where it does not know a word."""
-        if len(known := self._verdicts[0]) > _MOST_REMEMBERED:
+        if len(known := self._verdicts[0]) > policy.MOST_REMEMBERED:
             known = self._verdicts[0] = {}
         fresh = (words for words in dict.fromkeys(sentences) if words not in known)
         new = [w for w in fresh if len(w) <= MAX_REFEREED_WORDS and self.words.issuperset(w)]
@@ -116,21 +120,21 @@ class Referee(Trusted):
 class Writer:
     """The referee's sentences in one folder's words, like those that real teams write."""
 
-    def __init__(self, referee: Referee, words: frozenset[str], *, few: bool = False) -> None:
-        self.referee, self.words, self._few = referee, words, few
+    def __init__(self, referee: Referee, words: frozenset[str], tests: int, examples: int) -> None:
+        self.referee, self.words, self._tests, self._examples = referee, words, tests, examples
         weighted = _with_usage(referee.grammar, referee.usage)
         self._sampler = Sampler(Pcfg(restricted(weighted, words)))
 
     @cached_property
     def test_set(self) -> list[Words]:
         """For the forecast alone. Nothing shows these, and nothing is chosen or trained on them."""
-        shown = {words for each in read_checklist(self.referee.checklist) for words in each.good}
-        return [words for words in self._written(1, _TEST_SENTENCES) if words not in shown]
+        shown = {words for each in read_checklist(self.referee.folder) for words in each.good}
+        return [words for words in self._written(1, self._tests) if words not in shown]
 
     @cached_property
     def examples(self) -> list[Words]:
         """For practice, and for choosing among hints and fixes."""
-        written, hidden = self._written(2, _EXAMPLE_SENTENCES), set(self.test_set)
+        written, hidden = self._written(2, self._examples), set(self.test_set)
         others = [words for words in written if words not in hidden]
         return others if 2 * len(others) > len(written) else written  # A language may be tiny.
 
@@ -145,7 +149,7 @@ class Writer:
         }
         for tree in filter(None, map(trees.tree, range(len(trees)))):
             tagged = [node for node in tree.nodes() if peers.get(node.label)]
-            for _ in range(_VARIATIONS):
+            for _ in range(policy.VARIATIONS):
                 swaps = {
                     node: dice.choice(peers[node.label]) for node in tagged if dice.random() < 0.6
                 }
@@ -153,11 +157,7 @@ class Writer:
         return [words for words in dict.fromkeys(found) if self.words.issuperset(words)]
 
     def _written(self, seed: int, count: int) -> list[Words]:
-        drawn = self._sampler.draw(
-            range(count // LARGE_GRAMMAR_SAVING if self._few else count),
-            seed,
-            most_words=_LONGEST_WRITTEN,
-        )
+        drawn = self._sampler.draw(range(count), seed, most_words=policy.LONGEST_WRITTEN)
         return [words for words in dict.fromkeys(drawn.sentences) if words]
 
 
@@ -219,7 +219,11 @@ def referee_of(team: Team) -> Referee | None:
         changed = tuple(path.stat().st_mtime_ns for path in sorted(folder.glob("*.gr")))
         return _referee_in(folder, name, changed)
     english, words = english_referee(), team.vocabulary
-    return english if name or len(words & english.words) > _FITTING_SHARE * len(words) else None
+    known, third = len(words & english.words), min(len(words), len(shipped.exercise_words())) / 3
+    fits = known > policy.FITTING_SHARE * len(words) or known >= max(
+        policy.FEWEST_KNOWN_WORDS, third
+    )
+    return english if name or fits else None
 
 
 def usable_words(team: Team) -> frozenset[str]:
@@ -231,12 +235,11 @@ def usable_words(team: Team) -> frozenset[str]:
 
 
 def writer_of(team: Team, referee: Referee) -> Writer:
-    return _writer(referee, usable_words(team) & referee.words, team.is_large)
+    counts = (policy.affordable(team, n) for n in (policy.TEST_SENTENCES, policy.EXAMPLE_SENTENCES))
+    return _writer(referee, usable_words(team) & referee.words, *counts)
 
 
-@lru_cache(maxsize=4)
-def _writer(referee: Referee, words: frozenset[str], few: bool) -> Writer:
-    return Writer(referee, words, few=few)
+_writer = lru_cache(maxsize=4)(Writer)
 
 
 def why_no_forecast(team: Team) -> str:

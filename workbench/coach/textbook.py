@@ -4,10 +4,13 @@ The English referee has a small, tidy one of its own. Any other referee is its o
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from workbench.coach.referee import Referee, Trusted
+from workbench.engine.parser import Parser
 from workbench.grammar.model import Grammar, Production, Rule, RuleLine
 from workbench.grammar.parameters import base_name
 from workbench.grammar.read.lines import fields, parse_line
@@ -17,6 +20,7 @@ from workbench.team import shipped
 from workbench.team.folder import team_of_texts
 
 _HEADING = re.compile(r"## (.+?) / (.+?): (.+)")
+_OTHER_NAME = re.compile(r"(\w+) or else (\w+)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +52,6 @@ class BookLine:
 
     construction: Construction
     parsed: RuleLine
-    right_side: str
     comment: str
     rules: tuple[Rule, ...]
     is_lexical: bool
@@ -84,11 +87,11 @@ class Textbook(Trusted):
                     right = right.split(maxsplit=1)[-1] if parsed.arrow else right
                     lexical = all(rule.lhs in grammar.tags for rule in rules)
                     own = construction or _unnamed_construction(
-                        parsed, comment.strip(), lexical, symbols
+                        base_name(parsed.lhs), "" if lexical else right, comment.strip(), symbols
                     )
                     support = bool(construction) and text.startswith(" ")
                     lines.append(
-                        BookLine(own, parsed, right, comment.strip(), (*rules,), lexical, support)
+                        BookLine(own, parsed, comment.strip(), (*rules,), lexical, support)
                     )
         return lines
 
@@ -101,11 +104,27 @@ class Textbook(Trusted):
         phrasal = {base_name(s) for s in self.grammar.nonterminals if s not in self.grammar.tags}
         return set(map(base_name, self.grammar.tags)) - phrasal
 
+    @cached_property
+    def other_names(self) -> dict[str, str]:
+        """For a symbol whose name a team uses for something else."""
+        return dict(_OTHER_NAME.findall("\n".join(self.source.texts.values())))
+
     def is_tag(self, token: str) -> bool:
         return base_name(token) in self._tag_names
 
-    def bracket(self, words: Words) -> Tree | None:
-        tree = self.parser.best_parses([words]).tree(0)
+    def constructions_in(
+        self, sentences: Sequence[Words], parser: Parser
+    ) -> list[list[Construction]]:
+        """For each sentence's best parse, lowest first."""
+        trees = parser.best_parses(sentences)
+        lines = [*map(self.line_of.get, trees.pcfg.productions)]
+        own = [line.construction if line and line.is_construction else None for line in lines]
+        used = [*map(own.__getitem__, trees.production.tolist())]
+        ends = pairwise(trees.offsets.tolist())
+        return [[*filter(None, dict.fromkeys(used[begin:end][::-1]))] for begin, end in ends]
+
+    def bracket(self, words: Words, parser: Parser) -> Tree | None:
+        tree = parser.best_parses([words]).tree(0)
         while tree and tree.label != self.root:
             tree = next(child for child in tree.children if isinstance(child, Tree))
         return tree
@@ -120,15 +139,14 @@ def sentence_symbol(grammar: Grammar) -> str:
     return grammar.start
 
 
-def _unnamed_construction(
-    line: RuleLine, comment: str, lexical: bool, symbols: set[str]
-) -> Construction:
-    name = base_name(line.lhs)
-    longest = max(line.expansions, key=len)
-    named = (base_name(token) if base_name(token) in symbols else f'"{token}"' for token in longest)
-    parts = ", then ".join(named) or "nothing"
-    made_of = "a class of words" if lexical else f"it can be {parts}"
-    title = f"Words for {name}" if lexical else f"A way to build {name}"
+def _unnamed_construction(name: str, right: str, comment: str, symbols: set[str]) -> Construction:
+    """`right` is the line's right side, or nothing for a line of words."""
+    names = (base_name(t) if base_name(t) in symbols else f'"{t}"' for t in right.split())
+    made_of = f"it can be {', then '.join(names)}" if right else "a class of words"
+    if re.search("[({]", right):
+        plain = re.sub(r"\[.*?]", "", right)
+        made_of = f"it can be {plain} where ( ) is optional and {{ | }} is a choice"
+    title = f"A way to build {name}" if right else f"Words for {name}"
     return Construction(name, title, f"{made_of} ({comment})" if comment else made_of)
 
 

@@ -1,33 +1,33 @@
 """What an edit would do to a grammar: its sentences, its samples and its forecast."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import compress
+from itertools import compress, takewhile
 
 import numpy as np
 
 from workbench.analysis.problems.parameters import parameter_problems
+from workbench.analysis.vocabulary import Vocabulary
+from workbench.coach import policy
+from workbench.coach.blame import Blame
+from workbench.coach.constructions import ConstructionFinder
 from workbench.coach.forecast import Forecast, forecast
-from workbench.coach.referee import LARGE_GRAMMAR_SAVING, Referee, referee_of, writer_of
+from workbench.coach.referee import Referee, referee_of, writer_of
 from workbench.coach.verdicts import JudgedSamples, judge_trees
 from workbench.edit.safety import Edit, good_sentences
 from workbench.engine.parser import Parser, parser_of
-from workbench.engine.pcfg import NONE, Flags
-from workbench.engine.sampler import SteeredSampler
+from workbench.engine.pcfg import Flags
+from workbench.engine.sampler import SteeredSampler, sampler_of
 from workbench.engine.termination import termination_of
 from workbench.grammar.model import Production
 from workbench.grammar.sentences import Words
 from workbench.support.errors import InputError
-from workbench.support.limits import MAX_SENTENCE_WORDS
+from workbench.support.limits import MAX_CORRECTED_WORDS, MAX_SENTENCE_WORDS
 from workbench.support.progress import checkpoint
 from workbench.team.folder import Team
 from workbench.team.marks import marked_sentences
-
-_NEW_SAMPLES, _LONGEST_NEW = 90, 16
-_FEWEST_FAIR_SAMPLES, _MOST_VARIED = 8, 30
-_SHORT = 7.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,6 @@ class Situation:
 
     team: Team
     marks: Mapping[str, bool]
-    refereed: bool = True
 
     @cached_property
     def parser(self) -> Parser:
@@ -48,23 +47,43 @@ class Situation:
 
     @cached_property
     def referee(self) -> Referee | None:
-        return referee_of(self.team) if self.refereed else None
+        return referee_of(self.team)
 
     @cached_property
     def forecast(self) -> Forecast | None:
-        return forecast(self.team, self.marks) if self.refereed else None
+        return forecast(self.team, self.marks)
 
     @cached_property
-    def faulty_rules(self) -> list[Production]:
-        return self.forecast.samples.faulty_rules() if self.forecast else []
+    def blame(self) -> Blame:
+        return Blame(self.team, self.marks)
+
+    @cached_property
+    def constructions(self) -> ConstructionFinder:
+        return ConstructionFinder(self.team)
+
+    @cached_property
+    def samples(self) -> JudgedSamples:
+        wanted = range(policy.affordable(self.team, policy.SAMPLES))
+        trees = sampler_of(self.team.s1).draw(wanted, most_words=MAX_CORRECTED_WORDS)
+        return judge_trees(self.team, self.referee, self.marks, trees)
+
+    @cached_property
+    def good(self) -> list[Words]:
+        return self.samples.shortest(self.samples.good)
+
+    @cached_property
+    def bad(self) -> list[Words]:
+        """Samples, and the thumbs-down sentences that S1 says."""
+        marked = self._split(self.marked(False))[0]
+        return list(dict.fromkeys([*marked, *self.samples.shortest(self.samples.bad)]))
+
+    @cached_property
+    def unjudged(self) -> list[Words]:
+        return self.samples.shortest(~self.samples.good & ~self.samples.bad)
 
     @cached_property
     def dev(self) -> list[Words]:
         return [s.words for s in self.team.sentences if len(s.words) <= MAX_SENTENCE_WORDS]
-
-    def affordable(self, wanted: int) -> int:
-        """How many of so many sentences or rules there is time to try."""
-        return wanted // LARGE_GRAMMAR_SAVING if self.team.is_large else wanted
 
     def marked(self, good: bool) -> list[Words]:
         return marked_sentences(self.marks, good)
@@ -90,7 +109,9 @@ class Situation:
     def examples(self) -> tuple[list[Words], list[Words]]:
         """The referee's example sentences that S1 parses, and those that it misses."""
         writer = writer_of(self.team, self.referee) if self.referee else None
-        short = tuple(words for words in self.dev if len(words) <= _LONGEST_NEW)[:_MOST_VARIED]
+        short = tuple(words for words in self.dev if len(words) <= policy.SHORT_SAMPLE)[
+            : policy.MOST_VARIED
+        ]
         return self._split([*writer.examples, *writer.variations(short)] if writer else [])
 
     @cached_property
@@ -134,7 +155,12 @@ class Trial:
             return False
         slips = len(parameter_problems(self.team))
         new_slips = slips and slips > len(parameter_problems(self.before.team))
-        return bool(kept and not new_slips and not self.gained(self.before.to_keep_out))
+        # A symbol that is left without rules would be read as a word.
+        new_words = self.team.s1.words.keys() - self.before.team.s1.words.keys()
+        is_defined = new_words <= Vocabulary(self.team).words
+        return bool(
+            kept and is_defined and not new_slips and not self.gained(self.before.to_keep_out)
+        )
 
     @property
     def _only_adds(self) -> bool:
@@ -156,13 +182,31 @@ class Trial:
         longer = new.expected_length > 1.25 * old.expected_length + 3 and old.probability > 0
         return longer or new.probability < old.probability - (0.01 if old.runs_away else 1e-9)
 
+    @property
+    def lines_added(self) -> int:
+        old, new = self.before.team.lines, self.team.lines
+        return sum(len(new[file]) - len(old[file]) for file in self.changes)
+
     @cached_property
-    def collapses(self) -> bool:
-        """Whether it buys good samples by making them short."""
-        old, new = (
-            termination_of(each.s1).expected_length for each in (self.before.team, self.team)
+    def stopped(self) -> list[Words]:
+        return self.lost(self.before.bad)
+
+    @cached_property
+    def old_sentences(self) -> JudgedSamples:
+        """Samples that S1 would stop saying."""
+        texts = {file: self.before.team.texts[file] for file in self.changes}
+        return Trial(self.after, texts).all_new_sentences
+
+    @property
+    def costs_too_much(self) -> bool:
+        """Whether it takes good sentences away with the bad, or leaves the samples worse."""
+        covered, missed = self.before.examples
+        old, new = (each.samples.share or 0 for each in (self.before, self.after))
+        return (
+            len(self.lost(covered)) > policy.MOST_RECALL_LOST * (len(covered) + len(missed))
+            or (self.old_sentences.share or 0) > policy.MOST_GOOD_LOST
+            or new < old - policy.NOISE
         )
-        return new < min(_SHORT, 0.93 * old)
 
     def gained(self, missed: list[Words]) -> list[Words]:
         return list(compress(missed, self.after.parsed(missed)))
@@ -185,33 +229,21 @@ class Trial:
         return [production for production in self.team.s1.sources if production not in old]
 
     @cached_property
-    def new_sentences(self) -> JudgedSamples:
-        """Samples that S1 could not say before. The others count as neither good nor bad.
-
-        So do those with a rule or a phrase that S1 had got wrong already, if enough are left.
-        """
-        s1, new = self.team.s1, self.new_rules
-        steering = SteeredSampler(s1, new)
-        wanted = self.before.affordable(_NEW_SAMPLES)
-        trees = steering.draw(range(wanted if steering.is_possible else 0), _LONGEST_NEW)
-        fresh = trees.exists & ~self.before.parsed(trees.sentences)
+    def all_new_sentences(self) -> JudgedSamples:
+        """Samples that S1 could not say before. The others count as neither good nor bad."""
+        steering = SteeredSampler(self.team.s1, self.new_rules)
+        wanted = policy.affordable(self.team, policy.NEW_SAMPLES) * steering.is_possible
+        trees = steering.draw(range(wanted), policy.SHORT_SAMPLE)
         judged = judge_trees(self.team, self.before.referee, self.before.marks, trees)
-        faulty = map(self._renamed, self.before.faulty_rules)
-        fair = fresh & ~judged.using(faulty, but_not=()).counted
-        fresh = fair if fair.any() else fresh
-        if (referee := self.before.referee) and 5 * (judged.bad & fresh).sum() > fresh.sum():
-            is_new = np.isin(trees.production, [trees.pcfg.numbers[each] for each in new])
-            holds_new = is_new.copy()
-            while (
-                above := trees.parent[holds_new & (trees.parent != NONE)]
-            ).size and not holds_new[above].all():
-                holds_new[above] = True
-            parts = ~holds_new & holds_new[trees.parent] & (trees.end - trees.begin > 1)
-            nodes = np.flatnonzero(parts & (judged.bad & fresh)[trees.tree_of])
-            unsound = ~referee.parser.labels([*map(trees.phrase, nodes.tolist())]).any(axis=1)
-            fair = fresh & ~np.isin(np.arange(len(trees)), trees.tree_of[nodes[unsound]])
-            fresh = fair if fair.sum() >= _FEWEST_FAIR_SAMPLES else fresh
-        return JudgedSamples(trees, judged.good & fresh, judged.bad & fresh, fresh)
+        return judged.among(trees.exists & ~self.before.parsed(trees.sentences))
+
+    @cached_property
+    def new_sentences(self) -> JudgedSamples:
+        """Less those with a rule that S1 had got wrong already, if any are left."""
+        blame, new = self.before.blame, self.all_new_sentences
+        faulty = (self._renamed(p) for p, rule in blame.rules.of.items() if rule in blame.misfits)
+        fair = new.counted & ~new.using(faulty)
+        return new.among(fair) if fair.any() else new
 
     @cached_property
     def adds_faults(self) -> bool:
@@ -230,3 +262,9 @@ class Trial:
         )
         mostly_good = 3 * expected > 2 * len(near)
         return mostly_good or bool(new.good.sum() < 0.6 * expected - math.sqrt(expected))
+
+
+def first_fit(trials: Iterable[Trial]) -> Trial | None:
+    """Of one edit with ever lighter weights, the first that does not make the samples balloon."""
+    safe = takewhile(lambda trial: trial.changes and trial.is_safe, trials)
+    return next((trial for trial in safe if not trial.balloons), None)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.analysis.samples import Sample
+from workbench.coach import policy
 from workbench.coach.referee import Referee, referee_of, why_no_forecast
 from workbench.engine.derivations import Derivations
 from workbench.engine.pcfg import Flags
@@ -16,8 +17,6 @@ from workbench.support.errors import InputError
 from workbench.support.limits import MAX_CORRECTED_WORDS
 from workbench.team.folder import Team
 
-_FEW_BAD, _MOST_FAULTY, _FEWEST_PROOFS = 0.03, 4, 4
-_SAMPLES_FOR_DOUBTS = 1_000
 _SEED = 1
 """Not the scored sequence's, whose start would then be judged bad ones first."""
 
@@ -51,34 +50,12 @@ class JudgedSamples:
         judged = int(self.good.sum() + self.bad.sum())
         return int(self.good.sum()) / judged if judged else None
 
-    def using(
-        self, productions: Iterable[Production], but_not: Iterable[Production]
-    ) -> "JudgedSamples":
-        """With only the samples that use one of the former, and none of the latter, counted."""
+    def among(self, some: Flags) -> "JudgedSamples":
+        return JudgedSamples(self.trees, self.good & some, self.bad & some, self.counted & some)
 
-        def having(some: Iterable[Production]) -> Flags:
-            numbers = [self.trees.pcfg.numbers[p] for p in some if p in self.trees.pcfg.numbers]
-            return self.trees.having(np.isin(self.trees.production, numbers))
-
-        uses = having(productions) & ~having(but_not)
-        return JudgedSamples(self.trees, self.good & uses, self.bad & uses, self.counted & uses)
-
-    def faulty_rules(self) -> list[Production]:
-        """The few rules that spoil an otherwise good grammar. None, where no few rules do."""
-        trees, left, found = self.trees, (self.good | self.bad) & self.trees.exists, list[int]()
-        size = len(trees.pcfg.productions)
-        tree, rule = np.divmod(np.unique(trees.tree_of * size + trees.production), size)
-        while (self.bad & left).sum() > _FEW_BAD * left.sum() and len(found) < _MOST_FAULTY:
-            bad, good = (
-                np.bincount(rule, (own & left)[tree], size) for own in (self.bad, self.good)
-            )
-            excess = bad - (bad + good) * (self.bad & left).sum() / left.sum()
-            if excess.max() < _FEWEST_PROOFS:
-                break
-            found.append(int(excess.argmax()))
-            left = left & ~trees.having(trees.production == found[-1])
-        is_mended = 4 * left.sum() > len(trees) and (self.bad & left).sum() < 0.15 * left.sum()
-        return [trees.pcfg.productions[number] for number in found] if is_mended else []
+    def using(self, productions: Iterable[Production]) -> Flags:
+        numbers = [self.trees.pcfg.numbers[p] for p in productions if p in self.trees.pcfg.numbers]
+        return self.trees.having(np.isin(self.trees.production, numbers))
 
     def shortest(self, among: Flags) -> list[Words]:
         chosen = (self.trees.sentences[at] for at in np.flatnonzero(among & self.trees.exists))
@@ -106,7 +83,7 @@ def doubted_samples(team: Team, marks: Mapping[str, bool]) -> list[Sample]:
     if not (referee := referee_of(team)):
         raise InputError(f"Doubts come with the forecast. {why_no_forecast(team)}")
     trees = sampler_of(team.s1).draw(
-        range(_SAMPLES_FOR_DOUBTS), _SEED, most_words=MAX_CORRECTED_WORDS
+        range(policy.MANY_SAMPLES), _SEED, most_words=MAX_CORRECTED_WORDS
     )
     bad = judge_trees(team, referee, marks, trees).bad & trees.exists
     distinct = {trees.sentences[at]: at for at in bad.nonzero()[0].tolist()}

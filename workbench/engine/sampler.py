@@ -9,6 +9,7 @@ import hashlib
 import math
 import random
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -33,6 +34,7 @@ child that takes the next step."""
 _LONGEST_DETOUR = 12
 _TOLL = 1e-9
 """On every step, so that the likeliest way down never goes round a loop."""
+_EVENING = 0.3
 
 
 class _Tables(NamedTuple):
@@ -182,6 +184,12 @@ class Sampler:
 @for_recent_grammars
 def sampler_of(grammar: Grammar) -> Sampler:
     return Sampler(pcfg_of(grammar))
+
+
+def evened_sampler(grammar: Grammar) -> Sampler:
+    """With the weights drawn together, so that light rules come up as well."""
+    rules = (rule._replace(weight=rule.weight**_EVENING) for rule in grammar.rules)
+    return Sampler(Pcfg(replace(grammar, rules=tuple(rules))))
 
 
 class SteeredSampler:

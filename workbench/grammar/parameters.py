@@ -46,6 +46,10 @@ def split_symbol(symbol: str) -> tuple[str, tuple[str, ...]]:
     return (found[1], tuple(found[2].split(","))) if found else (symbol, ())
 
 
+def with_values(name: str, values: Sequence[str]) -> str:
+    return f"{name}[{','.join(values)}]" if values else name
+
+
 def base_name(symbol: str) -> str:
     return split_symbol(symbol)[0]
 

@@ -3,14 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby, takewhile
+from itertools import groupby
 
 from workbench.grammar.model import Production, RuleLine
 from workbench.grammar.notation import ARROWS
 from workbench.grammar.read.lines import fields, parse_line
 from workbench.support.errors import LineEdit
 
-_FURTHEST_COMMENT = 48
+_FURTHEST_COMMENT, _WIDEST_CHOICE = 48, 56
 
 
 def format_weight(weight: float, digits: int = 4) -> str:
@@ -45,6 +45,37 @@ def format_line(
         + _padded(lhs, model[1].text, gap)
         + rhs
     ).rstrip()
+
+
+def as_choices(sides: Iterable[str]) -> list[tuple[str, int]]:
+    """Right sides joined in braces, as many to a line as fit, and the number in each line."""
+    rows: list[list[str]] = []
+    for side in sides:
+        if not rows or len(" | ".join([*rows[-1], side])) > _WIDEST_CHOICE:
+            rows.append([])
+        rows[-1].append(side)
+    return [(f"{{{' | '.join(row)}}}" if row[1:] else row[0], len(row)) for row in rows]
+
+
+def in_shorthand(sides: Sequence[tuple[str, ...]]) -> str:
+    """Several right sides as one, with what they share written once."""
+    if len(sides := list(dict.fromkeys(sides))) == 1:
+        return " ".join(sides[0])
+    for token in (t for t in sides[0] if all(t in rhs for rhs in sides)):
+        cuts = [(rhs[: rhs.index(token)], rhs[rhs.index(token) + 1 :]) for rhs in sides]
+        before, after = zip(*cuts, strict=True)
+        if len(set(before)) * len(set(after)) == len(sides):
+            return f"{in_shorthand(before)} {token} {in_shorthand(after)}".strip()
+    if all(sides) and len({rhs[-1] for rhs in sides}) == 1:
+        return f"{in_shorthand([rhs[:-1] for rhs in sides])} {sides[0][-1]}"
+    if () in sides:
+        return f"({in_shorthand([*filter(None, sides)])})"
+    firsts = dict.fromkeys(rhs[0] for rhs in sides)
+    for first in firsts:
+        rests, others = [r[1:] for r in sides if r[0] == first], [r for r in sides if r[0] != first]
+        if set(rests) == set(others):
+            return f"({first}) {in_shorthand(rests)}"
+    return "{" + " | ".join(in_shorthand([r for r in sides if r[0] == t]) for t in firsts) + "}"
 
 
 def _padded(new: str, old: str, gap: str) -> str:
@@ -106,11 +137,6 @@ def name_for_word(word: str) -> str:
     )
 
 
-def common_start(names: Iterable[str]) -> str:
-    same = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
-    return "".join(letters[0] for letters in same)
-
-
 def realigned(old: str, new: str) -> str:
     """`new`, with the columns set again in each changed paragraph that is laid out in spaces."""
     if "  " not in old and "  " not in new:
@@ -120,8 +146,16 @@ def realigned(old: str, new: str) -> str:
     padded = bool(spaced) and 2 * spaced > sum(line[:1].isdigit() for line in known)
     for _, run in groupby(new.split("\n"), lambda line: bool(line.strip())):
         paragraph = list(run)
-        lines += paragraph if known.issuperset(paragraph) else _in_columns(paragraph, padded)
+        stays = known.issuperset(paragraph) or _is_ragged(known.intersection(paragraph))
+        lines += paragraph if stays else _in_columns(paragraph, padded)
     return "\n".join(lines)
+
+
+def _is_ragged(lines: Iterable[str]) -> bool:
+    """Whether one fixed gap follows each left side, however long, so that there are no columns."""
+    rules = [own for line in lines if line[:1].isdigit() and (own := fields(line))[2:]]
+    gaps, widths = {x[2].start - x[1].end for x in rules}, {len(x[1].text) for x in rules}
+    return len(gaps) == 1 and len(widths) > 1
 
 
 def _is_padded(line: str) -> bool:

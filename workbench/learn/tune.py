@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.coach.forecast import SAMPLES
+from workbench.coach.policy import SAMPLES
 from workbench.coach.referee import referee_of
 from workbench.coach.verdicts import judge_trees
 from workbench.edit.patch import reweighted

@@ -6,12 +6,8 @@ import pytest
 from tests.support import flat
 from tests.support.builders import parsed, said, team_of
 from workbench.analysis.problems.parameters import parameter_problems
-from workbench.coach.fixes.evidence import Evidence
-from workbench.coach.fixes.features import Feature
-from workbench.coach.fixes.fixer import Fixer
-from workbench.coach.fixes.manual_agreement import HandAgreement
-from workbench.coach.fixes.shapes import Shape, Shapes
-from workbench.coach.fixes.split import Split, choices_at
+from workbench.coach.blame import Blame
+from workbench.coach.fault_report import find_fault
 from workbench.coach.trial import Situation
 from workbench.edit.brief_diff import brief_diff
 from workbench.engine.sampler import sampler_of
@@ -21,8 +17,6 @@ from workbench.learn.tune import propose_tuning
 from workbench.support.errors import InputError
 from workbench.team.folder import load_team
 from workbench.team.marks import read_marks
-
-NUMBER = Feature("number", {"?n": ("sg", "pl")})
 
 
 def samples(team, count=500):
@@ -39,7 +33,7 @@ def says(team, *sentences):
 
 
 def fixes_for(team, sentence, marks=(), **given):
-    return Fixer(Situation(team, dict(marks)), said(sentence), **given).fixes()
+    return find_fault(Situation(team, dict(marks)), said(sentence), **given).with_fixes().fixes
 
 
 def folder_with(root, rules, sentences="Arthur rides the king .", settings=""):
@@ -60,21 +54,33 @@ def assert_mended(before, after, has_error):
     )
 
 
+def mended(team, has_error):
+    """A fix mends the lines where it has seen the fault, so a few may be needed."""
+    for _ in range(4):
+        if bad := sorted(filter(has_error, samples(team)), key=len):
+            alone = (w for w in bad if sum(each(w) for each in flat.ERRORS) == 1)
+            fix = next(fix for words in alone for fix in fixes_for(team, " ".join(words)))
+            assert fix.trial.lines_added <= 12
+            team = fix.trial.team
+    return team
+
+
 @pytest.mark.parametrize("sentence", flat.FAULTS)
 @pytest.mark.parametrize("grammar", flat.FLAT)
-def test_one_fix_ends_one_kind_of_error_in_a_flat_grammar(grammar, sentence):
+def test_fixes_end_one_kind_of_error_in_a_flat_grammar(grammar, sentence):
     team = team_of(flat.FLAT[grammar])
-    fixed = team.edited(fixes_for(team, sentence)[0].changes)
+    fixed = mended(fixes_for(team, sentence)[0].trial.team, flat.FAULTS[sentence])
     assert_mended(team, fixed, flat.FAULTS[sentence])
-    assert len(fixed.lines["S1.gr"]) <= len(team.lines["S1.gr"]) + 10
+    assert_in_columns(fixed)
+    assert not re.search(r"\d", " ".join(fixed.s1.by_lhs.keys() - team.s1.by_lhs.keys()))
 
 
 @pytest.mark.parametrize("step", [1, -1])
 @pytest.mark.parametrize("grammar", flat.FLAT)
 def test_the_three_fixes_build_on_each_other(grammar, step):
     before = team = team_of(flat.FLAT[grammar])
-    for sentence in list(flat.FAULTS)[::step]:
-        team = team.edited(fixes_for(team, sentence)[0].changes)
+    for has_error in list(flat.FAULTS.values())[::step]:
+        team = mended(team, has_error)
     for has_error in flat.FAULTS.values():
         assert_mended(before, team, has_error)
 
@@ -84,21 +90,21 @@ def test_agreement_is_written_as_a_person_would():
     text = " ".join(fix.changes["S1.gr"].split())
     assert fix.title == "Make NP and V agree in number"
     assert "?n = sg | pl # number" in text
-    assert "S1 -> NP[?n] V[?n] (NP[?n2]) (PP) . # a statement" in text
+    assert "S1 -> NP[?n] V[?n] (NP) (PP) . # a statement" in text
     assert "base" not in text
 
 
 def test_a_brief_diff_shows_the_point_first_and_sums_up_the_renames():
     team = team_of(flat.ONE_TAG_EACH)
     agree = brief_diff(fixes_for(team, "the king drink .")[0].diff(), fold_renames=True)
-    assert agree[1:3] == ["+ ?n = sg | pl # number", "+ 1 S1 -> NP[?n] VP[?n] . # a statement"]
+    assert agree[1] == "+ ?n = sg | pl # number"
+    assert "+ 1 S1 -> NP[?n] VP[?n] . # a statement" in agree[2:4]
     assert "Noun to Noun[…]" in agree[-1]
-    _, joined, asking, renames = brief_diff(
-        fixes_for(team, "Arthur migrates the king .")[0].diff(), fold_renames=True
-    )
-    assert joined[:21] == "+ 6 Verb VerbBeforeNP"
-    assert asking == "+ 2 VP VerbBeforeNP NP"
-    assert renames == "  and renames, in 6 lines: Verb to VerbBeforeNP"
+    split = fixes_for(team, "Arthur migrates the king .")[0]
+    assert brief_diff(split.diff(), fold_renames=True)[1:] == [
+        "+ 6 VerbT -> {drinks | drink | rides | ride | carries | carry}",
+        "+ 2 VP VerbT NP",
+    ]
     assert brief_diff("+++ S1.gr\n-1 NP Det\n-1 A b\n+0.1 NP Det\n+1  A b", fold_renames=True) == [
         "S1.gr:",
         "+ 0.1 NP Det",
@@ -128,53 +134,46 @@ def test_a_word_loses_a_tag_that_it_should_not_have():
 
 @pytest.mark.parametrize("as_dev", [True, False])
 def test_every_fix_keeps_the_dev_and_thumbs_up_sentences(as_dev):
-    kept = "Arthur rides horse a ."
-    team = team_of(SMALL, kept if as_dev else "")
-    fixes = fixes_for(team, BACKWARDS, {} if as_dev else {kept: True})
+    kept = "Arthur rides ."
+    team = team_of(f"{SMALL}; 1 S1 NP Verb .", kept if as_dev else "")
+    fixes = fixes_for(team, "Arthur carries .", {} if as_dev else {kept: True})
     assert fixes
     assert all(says(team.edited(fix.changes), kept) == [True] for fix in fixes)
 
 
-def test_where_nothing_else_is_safe_a_rule_is_made_rare():
+def test_where_nothing_is_safe_the_team_is_shown_the_rule_and_no_fix():
     team = team_of(SMALL, "king the carries king the .; king the rides Arthur .")
-    [fix] = fixes_for(team, bad := "Arthur rides king the .")
-    fixed = team.edited(fix.changes)
-
-    def backwards(of):
-        return sum(words[0] in ("king", "horse") for words in samples(of))
-
-    assert fix.kind == "rare"
-    assert "hides the fault" in fix.reason
-    assert says(fixed, bad) == [True]
-    assert backwards(fixed) * 8 < backwards(team)
+    report = find_fault(Situation(team, {}), said("Arthur rides king the .")).with_fixes()
+    assert report.place.startswith("NP → Noun Det")
+    assert report.fixes == []
+    assert "No safe fix" in report.no_fix
 
 
 def test_a_dev_sentence_or_one_that_s1_never_says_gets_no_fix():
     situation = Situation(team_of(SMALL, BACKWARDS), {})
     for sentence, why in ((BACKWARDS, "dev sentences"), ("the the .", "does not say")):
-        fixer = Fixer(situation, said(sentence))
-        assert fixer.fixes() == []
-        assert why in fixer.why_no_fix
+        report = find_fault(situation, said(sentence)).with_fixes()
+        assert report.fixes == []
+        assert why in report.no_fix
 
 
 @pytest.mark.parametrize("given", [{"correction": "the king rides Arthur ."}, {"span": (0, 2)}])
 def test_with_no_referee_the_team_shows_the_fault(tmp_path, given):
     folder_with(tmp_path, SMALL, "Arthur carries a horse .", 'referee = "none"')
     team = load_team(tmp_path)
-    fixer = Fixer(
+    report = find_fault(
         Situation(team, {}), said(BACKWARDS), said(given.get("correction", "")), given.get("span")
     )
-    assert fixer.fault.begin == 0
-    assert fixer.fault.end == 2
-    fixed = team.edited(fixer.fixes()[0].changes)
+    assert report.fault.begin == 0
+    assert report.fault.end == 2
+    fixed = team.edited(report.with_fixes().fixes[0].changes)
     assert says(fixed, BACKWARDS, "the king rides Arthur .") == [False, True]
 
 
 def test_a_rule_is_not_blamed_for_being_common():
     team = team_of(SMALL.replace("1 NP Noun Det", "9 NP Noun Det"))
-    evidence = Evidence(Situation(team, {}))
-    assert evidence.good_share < 0.25
-    assert [str(each.shape) for each in evidence.suspects()] == ["NP → Noun Det"]
+    assert Situation(team, {}).forecast.grammaticality < 0.25
+    assert [*map(str, Blame(team, {}).suspects())] == ["NP → Noun Det"]
 
 
 def test_cgw_fix_names_the_fault_and_writes_only_when_told_to(cgw, tmp_path):
@@ -193,7 +192,7 @@ def test_a_course_can_limit_cgw_fix(cgw, tmp_path):
     before = (tmp_path / "S1.gr").read_text()
     code, out, _ = cgw("fix", tmp_path, "the king drink .", "--write")
     assert code == 0
-    assert '"drink" should be "drinks"' in out
+    assert '"drink" is plural' in out
     assert "[?n]" not in out
     assert (tmp_path / "S1.gr").read_text() == before
     folder_with(tmp_path, flat.ONE_TAG_EACH, settings='help = "off"')
@@ -209,47 +208,6 @@ def assert_in_columns(team):
         assert len({re.match(r"\S+ +", line).end() for line in rules}) <= 1
         starts = {("->" in line, re.match(r"\S+ +\S+ +", line).end()) for line in rules}
         assert len(starts) == len(dict(starts))
-
-
-def sorted_by_number(words):
-    singular, plural = flat.SINGULAR | flat.SINGULAR_VERBS, flat.PLURAL | flat.PLURAL_VERBS
-    return {
-        shape: frozenset(["sg" if shape.rhs[0] in singular else "pl"])
-        for shape in words
-        if shape.rhs[0] in singular | plural
-    }
-
-
-@pytest.mark.parametrize(
-    ("grammar", "rule"),
-    [("one tag each", "S1 NP VP ."), ("tags by number", "S NP VP"), ("shorthand", "S1 NP V .")],
-)
-def test_make_agree_with_words_that_the_team_sorts(grammar, rule):
-    team, (lhs, *rhs) = team_of(flat.FLAT[grammar]), rule.split()
-    plan = HandAgreement(Shapes(team), Shape(lhs, tuple(rhs)), [0, 1])
-    assert ("near",) not in [shape.rhs for shape in plan.words()]
-    changed = team.edited(plan.changes(NUMBER, sorted_by_number(plan.words())))
-    assert_mended(team, changed, flat.disagrees)
-    assert_in_columns(changed)
-
-
-def test_make_agree_by_hand_needs_sorted_words_on_both_sides():
-    plan = HandAgreement(Shapes(team_of(flat.ONE_TAG_EACH)), Shape("S1", ("NP", "VP", ".")), [0, 1])
-    with pytest.raises(InputError, match="No word under VP"):
-        plan.changes(NUMBER, {Shape("Noun", ("king",)): frozenset(["sg"])})
-
-
-@pytest.mark.parametrize("grammar", ["one tag each", "tags by number"])
-def test_split_with_words_that_the_team_sorts(grammar):
-    shapes = Shapes(team := team_of(flat.FLAT[grammar]))
-    places, choices = [(Shape("VP", ("Verb", "NP")), 0)], choices_at(shapes, "Verb")
-    banned = [shape for shape in choices if shape.rhs[0] in ("migrates", "migrate", "goes")]
-    changed = team.edited(Split(shapes, places, banned, "Transitive").changes())
-    assert_mended(team, changed, flat.has_a_stray_object)
-    assert_in_columns(changed)
-    assert ("VP", ("Transitive", "NP")) in changed.s1.sources
-    with pytest.raises(InputError, match="Keep at least one"):
-        Split(shapes, places, choices, "Transitive").changes()
 
 
 def test_tuning_for_samples_keeps_them_long_and_varied(cgw, tmp_path):
@@ -307,7 +265,7 @@ def test_a_careless_line_is_removed_and_its_words_are_not_blamed(starter, line, 
     team = load_team(starter)
     team = team.edited({"S1.gr": f"{team.texts['S1.gr']}{past}\n2 {line}\n"})
     situation = Situation(team, {})
-    first = Fixer(situation, said(bad)).fixes()[0]
+    first = find_fault(situation, said(bad)).with_fixes().fixes[0]
     assert first.title.startswith(f"Remove {line.replace(' ', ' → ')}")
     assert parsed(first.trial.team, [said(bad), said("Arthur rode .")]).tolist() == [False, True]
-    assert str(Evidence(situation).suspects()[0].shape) == line.replace(" ", " → ")
+    assert str(next(iter(situation.blame.suspects()))) == line.replace(" ", " → ")

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tests.support.builders import add_rules, parsed, said, team_of
-from workbench.coach.hints.hinter import NOT_ENGLISH, Hinter
+from workbench.coach.explanation import explain
 from workbench.coach.practice import checklist
 from workbench.coach.referee import english_referee
 from workbench.coach.textbook import textbook_of
@@ -50,14 +50,18 @@ PLAIN_LINES = """\
 """
 
 
-def hinter(team, sentence, marks=None):
-    return Hinter(Situation(team, marks or {}), said(sentence))
+def explained(team, sentence, marks=None):
+    return explain(Situation(team, marks or {}), said(sentence), 0)
+
+
+def hints_for(team, sentence, marks=None, most=3):
+    return explained(team, sentence, marks).with_hints(most).hints
 
 
 def following_hints(team, *sentences):
     for sentence in sentences:
         for _ in range(8):
-            if not (hints := hinter(team, sentence).hints(1)):
+            if not (hints := hints_for(team, sentence, most=1)):
                 break
             team = hints[0].trial.team
     return team
@@ -110,6 +114,50 @@ def test_first_hints_take_the_starter_to_good_english(team):
     assert not any(accepts(hinted, "the ants rides .", "him rides .", "Arthur might rides ."))
 
 
+OWN_NAMES = [
+    *("1 VP IV", "1 IV -> {speaks | migrates | goes}", "3 Nbar Describer Nbar"),
+    *(
+        "1 Describer -> {tiny | yellow | trusty}",
+        "0.5 VP Helper BareVP",
+        "1 Helper -> {might | can}",
+    ),
+    *("1 BareVP -> {speak | migrate | ride}", "1 BareVP -> {carry | cover} NP", "1 PlVP BareVP"),
+    *("0.5 S1 PlNP PlVP .", "1 PlNP -> (the) Plural", "1 Plural -> {coconuts | ants | nights}"),
+]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_hints_are_constructions_in_a_teams_own_names(starter, step):
+    add_rules(starter, *OWN_NAMES)
+    team = start = load_team(starter)
+    for sentence in dev_sentences(start)[::step]:
+        while hints := hints_for(team, sentence, most=1):
+            assert "→" not in hints[0].title
+            team = hints[0].trial.team
+    found, s1 = Situation(team, {}).forecast, team.s1
+    assert all(accepts(team, *dev_sentences(start)))
+    assert found.grammaticality >= 0.93
+    assert len({rule.line for rule in s1.rules if rule.file == "S1.gr"}) <= 21 + 100
+    assert not re.search(r"\d", " ".join(s1.by_lhs.keys() - start.s1.by_lhs.keys()))
+    assert ("Command", ("BareVP",)) in s1.sources
+    assert not any(
+        accepts(team, "Zoot might are tiny .", "Zoot might rode .", "a covered king goes .")
+    )
+
+
+def test_the_first_hint_brings_one_verb_form_and_one_variable(team):
+    hinted = hints_for(team, "do coconuts speak ?")[0].trial.team
+    assert list(hinted.reading.variables) == ["?n"]
+    assert [tag for tag in hinted.s1.tags if tag.startswith("VerbI")] == ["VerbI[base]"]
+
+
+def test_a_name_that_is_taken_gets_another_name_and_no_number(starter):
+    add_rules(starter, "1 Adj Det", "1e-9 NP Adj Noun")
+    assert ("Nbar", ("Adjective", "Nbar")) in following_hints(
+        load_team(starter), ADJECTIVE
+    ).s1.sources
+
+
 def test_the_names_of_symbols_make_no_difference(team):
     other = team.edited({name: renamed(team.texts[name]) for name in team.layout.grammar_files})
     sentences = dev_sentences(team)[:6]
@@ -128,7 +176,7 @@ def test_plain_lines_get_plain_lines_in_the_teams_own_pattern(team):
 
 
 def test_a_hint_renames_nothing_without_need(team):
-    (hint,) = hinter(team, ADJECTIVE).hints()
+    (hint,) = hints_for(team, ADJECTIVE)
     assert set(hint.changes) == {"S1.gr", "Vocab.gr"}
     assert [rule for rule in hint.trial.new_rules if rule[0] != "Adj"] == [
         ("Nbar", ("Adj", "Nbar"))
@@ -143,7 +191,7 @@ def test_a_rule_for_the_singular_is_widened_when_plurals_come(team):
 
 
 def test_a_new_name_is_said_once(team):
-    lines = [line for line, _ in hinter(team, "Arthur rides the ants .").hints()[0].details()]
+    lines = [line for line, _ in hints_for(team, "Arthur rides the ants .")[0].details()]
     assert sum("NP becomes NP[sg]" in line for line in lines) == 1
     assert not any("_Det" in line for line in lines)
 
@@ -159,8 +207,8 @@ def test_a_new_name_is_said_once(team):
     ],
 )
 def test_every_example_shows_the_construction(team, sentence, sign):
-    hint = hinter(team, sentence).hints()[0]
-    trees = textbook_of(english_referee()).bracket
+    hint = hints_for(team, sentence)[0]
+    trees = hint.trial.after.constructions.tree
     assert len(hint.examples) == 3
     assert all(sign in {node.label for node in trees(words).nodes()} for words in hint.examples)
     assert not parsed(team, hint.examples).any()
@@ -169,12 +217,12 @@ def test_every_example_shows_the_construction(team, sentence, sign):
 
 def test_the_explanation_names_only_what_is_new(team):
     def titles(sentence):
-        return [construction.title for construction in hinter(team, sentence).constructions()]
+        return [construction.title for construction in explained(team, sentence).constructions]
 
     assert titles("Arthur rides him .") == ["An object pronoun"]
     assert titles("he rides a horse .") == ["A subject pronoun"]
     assert titles("Arthur is carried by Zoot .") == ["A passive"]
-    assert [(" ".join(p.words), p.is_built) for p in hinter(team, INTRANSITIVE).phrases()] == [
+    assert [(" ".join(p.words), p.is_built) for p in explained(team, INTRANSITIVE).phrases] == [
         ("the king rides", False),
         ("the king", True),
     ]
@@ -208,27 +256,27 @@ def test_words_of_the_long_list_are_taught_only_where_they_are_allowed(starter):
 
 
 def test_no_hint_lets_a_thumbs_down_sentence_in(team):
-    bad = " ".join(hinter(team, ADJECTIVE).hints()[0].examples[0])
-    hints = hinter(team, ADJECTIVE, {bad: False}).hints()
+    bad = " ".join(hints_for(team, ADJECTIVE)[0].examples[0])
+    hints = hints_for(team, ADJECTIVE, {bad: False})
     assert not any(accepts(hint.trial.team, bad)[0] for hint in hints)
 
 
 def test_without_a_referee_hints_are_guesses_that_a_mark_rejects(team):
     team = with_settings(team, referee="none")
-    guesses = hinter(team, INTRANSITIVE).hints()
+    guesses = hints_for(team, INTRANSITIVE)
     assert guesses[0].title == "VP → VerbT"
     assert {each.kind for each in guesses} == {"guess"}
     assert "S1 → NP VerbT ." not in [each.title for each in guesses]  # It says the same things.
     assert all(each.examples and each.completes for each in guesses)
     assert guesses[0].effects() == ["Dev 2/27"]
     marks = {" ".join(guesses[0].examples[0]): False}
-    others = [each.title for each in hinter(team, INTRANSITIVE, marks).hints()]
+    others = [each.title for each in hints_for(team, INTRANSITIVE, marks)]
     assert others
     assert "VP → VerbT" not in others
 
 
 def test_without_a_referee_untagged_words_are_tagged_first(team):
-    first = hinter(with_settings(team, referee="none"), "do coconuts speak ?").hints()[0]
+    first = hints_for(with_settings(team, referee="none"), "do coconuts speak ?")[0]
     assert "coconuts as Nouns" in first.title
     assert not first.completes
 
@@ -250,21 +298,21 @@ def test_an_edit_is_safe_only_if_the_dev_sentences_still_parse(lines, is_safe):
 
 def test_a_rule_that_is_needed_twice_is_found():
     team = team_of("1 START NP V NP; 1 START NP V; 1 NP he; 1 V sees; 1 D a; 1 N dog", "a dog sees")
-    assert hinter(team, "a dog sees a dog").hints()[0].trial.new_rules == [("NP", ("D", "N"))]
+    assert hints_for(team, "a dog sees a dog")[0].trial.new_rules == [("NP", ("D", "N"))]
 
 
 def test_a_referee_of_another_language_is_its_own_textbook(french):
     team = load_team(french)
-    construction = hinter(team, "le chat ne dort pas .").constructions()[0]
+    construction = explained(team, "le chat ne dort pas .").constructions[0]
     assert construction.explanation == 'it can be "ne", then Vi, then "pas" (négation)'
-    edits = [hint.changes for hint in hinter(team, "la reine ne dort pas .").hints()]
+    edits = [hint.changes for hint in hints_for(team, "la reine ne dort pas .")]
     assert edits[1:]
     assert all(edits.count(each) == 1 for each in edits)
     hinted = following_hints(team, *dev_sentences(team))
     assert all(accepts(hinted, *dev_sentences(team)))
     assert ("GN[f]", ("Art[f]", "Nom[f]")) in hinted.s1.sources
     assert Situation(hinted, {}).forecast.grammaticality == 1
-    assert hinter(team, "la chat dort .").doubt.endswith("may not be grammatical.")
+    assert explained(team, "la chat dort .").doubt.endswith("may not be grammatical.")
 
 
 def test_another_language_has_a_forecast_only_with_its_own_referee(cgw, french):
@@ -283,10 +331,10 @@ def test_a_sentence_that_the_referee_rejects_gets_no_rule_until_the_team_vouches
     before = (starter / "S1.gr").read_text()
     code, out, _ = cgw("why", starter, "the king ride .", "--write")
     assert code == 0
-    assert NOT_ENGLISH in out
+    assert "may not be English" in out
     assert (starter / "S1.gr").read_text() == before
-    assert hinter(load_team(starter), "the king ride .").doubted
-    assert not hinter(load_team(starter), "the king ride .", {"the king ride .": True}).doubted
+    assert explained(load_team(starter), "the king ride .").doubt
+    assert not explained(load_team(starter), "the king ride .", {"the king ride .": True}).doubt
 
 
 def test_why_writes_the_hint_that_is_picked(cgw, starter):
@@ -322,7 +370,7 @@ def test_one_careless_rule_does_not_make_hints_copy_the_grammar(starter, careles
     team = load_team(starter)
     team = team.edited({"S1.gr": f"{team.texts['S1.gr']}{careless}\n"})
     for text in ("do coconuts speak ?", "Guinevere might have known .", "he knows the ants ."):
-        while hints := Hinter(Situation(team, {}), said(text)).hints(1):
+        while hints := hints_for(team, text, most=1):
             team = hints[0].trial.team
         assert parsed(team, [said(text)]).all()
     assert [s for s in team.s1.by_lhs if s.startswith(("NP2", "VP2"))] == []

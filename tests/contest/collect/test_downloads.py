@@ -355,7 +355,7 @@ def test_feedback_names_the_rule_and_the_construction(cgw, tmp_path):
     scored(cgw, root, "--test-set", parsed)
     page = (root / "results/feedback/own/feedback.html").read_text("utf-8")
     assert "Rejected: 0 yes, 1 no" in page
-    assert re.search(rf"The rule at fault: <code>.*Arthur Arthur VP.*S1\.gr:{line}", page)
+    assert re.search(rf"The likeliest rule: <code>.*Arthur Arthur VP.*S1\.gr:{line}", page)
     assert re.search(r"<b>Auxiliaries</b>.*\n.*Arthur might ride.*a modal", page)
     store_mark(own, "mine .", True)
     shutil.copy(root / "results/feedback/own/contest-marks.jsonl", own)

@@ -1,10 +1,11 @@
 """Ranks, what the instructor is told, and what feedback costs."""
 
 import math
+import re
 
+from tests.support.builders import add_rules
 from tests.support.classroom import collected, files_of, plain_class, under, written
-from workbench.coach.fixes.fixer import Fixer
-from workbench.contest.feedback.blame import explain
+from workbench.contest.feedback.explanations import explain
 from workbench.contest.judge.votes import count_votes
 from workbench.contest.record import read_contest
 from workbench.contest.score.standings import Standing, _placed
@@ -56,15 +57,23 @@ def test_a_late_starter_is_no_copy_of_the_other_starters(cgw, tmp_path):
     assert read_contest(root).entries[-1].flags == made.entries[0].flags != []
 
 
-def test_samples_with_one_fault_share_one_search(tmp_path, monkeypatch):
+def test_feedback_blames_one_rule_for_one_fault_and_gives_the_reason(tmp_path):
     new_folder(team := tmp_path / "team")
-    with (team / "S1.gr").open("a") as stream:
-        stream.write("1e9 S1 Arthur Arthur VP .\n")
-    searched, culprit = set(), Fixer.culprit
-    monkeypatch.setattr(Fixer, "culprit", lambda self: searched.add(self.words) or culprit(self))
-    bad = [f"Arthur Arthur {verb} the horse ." for verb in ("rides", "has", "carries")]
-    blames = explain(team, dict.fromkeys(bad, False), [], [], None).blames
-    assert [(blames[text].rule.partition(" (")[0], blames[text].is_tested) for text in bad] == [
-        ("S1 → Arthur Arthur VP .", True)
-    ] * 3
-    assert len(searched) == 1
+    add_rules(team, "1 VP VerbT")
+    bad = [f"Arthur {verb} ." for verb in ("covers", "carries")]
+    found = explain(team, dict.fromkeys(bad, False), [], None).rejections
+    assert [found[text].rule for text in bad] == ["VP → VerbT (S1.gr:30)"] * 2
+    assert found[bad[0]].explanation.startswith('"covers" needs an object.')
+
+
+def test_feedback_names_a_missing_word_as_a_missing_word(tmp_path, cgw):
+    cgw("new", team := tmp_path / "team", "--from", "english")
+    gone = re.compile(r"(?m)^.* -> (the|his|they|could|coconuts)\n")
+    (team / "Vocab.gr").write_text(gone.sub("", (team / "Vocab.gr").read_text("utf-8")), "utf-8")
+    missed = ["they ride because he could speak .", "do coconuts carry his horse ?"]
+    assert explain(team, {}, missed, None).misses == {
+        "Words that S1 does not have": [
+            (missed[1], "the word coconuts"),
+            (missed[0], "the word could"),
+        ]
+    }

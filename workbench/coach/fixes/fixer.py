@@ -1,333 +1,206 @@
-"""Finds the fault in a bad sentence, and chooses the fixes to offer for it."""
+"""Plans the fixes that follow from a fault, and tries each."""
 
-import math
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, partial
-from itertools import islice
+from collections.abc import Callable, Iterator
+from itertools import chain, pairwise
 from typing import NamedTuple
 
-import numpy as np
-
-from workbench.coach.advice import SHOWN, Advice
-from workbench.coach.faults import Fault, fault_from, find_fault
-from workbench.coach.fixes.agreement import AgreementPlanner
-from workbench.coach.fixes.candidates import Candidate, CandidateFinder
-from workbench.coach.fixes.evidence import Evidence
-from workbench.coach.fixes.labeller import Labeller, features_of
-from workbench.coach.referee import usable_words
+from workbench.coach import policy
+from workbench.coach.advice import Advice, best_first
+from workbench.coach.blame import Charge
+from workbench.coach.faults import Span, child_spans
+from workbench.coach.fixes.agreement import Agreement
+from workbench.coach.fixes.rewriting import rewrite
+from workbench.coach.fixes.split import Narrowing, Split
+from workbench.coach.fixes.values import Valuer
+from workbench.coach.mal_rules import MalRule
 from workbench.coach.trial import Situation, Trial
-from workbench.coach.verdicts import verdicts
-from workbench.engine.sampler import sampler_of
-from workbench.engine.termination import termination_of
-from workbench.grammar.sentences import Words
+from workbench.coach.written_rules import Slot, WrittenRule
+from workbench.edit.patch import Patch
+from workbench.grammar.parameters import base_name
 from workbench.grammar.tree import Tree
-from workbench.support.errors import InputError
-from workbench.support.limits import MAX_CORRECTED_WORDS, MAX_EXPLAINED_WORDS
-from workbench.team.settings import SETTINGS_FILE
-
-MOST_FIXES = 3
-NO_SAFE_FIX = (
-    "No safe fix found: your dev or thumbs-up sentences need every rule here. Put the cursor on "
-    'a rule in the editor, and choose "Split" or "Make agree" in the palette.'
-)
-NO_OBJECTION = (
-    "The referee has no objection to this sentence, so no rule is blamed. A sentence can be "
-    "grammatical and make no sense."
-)
-UNCHECKED = (
-    "Fixes are unchecked here: S1 parses no dev or thumbs-up sentence, and no referee can judge "
-    "it. So cgw deletes no rule, and offers only the fix that changes the least. For more, give "
-    "some good samples a thumbs-up."
-)
-_UNJUDGED_SAMPLES = 300
-_MOST_TRIED, _MOST_AGREEMENTS = 6, 2
-_MOST_RECHECKED, _NOISE = 300, 0.03
-_MOST_RECALL_LOST, _NEGLIGIBLE_RECALL, _COST_OF_RECALL = 0.003, 0.001, 40.0
-_AT_THE_FAULT, _REMOVES_IT, _WORTHWHILE = 1.3, 1.5, 0.01
-_RARE_WORTHWHILE, _SHORT_SENTENCE = 0.15, 6
-_RARE_BARS = ((0.55, 0.4), (0.85, 0.9))
-"""Below each share of good samples, what Make rare must gain to come before a real mend."""
-_COST_OF_A_LINE = 0.0004
-_SHORTEST, _BORN_SHORT = 6.3, 5.0
-"""Mean lengths: the least that fixes may leave, and that of a grammar with none to lose."""
-_TIDINESS = {"remove": 1.25, "agree": 1.5, "split": 1.0, "rare": 1.0}
-"""A fix at the source leaves a grammar that is easier to go on editing."""
+from workbench.grammar.writing import name_for_word
+from workbench.support.wording import listed
 
 
-def _leaves_only_short(trial: Trial) -> bool:
-    """At once, or as the last of many small steps."""
-    old, new = (termination_of(team.s1).expected_length for team in (trial.before.team, trial.team))
-    return old > _BORN_SHORT and new < min(_SHORTEST, 0.97 * old)
+class Plan(NamedTuple):
+    """A fix that has yet to be tried."""
 
-
-def _shortens(trial: Trial) -> bool:
-    return trial.collapses or _leaves_only_short(trial)
-
-
-class _Tried(NamedTuple):
-    merit: float
-    advice: Advice
-    node: int
-    """The one whose rule it mends."""
-    stopped: set[Words]
-
-    def outdoes(self, other: "_Tried") -> bool:
-        if self.advice.kind == "remove":
-            return self.advice.completes and self.stopped >= other.stopped
-        return (
-            self.advice.kind == "agree" != other.advice.kind
-            and self.advice.completes
-            and len(self.stopped) > len(other.stopped)
-            and len(self.stopped & other.stopped) >= 0.9 * len(other.stopped)
-        )
+    kind: str
+    title: str
+    reason: str
+    changes: dict[str, str]
 
 
 class Fixer:
-    """For one bad sentence. The team may have corrected it, or pointed at some of its words."""
+    """For one bad sentence, which has a thumbs-down in `situation`."""
 
-    def __init__(
-        self,
-        situation: Situation,
-        words: Words,
-        correction: Words = (),
-        span: tuple[int, int] | None = None,
-        *,
-        insists: bool = True,
-    ) -> None:
-        """Unless the team `insists`, no rule is blamed for a sentence that the referee accepts."""
-        if len(words) > MAX_EXPLAINED_WORDS:
-            raise InputError(
-                f"Fixes are limited to sentences of {MAX_EXPLAINED_WORDS} "
-                "words. Take a shorter one."
+    def __init__(self, situation: Situation, charge: Charge, alike: list[Charge]) -> None:
+        """`alike` are the other bad sentences with this fault, whose rules are mended with it."""
+        self._situation, self._charge, self._alike = situation, charge, [charge, *alike]
+        self._rules = situation.blame.rules
+        self.has_a_long_fix = False
+
+    def fixes(self, *, may_remove: bool) -> list[Advice]:
+        """Best first. Each keeps every dev and thumbs-up sentence."""
+        plans = [*(self._removals() if may_remove else ()), *self._narrowings()]
+        distinct = {tuple(plan.changes.items()): plan for plan in plans if plan.changes}
+        return best_first(filter(None, map(self._tried, distinct.values())))[: policy.MOST_ADVICE]
+
+    def _removals(self) -> Iterator[Plan]:
+        """Of the rule that is blamed, and of the word's tag. The trial says which can go."""
+        rules, charge = self._rules, self._charge
+        lowest = self._holding(charge, charge.fault[:2])[:1] if charge.fault else []
+        for rule in dict.fromkeys(rules.of[node.production] for node in (charge.node, *lowest)):
+            if len(rules.by_family[rules.family(rule.lhs)]) > 1:
+                title = f"Remove {rules.label(rule)}"
+                if rules.is_word_rule(rule) and rule.lhs in rules.team.s1.tags:
+                    title = f"Take the tag {rule.lhs} from {' '.join(rule.rhs)}"
+                slots = self._slots(charge, charge.fault[:2]) if charge.fault else []
+                alike = (rules.same_place(*s, exactly=True) for s in slots if s[0] == rule)
+                gone = dict.fromkeys([rule, *(each for each, _ in next(alike, []))])
+                changes = rewrite(Patch(rules.team), rules, gone).changes()
+                yield Plan(
+                    "remove",
+                    title,
+                    "None of the good sentences that cgw tried needs this rule.",
+                    changes,
+                )
+
+    def _holding(self, charge: Charge, span: Span) -> list[Tree]:
+        """The nodes over some words, lowest first."""
+        spans = charge.tree.spans().items()
+        return [node for node, (begin, end) in spans if begin <= span[0] and span[1] <= end]
+
+    def _slots(self, charge: Charge, span: Span) -> list[Slot]:
+        """The places that lead down to some words, lowest first."""
+        nodes, of = self._holding(charge, span), self._rules.of
+        return [(of[up.production], up.children.index(n)) for n, up in pairwise(nodes)]
+
+    def _meeting(self, charge: Charge) -> tuple[WrittenRule, list[int]]:
+        """The rule where the fault's two sets of words meet, and its symbols that hold them."""
+        parts = charge.fault.parts if charge.fault else []
+        node = self._holding(charge, (min(a for a, _ in parts), max(b for _, b in parts)))[0]
+        spans = enumerate(child_spans(node, charge.tree.spans()))
+        places = [at for at, (a, b) in spans if any(a <= c and d <= b for c, d in parts)]
+        return self._rules.of[node.production], [
+            at for at in places if isinstance(node.children[at], Tree)
+        ]
+
+    def _narrowings(self) -> Iterator[Plan]:
+        fault, referee = self._charge.fault, self._situation.referee
+        if fault and not fault.rule:
+            yield from self._exclusions(fault[:2])
+        elif fault and fault.rule and referee and (fault.rule.wanted or fault.rule.fits):
+            valuer = Valuer(self._rules, referee, fault.rule)
+            yield from self._splits(valuer, fault.rule, fault[:2])
+            if fault.rule.is_agreement and fault.other:
+                mirrored = fault.rule._replace(wanted=fault.rule.found, found=fault.rule.wanted)
+                yield from self._splits(valuer, mirrored, fault.other)
+            if fault.rule.wanted:
+                yield from self._agreements(valuer, fault.rule)
+
+    def _exclusions(self, span: Span) -> Iterator[Plan]:
+        """With only the team's word for it: a place keeps out the one choice that it has here."""
+        places = zip(
+            self._slots(self._charge, span), self._holding(self._charge, span), strict=False
+        )
+        if found := next((pair for pair in places if pair[0][0].rhs[1:]), None):
+            choice = self._rules.of[found[1].production]
+            suffix = "_".join(name_for_word(base_name(token)) for token in choice.rhs)
+            yield self._split(
+                [found[0]], lambda r: None if r == choice else (), lambda x: f"{x}_no_{suffix}"
             )
-        if correction == words:
-            raise InputError("The correction is the same as the sentence. Change the wrong words.")
-        text = " ".join(words)
-        others = {other: mark for other, mark in situation.marks.items() if other != text}
-        corrected = {" ".join(correction): True} if correction else {}
-        self._situation = Situation(situation.team, {text: False} | others | corrected)
-        self.words, self._correction, self._span = words, correction, span
-        self._insists = insists or bool(correction or span)
 
-    @cached_property
-    def accepted(self) -> bool:
-        """Whether the referee has no objection to the sentence."""
-        return verdicts(self._situation.team, self._situation.referee, {}, [self.words]) == [True]
+    def _splits(self, valuer: Valuer, fault: MalRule, span: Span) -> Iterator[Plan]:
+        """At the blamed rule, or for a word at the rules nearest to it."""
 
-    @property
-    def waits_for_the_team(self) -> bool:
-        return self.obstacle == NO_OBJECTION
+        def narrowing(rule: WrittenRule) -> tuple[int, ...] | None:
+            values, carriers = valuer.of(rule)
+            is_unknown_word = not values and self._rules.is_word_rule(rule)
+            return carriers if (fault.wanted or fault.fits) in values or is_unknown_word else None
 
-    @cached_property
-    def unchecked(self) -> bool:
-        """Whether no good sentence, and no sample that is judged, can speak for any rule."""
-        evidence, situation = self._evidence, self._situation
-        is_judged = (evidence.good | evidence.bad)[evidence.is_sample].any()
-        return not is_judged and set(situation.to_keep) <= {self._correction}
+        def name(old: str) -> str:
+            if fault.fits.startswith(old[:-1] if old == fault.symbol else old):
+                return fault.fits
+            suffix = f"_{fault.wanted or fault.name}"
+            return old + ("_only" if old.endswith(suffix) else suffix)
 
-    @cached_property
-    def tree(self) -> Tree | None:
-        return self._situation.parser.best_parses([self.words]).tree(0)
-
-    @cached_property
-    def fault(self) -> Fault | None:
-        referee = self._situation.referee
-        if self._span:
-            return Fault(
-                *self._span, f'You pointed at "{" ".join(self.words[slice(*self._span)])}".'
+        slots = self._slots(self._charge, span)
+        joining = next((n for n, (rule, _) in enumerate(slots) if rule.rhs[1:]), len(slots))
+        own = [slot for slot in slots if slot[0] == self._charge.rule]
+        for rule, at in dict.fromkeys([*own[:1], *slots[: joining + 1]]):
+            if len(valuer.of_symbol(rule.rhs[at])) < 2:
+                continue
+            family = self._rules.family(rule.rhs[at])
+            others = (
+                (other, place)
+                for each in self._alike
+                for other, place in self._slots(each, each.fault[:2] if each.fault else span)
+                if self._rules.family(other.rhs[place]) == family
+                and (other == each.rule or self._rules.is_word_rule(each.rule))
             )
-        if self._correction:
-            return fault_from(referee, self.words, self._correction)
-        return (
-            find_fault(referee, self.words, usable_words(self._situation.team)) if referee else None
+            for chosen in (
+                [(rule, at)],
+                [(rule, at), *[*dict.fromkeys(others)][: policy.MOST_LINES_ALIKE]],
+            ):
+                lines = (self._rules.same_place(*s, exactly=bool(fault.fits)) for s in chosen)
+                yield self._split([*dict.fromkeys(chain([(rule, at)], *lines))], narrowing, name)
+
+    def _split(self, slots: list[Slot], narrowing: Narrowing, name: Callable[[str], str]) -> Plan:
+        (rule, at), split = slots[0], Split(self._rules, narrowing, name, slots)
+        changes = split.changes()
+        left_out = listed((" ".join(each.rhs) or "nothing" for each in split.left_out), 4)
+        reason = f"Not every {rule.rhs[at]} fits there, so the rule asks for a narrower symbol."
+        also = " and lines like it" * (len({self._rules.places[r][0] for r, _ in slots}) > 1)
+        title = f"Split {rule.rhs[at]} for {self._rules.label(rule)}{also}"
+        return Plan(
+            "split", title, reason + f" It leaves out {left_out}." * bool(left_out), changes
         )
 
-    @cached_property
-    def obstacle(self) -> str:
-        """Why there can be no fix, or nothing."""
-        situation = self._situation
-        if not self.tree:
-            return "S1 does not say this sentence, so there is nothing to fix."
-        if self.words in situation.dev:
-            return (
-                "This is one of your dev sentences, which S1 must keep. First "
-                "take it out of that file."
+    def _agreements(self, valuer: Valuer, fault: MalRule) -> Iterator[Plan]:
+        rules, agreement = self._rules, Agreement(self._rules, valuer)
+        rule, places = self._meeting(self._charge)
+        symbols = [rule.rhs[at] for at in places]
+        if fault.is_agreement and [len(valuer.of_symbol(each)) > 1 for each in symbols] == [
+            True,
+            True,
+        ]:
+            left, right = (dict(rules.same_place(rule, at)) for at in places)
+            meetings = {each: (left[each], right[each]) for each in left if each in right}
+            reason = (
+                f"{rules.label(rule)} joins phrases whatever their {fault.kind}. A parameter in "
+                "[ ] carries it up from the words, so that the rule can ask for the same on both."
             )
-        return NO_OBJECTION if self.accepted and not self._insists else ""
+            title = f"Make {listed(map(base_name, symbols))} agree in {fault.kind}"
+            changes = agreement.changes(meetings, self._charge.rule, fault.kind)
+            yield Plan("agree", title, reason, changes)
+        elif self._charge.fault:
+            for rule, at in self._slots(self._charge, self._charge.fault[:2]):
+                token = rule.rhs[at]
+                if rule == self._charge.rule and rules.family(token) != token:
+                    new = agreement.with_value(token, fault.wanted)
+                    changed = {
+                        each: each.having({n: new}) for each, n in rules.same_place(rule, at)
+                    }
+                    changes = rewrite(Patch(rules.team), rules, changed).changes()
+                    title = f"Ask for {new} in {rules.label(rule)}"
+                    yield Plan("agree", title, f"That place takes {fault.name}.", changes)
 
-    @cached_property
-    def _evidence(self) -> Evidence:
-        return Evidence(self._situation)
-
-    @cached_property
-    def _own_tree(self) -> int:
-        return int(self._evidence.is_sample.sum())  # Its mark is the first.
-
-    def _mended_node(self, candidate: Candidate) -> int:
-        """A split mends the rule above the node that it narrows."""
-        above = int(self._evidence.trees.parent[candidate.node])
-        return above if candidate.kind == "split" else candidate.node
-
-    def _is_at_the_fault(self, candidate: Candidate) -> bool:
-        trees, fault = self._evidence.trees, self.fault
-        first = trees.begin[trees.offsets[self._own_tree]]
-        node = self._mended_node(candidate)
-        begin, end = trees.begin[node] - first, trees.end[node] - first
-        return not fault or bool(
-            begin < max(fault.end, fault.begin + 1)
-            and fault.begin <= end - (fault.end > fault.begin)
-        )
-
-    def _candidates(self, narrowing: CandidateFinder) -> Iterator[Candidate]:
-        found = [*(() if self.unchecked else narrowing.removals()), *narrowing.splits()]
-        if self._span or self._correction:
-            found = [each for each in found if self._is_at_the_fault(each)] or found
-        found.sort(
-            key=lambda each: -each.promise * (_AT_THE_FAULT if self._is_at_the_fault(each) else 1)
-        )
-        yield from found[:_MOST_TRIED]
-        if (referee := self._situation.referee) and not self._situation.team.is_large:
-            labeller = Labeller(referee)
-            planners = (
-                AgreementPlanner(self._evidence, labeller, each) for each in features_of(referee)
-            )
-            agreements = (
-                each for planner in planners for each in planner.candidates(self._own_tree)
-            )
-            yield from islice(agreements, _MOST_AGREEMENTS)
-
-    @cached_property
-    def ranked(self) -> list[tuple[Advice, int]]:
-        """Best first, each with the place of the node where it acts, in the tree's prefix order."""
-        if self.obstacle:
-            return []
-        narrowing = CandidateFinder(self._evidence, self._own_tree)
-        # Shorter samples are better than a dead end, and tuning can lengthen them again.
-        mends = list(self._candidates(narrowing))
-        best = partial(self._best, narrowing, mends)
-        tried = best(_shortens) or best(_leaves_only_short)
-        root = int(self._evidence.trees.offsets[self._own_tree])
-        return [(each.advice, each.node - root) for each in tried[:MOST_FIXES]]
-
-    def _best(
-        self, narrowing: CandidateFinder, mends: list[Candidate], too_short: Callable[[Trial], bool]
-    ) -> list[_Tried]:
-        attempt = partial(self._tried, too_short)
-        tried = [each for each in map(attempt, mends) if each]
-        tried.sort(key=lambda each: -each.merit)
-        # A removal or a parameter that does all that the best fix does goes to the source.
-        tried = sorted(tried, key=lambda each: not each.outdoes(tried[0]))
-        if self.unchecked:
-            complete = [each for each in tried if each.advice.completes]
-            return sorted(complete, key=lambda each: len(self._unjudged_lost(each.advice.trial)))[
-                :1
-            ]
-        to_beat = self._bar_for_rare(tried)
-        rarities = (attempt(each) for each in narrowing.rarities() if each.promise > to_beat)
-        tried[:0] = islice(filter(None, rarities), 1)
-        return tried
-
-    def _unjudged_lost(self, trial: Trial) -> list[Words]:
-        """Without a referee, S1's own samples show the team what a fix would cost."""
-        if self._situation.referee and not self.unchecked:
-            return []
-        wanted = range(self._situation.affordable(_UNJUDGED_SAMPLES))
-        drawn = sampler_of(self._situation.team.s1).draw(wanted, most_words=MAX_CORRECTED_WORDS)
-        return trial.lost(list(filter(None, drawn.sentences)))
-
-    def _bar_for_rare(self, mends: Sequence[_Tried]) -> float:
-        """What Make rare must gain in order to come first, since it only hides."""
-        if not any(each.advice.completes or each.merit > _WORTHWHILE for each in mends):
-            return _RARE_WORTHWHILE
-        best, fault = mends[0], self.fault
-        pointed = fault and fault.is_the_only_one and len(self.words) <= _SHORT_SENTENCE
-        if pointed and best.advice.completes:  # The team has asked about this very fault.
-            return math.inf
-        # Where the dev sentences need the rules at fault, a safe split may only shave a little off.
-        share = self._evidence.good_share
-        return max(best.merit, next((bar for below, bar in _RARE_BARS if share < below), math.inf))
-
-    def fixes(self) -> list[Advice]:
-        """Each keeps every dev and thumbs-up sentence."""
-        return (
-            [advice for advice, _ in self.ranked]
-            if self._situation.team.layout.help == "suggest"
-            else []
-        )
-
-    def culprit(self) -> Tree | None:
-        """The node of `tree` that lets the fault in."""
-        return list(self.tree.nodes())[self.ranked[0][1]] if self.tree and self.ranked else None
-
-    def place(self) -> str:
-        """Its rule and its line."""
-        node, shapes = self.culprit(), self._evidence.shapes if self.ranked else None
-        return shapes.label(shapes.of[node.production]) if node and shapes else ""
-
-    @property
-    def why_no_fix(self) -> str:
-        level = self._situation.team.layout.help
-        left_to_you = f'Your course leaves the mending to you ({SETTINGS_FILE}: help = "{level}").'
-        if self.obstacle or level != "suggest":
-            return self.obstacle or left_to_you
-        return f"No fix found. {UNCHECKED}" if self.unchecked else NO_SAFE_FIX
-
-    @property
-    def caveat(self) -> str:
-        """What the team should know before they take a fix."""
-        if self.obstacle:
-            return ""
-        if self.accepted:
-            return "The referee has no objection to this sentence, so this goes by your word alone."
-        return UNCHECKED if self.unchecked else ""
-
-    def _tried(self, too_short: Callable[[Trial], bool], candidate: Candidate) -> _Tried | None:
-        situation, evidence = self._situation, self._evidence
-        try:
-            trial = Trial(situation, candidate.write())
-        except InputError:
+    def _tried(self, plan: Plan) -> Advice | None:
+        situation, words = self._situation, self._charge.tree.words()
+        trial = Trial(situation, plan.changes)
+        if not trial.is_safe or trial.balloons or trial.edit.unparsed_words or trial.costs_too_much:
             return None
-        if (
-            not trial.changes
-            or not trial.is_safe
-            or trial.balloons
-            or trial.edit.unparsed_words
-            or (candidate.kind != "agree" and too_short(trial))  # It drops no construction.
-        ):
+        gone, stopped = not trial.after.parsed([words])[0], trial.stopped
+        if not (gone or stopped) or (plan.kind == "remove" and trial.lost(situation.examples[0])):
             return None
-        covered, missed = situation.examples
-        lost = len(trial.lost(covered)) / max(1, len(covered) + len(missed))
-        if lost > _MOST_RECALL_LOST:
+        if trial.lines_added > policy.MOST_LINES_ADDED:
+            self.has_a_long_fix = True
             return None
-        sentences = evidence.trees.sentences
-        among = np.flatnonzero(evidence.bad)[: situation.affordable(_MOST_RECHECKED)]
-        bad = [sentences[at] for at in among]
-        stopped, gone = trial.lost(bad), not trial.after.parsed([self.words])[0]
-        gain = candidate.promise
-        if candidate.kind == "agree":
-            before, after = (
-                each.grammaticality or 0 if each else 0
-                for each in (situation.forecast, trial.forecast)
-            )
-            if after < before - _NOISE:
-                return None
-            rise = math.log((after + 0.03) / (1.03 - after) * (1.03 - before) / (before + 0.03))
-            gain = (rise - math.log(1 - len(stopped) / (len(bad) + 5))) / 2
         outcome = "S1 stops saying it" if gone else "S1 can still say it in another way"
-        if candidate.kind == "rare":
-            still = set(trial.forecast.samples.trees.sentences if trial.forecast else sentences)
-            outcome, stopped = "hides it", [words for words in bad[:50] if words not in still]
-        elif len(stopped) > gone:
-            outcome += f", and {len(stopped) / len(bad):.0%} of its bad sentences"
-        unsaid = dict.fromkeys([*stopped, *self._unjudged_lost(trial)])
-        examples = sorted((words for words in unsaid if words != self.words), key=len)[:SHOWN]
-        advice = Advice(
-            candidate.kind, candidate.title, candidate.reason, trial, outcome, examples, gone
-        )
-        merit = (gain + 0.002) * (_REMOVES_IT if gone else 1) - _COST_OF_RECALL * lost
-        merit -= _COST_OF_A_LINE * len(trial.new_rules) * min(1.0, 10 * gain)
-        merit *= _AT_THE_FAULT if self._is_at_the_fault(candidate) else 1
-        if merit <= 0 and (not gone or lost > _NEGLIGIBLE_RECALL) and candidate.kind != "rare":
-            return None
-        merit *= _TIDINESS[candidate.kind]
-        return _Tried(merit, advice, self._mended_node(candidate), set(stopped))
+        if len(stopped) > gone:
+            outcome += f", and {len(stopped) / len(situation.bad):.0%} of its bad sentences"
+        said = trial.old_sentences
+        unsaid = dict.fromkeys([*stopped, *said.shortest(said.counted & ~said.good)])
+        examples = sorted((w for w in unsaid if w != words), key=len)[: policy.MOST_EXAMPLES]
+        return Advice(plan.kind, plan.title, plan.reason, trial, outcome, examples, gone)

@@ -7,13 +7,13 @@ from functools import cached_property
 from itertools import count
 
 from workbench.coach.hints.translation import MOST_RULES, Translator, Variant
+from workbench.coach.textbook import BookLine
 from workbench.edit.patch import Patch, Place
 from workbench.grammar.model import Rule, RuleLine
 from workbench.grammar.parameters import VARIABLE, split_symbol
 from workbench.grammar.read.lines import parse_line
+from workbench.grammar.writing import as_choices, in_shorthand
 from workbench.team.backoff import is_backoff_file
-
-_WIDEST_CHOICE = 56
 
 
 class Drafter:
@@ -27,8 +27,8 @@ class Drafter:
         scale: float = 1.0,
     ) -> None:
         """`words` may be used. `scale` lightens the lines that join existing symbols."""
-        self._translator, self._spelling = translator, translator.spelling
-        self._team, self._book = self._spelling.team, self._spelling.book
+        self._translator, self._names = translator, translator.names
+        self._team, self._book = self._names.team, self._names.book
         self._words, self._scale = words, scale
         self._variants = dict.fromkeys(variants)
         self._asked_for = set(variants)
@@ -40,21 +40,19 @@ class Drafter:
 
     @property
     def renames(self) -> dict[str, str]:
-        tokens = (
-            t for v in self._variants for t in (v.lhs, *v.tokens) if self._spelling.is_symbol(t)
-        )
-        families = (self._spelling.family(split_symbol(token)[0]) for token in tokens)
+        tokens = (t for v in self._variants for t in (v.lhs, *v.tokens) if self._names.is_symbol(t))
+        families = (self._names.family(split_symbol(token)[0]) for token in tokens)
         return {old: new for family in families for old, new in family.renames.items()}
 
     def _upgrade_old_lines(self) -> bool:
         """An old line that the new ones make too narrow, or needless, gives way to them."""
-        spelling, s1, renames = self._spelling, self._team.s1, self.renames
-        defined = {spelling.unit(variant.lhs) for variant in self._variants}
+        names, s1, renames = self._names, self._team.s1, self.renames
+        defined = {names.unit(variant.lhs) for variant in self._variants}
         before = len(self._replaced)
         for place, rules in s1.by_line.items():
             if (
                 place in self._replaced
-                or rules[0].lhs not in spelling.meaning
+                or rules[0].lhs not in names.meaning
                 or rules[0].lhs in s1.tags
             ):
                 continue
@@ -67,7 +65,7 @@ class Drafter:
             tops = {self._translator.variant_for(own[0]) for own in derivations}
             lacking = [v for v in parts if v not in self._variants and not self._is_there(v)]
             touched = any(s in renames for rule in rules for s in (rule.lhs, *rule.rhs))
-            symbols = [t for v in parts for t in (v.lhs, *v.tokens) if spelling.is_symbol(t)]
+            symbols = [t for v in parts for t in (v.lhs, *v.tokens) if names.is_symbol(t)]
             if (
                 len(tops) == 1
                 and not self._is_there(parts[0])
@@ -75,7 +73,7 @@ class Drafter:
                 and not any(v.line.is_lexical for v in parts)
                 and (touched or any(v in self._variants for v in parts))
                 and all(
-                    spelling.exists(t) or spelling.unit(t) in defined or self._book.is_tag(t)
+                    names.exists(t) or names.unit(t) in defined or self._book.is_tag(t)
                     for t in symbols
                 )
             ):
@@ -84,24 +82,32 @@ class Drafter:
         return len(self._replaced) > before
 
     def _add_word_classes(self) -> None:
-        """A new tag gets its whole class, and one that gains a parameter gets its other forms."""
-        spelling, renames = self._spelling, self.renames
+        """The tags in the new lines get their whole classes, in the forms that have a use."""
+        translator = self._translator
+        tokens = (t for v in self._variants if not self._is_there(v) for t in (v.lhs, *v.tokens))
         tags = [
-            t
-            for v in self._variants
-            for t in v.tokens
-            if spelling.is_symbol(t) and self._book.is_tag(t)
+            split_symbol(t) for t in tokens if self._names.is_symbol(t) and self._book.is_tag(t)
         ]
-        wanted = {
-            spelling.unit(t) for t in tags if not spelling.exists(t) or spelling.unit(t) in renames
-        }
-        names = {split_symbol(token)[0] for token in tags}
-        for line in self._book.lines:
-            if line.is_lexical and split_symbol(line.parsed.lhs)[0] in names:
-                variants = self._translator.variants(line)
-                self._variants |= dict.fromkeys(
-                    v for v in variants if spelling.unit(v.lhs) in wanted
+
+        def is_used(symbol: str) -> bool:
+            name, values = split_symbol(symbol)
+            return any(
+                own == name
+                and all(
+                    a == b or (a[0] == "?" and b in translator.live)
+                    for a, b in zip(wanted, values, strict=True)
                 )
+                for own, wanted in tags
+            )
+
+        for line in self._book.lines:
+            for variant in (
+                translator.variants(line)
+                if line.is_lexical and any(is_used(r.lhs) for r in line.rules)
+                else ()
+            ):
+                if not variant.binding or is_used(variant.lhs):
+                    self._variants[variant] = None
 
     @cached_property
     def _written(self) -> set[tuple[str, tuple[str, ...]]]:
@@ -114,25 +120,27 @@ class Drafter:
 
     def _is_defined(self, token: str) -> bool:
         """Whether a token will mean something after this edit."""
-        spelling = self._spelling
-        if not spelling.is_symbol(token):
+        names = self._names
+        if not names.is_symbol(token):
             return True
-        written = (spelling.unit(variant.lhs) for variant in self._variants)
-        return spelling.can_spell(token) and (
-            spelling.exists(token) or spelling.unit(token) in written
+        written = (names.unit(variant.lhs) for variant in self._variants)
+        is_live = all(v[0] == "?" or v in self._translator.live for v in split_symbol(token)[1])
+        return (
+            is_live
+            and names.can_spell(token)
+            and (names.exists(token) or names.unit(token) in written)
         )
 
     def _missing(
         self, variant: Variant, renames: dict[str, str], undefined: Collection[str] = ()
     ) -> list[tuple[str, ...]]:
         """The right sides, in the team's symbols, that it may use and does not have."""
-        spell, as_now = self._spelling.spell, {new: old for old, new in renames.items()}
+        spell, as_now = self._names.spell, {new: old for old, new in renames.items()}
         lhs, found = self._with_variables(spell(variant.lhs)), []
         for tokens in variant.expansions:
             rhs = tuple(self._with_variables(spell(token)) for token in tokens)
             allowed = all(
-                t not in undefined if self._spelling.is_symbol(t) else t in self._words
-                for t in tokens
+                t not in undefined if self._names.is_symbol(t) else t in self._words for t in tokens
             )
             there = (as_now.get(lhs, lhs), tuple(as_now.get(s, s) for s in rhs)) in self._written
             if allowed and not there and rhs != (lhs,):
@@ -155,25 +163,25 @@ class Drafter:
 
         return VARIABLE.sub(own, text)
 
-    def _right_sides(self, variant: Variant, renames: dict[str, str]) -> list[tuple[str, int]]:
+    def _right_sides(
+        self, variants: Sequence[Variant], renames: dict[str, str]
+    ) -> list[tuple[str, int]]:
         """The lines' right sides, each with the number of expansions that it holds."""
-        undefined = [token for token in variant.tokens if not self._is_defined(token)]
-        missing, total = self._missing(variant, renames, undefined), len(set(variant.expansions))
-        if not self._spelling.uses_arrows or len(missing) < 2:
+        undefined = [t for variant in variants for t in variant.tokens if not self._is_defined(t)]
+        missing = [
+            *dict.fromkeys(rhs for v in variants for rhs in self._missing(v, renames, undefined))
+        ]
+        if not self._names.uses_arrows or len(missing) < 2:
             return [(" ".join(rhs), 1) for rhs in missing]
-        if not variant.line.is_lexical and len(missing) == total:
-            return [(self._with_variables(self._translator.right_side(variant)), total)]
-        rows: list[list[str]] = [[]]
-        for text in map(" ".join, missing):
-            rows += [[]] if len(" | ".join([*rows[-1], text])) > _WIDEST_CHOICE and rows[-1] else []
-            rows[-1].append(text)
-        return [(f"{{{' | '.join(row)}}}" if row[1:] else row[0], len(row)) for row in rows]
+        if variants[0].line.is_lexical:
+            return as_choices(map(" ".join, missing))
+        return [(in_shorthand(missing), len(missing))]
 
     def _siblings(self, variant: Variant) -> list[Rule]:
-        spelling, s1 = self._spelling, self._team.s1
-        family = spelling.family(split_symbol(variant.lhs)[0])
+        names, s1 = self._names, self._team.s1
+        family = names.family(split_symbol(variant.lhs)[0])
         symbols = (
-            [spelling.spell(variant.lhs)] if family.style == "by value" else family.members.values()
+            [names.spell(variant.lhs)] if family.style == "by value" else family.members.values()
         )
         rules = (r for symbol in dict.fromkeys(symbols) for r in s1.by_lhs.get(symbol, ()))
         return [rule for rule in rules if not is_backoff_file(rule.file)]
@@ -195,29 +203,33 @@ class Drafter:
         return self._scale * min(rate, total / variant.line.parsed.weight)
 
     def changes(self) -> dict[str, str]:
-        patch, renames, spelling = Patch(self._team), self.renames, self._spelling
+        patch, renames, names = Patch(self._team), self.renames, self._names
         patch.rename(renames)
         order = {line: at for at, line in enumerate(self._book.lines)}
         paragraphs: dict[tuple[str, bool], list[tuple[Variant, str]]] = defaultdict(list)
         texts: dict[tuple[str, str], None] = {}
         for place in self._replaced:
             patch.replace(place, [])
+        alike: dict[tuple[BookLine, str], list[Variant]] = defaultdict(list)
         for variant in sorted(self._variants, key=lambda each: order[each.line]):
+            alike[variant.line, names.spell(variant.lhs)].append(variant)
+        for variants in alike.values():
+            variant = variants[0]
             lexical, siblings = variant.line.is_lexical, self._siblings(variant)
-            old = [place for place, new in self._replaced.items() if new == variant]
+            old = [place for place, new in self._replaced.items() if new in variants]
             models = siblings or patch.own_rules(lexical=lexical)
             last = max((rule.file == models[-1].file, rule.file, rule.line) for rule in models)[1:]
-            lhs, like = self._with_variables(spelling.spell(variant.lhs)), old[0] if old else last
+            lhs, like = self._with_variables(names.spell(variant.lhs)), old[0] if old else last
             lines: list[str] = []
-            for rhs, size in self._right_sides(variant, {} if old else renames):
+            for rhs, size in self._right_sides(variants, {} if old else renames):
                 if (lhs, rhs) in texts:
                     continue
                 texts[lhs, rhs] = None
-                weight = self._weight(variant, siblings, old, size)
+                weight = self._weight(variant, siblings, old, size / len(variants))
                 arrow = (
                     size > 1
                     or bool(VARIABLE.search(f"{lhs} {rhs}"))
-                    or (spelling.uses_variables and not lexical)
+                    or (names.uses_variables and not lexical)
                 )
                 comment = variant.line.comment or (
                     variant.line.construction.label
@@ -232,7 +244,7 @@ class Drafter:
             elif siblings:
                 patch.add_after(last, lines)
             else:
-                paragraphs[spelling.family(split_symbol(variant.lhs)[0]).name, lexical] += [
+                paragraphs[names.family(split_symbol(variant.lhs)[0]).name, lexical] += [
                     (variant, x) for x in lines
                 ]
         self._write_paragraphs(patch, paragraphs)
@@ -240,7 +252,7 @@ class Drafter:
         return patch.changes()
 
     def _weight(
-        self, variant: Variant, siblings: Sequence[Rule], old: Sequence[Place], size: int
+        self, variant: Variant, siblings: Sequence[Rule], old: Sequence[Place], size: float
     ) -> float:
         share = size / len(set(variant.expansions))
         if old:

@@ -1,15 +1,17 @@
 """Hints of one rule, found from S1's own chart. They serve where the team has its own ways."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from workbench.analysis.diagnosis import first_dead_word
 from workbench.analysis.vocabulary import Vocabulary
-from workbench.coach.advice import SHOWN, Advice
+from workbench.coach import policy
+from workbench.coach.advice import Advice
 from workbench.coach.hints.candidates import RuleFinder
-from workbench.coach.trial import Situation, Trial
+from workbench.coach.trial import Situation, Trial, first_fit
 from workbench.edit.patch import Patch
 from workbench.engine.parser import Parser
 from workbench.grammar.model import Production, Rule, is_punctuation, show_production
@@ -18,7 +20,6 @@ from workbench.support.errors import InputError
 from workbench.support.progress import checkpoint
 from workbench.support.wording import listed
 
-_MOST_TRIED = 40
 _CHECKED = "One rule in your own symbols. The referee accepts most of what it adds."
 _TAGS = "A guess from the headings in your vocabulary. A rule can use these words by their tags."
 _NO_WORSE = (
@@ -53,7 +54,7 @@ class SingleRuleHints:
         """Best first, less any that is an earlier one with words in the place of tags."""
         chosen: list[Production] = []
         ranked = self.finder.ranked(self._words) if self.finder.can_search(self._words) else []
-        for production, likeness, certain in ranked[:_MOST_TRIED]:
+        for production, likeness, certain in ranked[: policy.RULES_SEARCHED]:
             if any(self._only_names_words_of(production, other) for other in chosen):
                 continue
             if certain or ((parser := self._with(production)) and parser.score(self._words).parses):
@@ -80,22 +81,34 @@ class SingleRuleHints:
         helpers += [
             words[:cut] + frame[1:] for cut in cuts for frame in self._situation.to_keep[:2]
         ]
-        for production, likeness, _ in self.finder.ranked(words, helpers)[:_MOST_TRIED]:
+        for production, likeness, _ in self.finder.ranked(words, helpers)[: policy.RULES_SEARCHED]:
             parser = None if production[0] in self._s1.tags else self._with(production)
             if parser and first_dead_word(parser.chart(words, every_phrase=True))[0] > stuck:
                 yield Found(production, likeness)
 
-    def tried(self, production: Production) -> Advice | None:
-        """As heavy as a typical sibling, or lighter if that would make sentences balloon."""
-        team, weight = self._situation.team, self._s1.usual_weight(production[0])
-        for scale in (1, 0.3, 0.1, 0.01):
-            rule = Rule(*production, float(f"{scale * weight:.2g}"))
-            trial = Trial(self._situation, Patch(team).add_rules([rule]).changes())
-            if not trial.is_safe:
-                return None
-            if not trial.balloons:
-                return self._advice(show_production(production), trial)
-        return None
+    def tried(self, found: Iterable[Found]) -> Iterator[Advice]:
+        """Each as heavy as a typical sibling, or lighter if that would make sentences balloon."""
+        team = self._situation.team
+        for production, likeness in islice(found, policy.affordable(team, policy.RULES_TRIED)):
+            weight = self._s1.usual_weight(production[0])
+            rules = (Rule(*production, float(f"{x * weight:.2g}")) for x in policy.LIGHTER_WEIGHTS)
+            changes = (Patch(team).add_rules([rule]).changes() for rule in rules)
+            if trial := first_fit(Trial(self._situation, each) for each in changes):
+                yield replace(self._advice(show_production(production), trial), likeness=likeness)
+
+    def checked(self) -> Iterator[Advice]:
+        """In a grammar of mostly bad samples, the best rule says mostly bad sentences too.
+
+        There it must at least look like the team's own, or serve sentences unlike this one.
+        """
+        for rule in self.tried(self.completing()):
+            trial = rule.trial
+            if not trial.adds_faults and (
+                (trial.new_sentences.share or 0) >= policy.MOSTLY
+                or rule.likeness > 0
+                or len(trial.gained(self._situation.unrelated_misses)) >= policy.FEWEST_GAINED
+            ):
+                yield rule
 
     def tagging(self) -> Advice | None:
         """Tags for the words that are still under Misc, from the headings in the vocabulary."""
@@ -116,7 +129,7 @@ class SingleRuleHints:
 
     def _advice(self, title: str, trial: Trial) -> Advice:
         completes = bool(trial.after.parsed([self._words])[0])
-        examples = trial.new_sentences.typical(SHOWN, self._words)
+        examples = trial.new_sentences.typical(policy.MOST_EXAMPLES, self._words)
         outcome = "makes it parse" if completes else "a first step"
-        reason = _CHECKED if (trial.new_sentences.share or 0) >= 0.5 else _NO_WORSE
+        reason = _CHECKED if (trial.new_sentences.share or 0) >= policy.MOSTLY else _NO_WORSE
         return Advice("hint", title, reason, trial, outcome, examples, completes)

@@ -27,11 +27,11 @@ class Step(NamedTuple):
 
 def needed_rules(translator: Translator, tree: Tree) -> list[Production]:
     """The fewest rules of the textbook's tree with which S1 parses its words, lowest first."""
-    spelling = translator.spelling
-    s1 = spelling.team.s1
+    names = translator.names
+    s1 = names.team.s1
     wanted = [node.production for node in reversed(list(tree.nodes()))]
     spelled = {production: translator.spelled(production) for production in wanted}
-    as_now = {new: old for f in spelling.families.values() for old, new in f.renames.items()}
+    as_now = {new: old for f in names.families.values() for old, new in f.renames.items()}
     own = {
         (as_now.get(lhs, lhs), tuple(as_now.get(s, s) for s in rhs)): production
         for production, (lhs, rhs) in spelled.items()
@@ -54,22 +54,17 @@ class StepPlanner:
     """Groups needed rules into constructions, and adds the rest of each one's textbook lines."""
 
     def __init__(self, translator: Translator, needed: Sequence[Production]) -> None:
-        self._translator, self._spelling = translator, translator.spelling
-        self._book = translator.spelling.book
+        self._translator, self._names = translator, translator.names
+        self._book = translator.names.book
         self.needed = list(dict.fromkeys(map(translator.variant_for, needed)))
         self._lowest = {p[0]: translator.variant_for(p) for p in reversed(needed)}
         unknown = (translator.variant_for(p) for p in needed if p not in translator.in_use)
         self._news = [v for v in dict.fromkeys(unknown) if v.line.is_construction]
 
-    def constructions(self) -> list[Construction]:
-        """The constructions that S1 lacks, or failing that the word classes. Lowest first."""
-        telling = self._news or [v for v in self.needed if v.line.is_lexical] or self.needed
-        return list(dict.fromkeys(variant.line.construction for variant in telling))
-
     def steps(self) -> Iterator[Step]:
         """Those that S1 has a place for already, lowest first. Word classes go with their rules."""
-        spelling = self._spelling
-        placed = [v for v in self.needed if spelling.exists(v.lhs)]
+        names = self._names
+        placed = [v for v in self.needed if names.exists(v.lhs)]
         seeds: dict[Construction, list[Variant]] = defaultdict(list)
         for variant in placed:
             if construction := self._construction_of(variant):
@@ -85,25 +80,25 @@ class StepPlanner:
 
     def _construction_of(self, variant: Variant) -> Construction | None:
         """A support, such as the rule for "be", is named after what it is needed for."""
-        spelling, parts = self._spelling, self._with_parts([variant])
+        names, parts = self._names, self._with_parts([variant])
         tokens = (t for v in parts if v.line.is_support and v != variant for t in v.tokens)
-        under = {spelling.unit(token) for token in tokens if spelling.is_symbol(token)}
+        under = {names.unit(token) for token in tokens if names.is_symbol(token)}
         served = [v for v in parts if v in self._news] or [
-            v for v in self._news if spelling.unit(v.lhs) in under
+            v for v in self._news if names.unit(v.lhs) in under
         ]
         return served[0].line.construction if served else None
 
     def _with_parts(self, seeds: Iterable[Variant]) -> dict[Variant, None]:
         """With the needed lines that define their new symbols, and the supports under them."""
-        spelling, chosen = self._spelling, dict.fromkeys(seeds)
+        names, chosen = self._names, dict.fromkeys(seeds)
         pending = list(chosen)
         while pending:
-            for token in filter(spelling.is_symbol, pending.pop().tokens):
+            for token in filter(names.is_symbol, pending.pop().tokens):
                 new = [
                     v
                     for v in self.needed
                     if v not in chosen
-                    and spelling.unit(v.lhs) == spelling.unit(token)
+                    and names.unit(v.lhs) == names.unit(token)
                     and (self._is_new_phrase(token) or self._is_plain_support(v))
                 ]
                 new = new or self._first_of_a_value(token) or self._stand_in(token, chosen)
@@ -115,12 +110,12 @@ class StepPlanner:
     def _first_of_a_value(self, token: str) -> list[Variant]:
         """A command's VP[base] needs a rule, where the team's VP has been singular so far."""
         name, values = split_symbol(token)
-        is_new = values not in self._spelling.family(name).members
+        is_new = values not in self._names.family(name).members
         return [self._lowest[token]] if is_new and token in self._lowest else []
 
     def _stand_in(self, token: str, chosen: Iterable[Variant]) -> list[Variant]:
         """The support for an optional part that this sentence lacks, such as a passive's doer."""
-        unit = self._spelling.unit
+        unit = self._names.unit
         if not self._is_new_phrase(token) or any(unit(v.lhs) == unit(token) for v in chosen):
             return []
         name = base_name(token)
@@ -132,12 +127,12 @@ class StepPlanner:
 
     def completed(self, seeds: Iterable[Variant]) -> list[Variant]:
         """With the lines that define their new symbols, and the rest of their constructions."""
-        spelling, chosen = self._spelling, self._with_parts(seeds)
-        defined = {spelling.unit(variant.lhs) for variant in chosen}
+        names, chosen = self._names, self._with_parts(seeds)
+        defined = {names.unit(variant.lhs) for variant in chosen}
 
         def is_usable(variant: Variant) -> bool:
             symbols = (t for t in [variant.lhs, *variant.tokens] if self._is_new_phrase(t))
-            return defined.issuperset(map(spelling.unit, symbols))
+            return defined.issuperset(map(names.unit, symbols))
 
         constructions = {
             variant.line.construction for variant in chosen if variant.line.is_construction
@@ -151,18 +146,14 @@ class StepPlanner:
             if not line.is_lexical and (line.construction in constructions or plainest):
                 for variant in self._translator.variants(line):
                     if (
-                        line.construction in constructions or not spelling.exists(variant.lhs)
+                        line.construction in constructions or not names.exists(variant.lhs)
                     ) and is_usable(variant):
                         chosen[variant] = None
         needed_words = (v for v in self.needed if v.line.is_lexical)
-        used = {spelling.unit(t) for v in chosen for t in v.tokens if spelling.is_symbol(t)}
-        chosen |= dict.fromkeys(v for v in needed_words if spelling.unit(v.lhs) in used)
+        used = {names.unit(t) for v in chosen for t in v.tokens if names.is_symbol(t)}
+        chosen |= dict.fromkeys(v for v in needed_words if names.unit(v.lhs) in used)
         return list(chosen)
 
     def _is_new_phrase(self, token: str) -> bool:
-        spelling = self._spelling
-        return (
-            spelling.is_symbol(token)
-            and not self._book.is_tag(token)
-            and not spelling.exists(token)
-        )
+        names = self._names
+        return names.is_symbol(token) and not self._book.is_tag(token) and not names.exists(token)

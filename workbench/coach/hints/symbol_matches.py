@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from workbench.analysis.vocabulary import Vocabulary
+from workbench.coach import policy
 from workbench.coach.referee import restricted
 from workbench.coach.textbook import Textbook, sentence_symbol
 from workbench.engine.derivations import Derivations
@@ -16,16 +17,13 @@ from workbench.engine.parser import Parser, parser_of
 from workbench.engine.pcfg import Floats, Pcfg
 from workbench.engine.sampler import Sampler, sampler_of
 from workbench.grammar.model import Grammar
-from workbench.grammar.parameters import split_symbol
+from workbench.grammar.parameters import split_symbol, with_values
 from workbench.grammar.sentences import Words
 from workbench.team.folder import Team
 
 _DRAWN, _MOST_WORDS, _LONGEST = 24, 40, 7
 _SENTENCES, _LONGEST_SENTENCE = 80, 10
 _MOST_SYMBOLS = 400
-_FITS_PHRASE, _FITS_TAG = 0.75, 0.6
-_FITS_VALUE = 0.85
-"""Of the phrases that fit a symbol at all, the share that must have a value for it to be theirs."""
 
 Values = tuple[str, ...]
 
@@ -73,15 +71,15 @@ def _book_phrases(book: Textbook, words: frozenset[str]) -> list[list[Words]]:
     return [found.get(symbol, []) for symbol in book.grammar.nonterminals]
 
 
-def _roles(team: Team, book: Textbook) -> dict[str, set[str]]:
-    """For each of the team's symbols, what the textbook calls its phrases in S1's own samples."""
+def _roles(team: Team, book: Textbook) -> dict[str, list[set[str]]]:
+    """For each use of a team's symbol in S1's own samples, what the textbook calls its phrase."""
     own = sampler_of(team.s1).draw(range(_SENTENCES), most_words=_LONGEST_SENTENCE)
     theirs: dict[tuple[int, int, int], set[str]] = defaultdict(set)
     for place, symbol in _labelled_spans(book.parser.best_parses(own.sentences)):
         theirs[place].add(symbol)
-    roles: dict[str, set[str]] = defaultdict(set)
+    roles: dict[str, list[set[str]]] = defaultdict(list)
     for place, symbol in _labelled_spans(own):
-        roles[symbol] |= theirs[place]
+        roles[symbol] += filter(None, [theirs[place]])
     return roles
 
 
@@ -136,22 +134,35 @@ def find_matches(team: Team, book: Textbook, words: frozenset[str]) -> list[Matc
     for symbol, labels in zip(symbols, label_each(book.parser, phrases), strict=True):
         is_tag, sound = _lists_words(s1, symbol), labels[labels.any(axis=1)]
         fits = (sound @ members > 0).mean(axis=0) if len(sound) else np.zeros(len(listed))
-        for column in np.flatnonzero(fits >= (_FITS_TAG if is_tag else _FITS_PHRASE)).tolist():
+        for column in np.flatnonzero(
+            fits >= (policy.FITS_TAG if is_tag else policy.FITS_PHRASE)
+        ).tolist():
             (family, lexical), numbers = listed[column]
             if lexical != is_tag:
                 continue
             shares = sound[:, list(numbers.values())].mean(axis=0) / fits[column]
-            own = tuple(v for v, share in zip(numbers, shares, strict=True) if share >= _FITS_VALUE)
+            own = tuple(
+                v for v, share in zip(numbers, shares, strict=True) if share >= policy.FITS_VALUE
+            )
             cover = max(covers[numbers[values], ids[symbol]] for values in own or numbers)
             name, written = split_symbol(symbol)
-            played = [v for role, v in map(split_symbol, roles[symbol]) if role == family]
+            parts = [
+                [v for r, v in map(split_symbol, each) if r == family] for each in roles[symbol]
+            ]
+            played = set(chain(*parts))
+            # Every object could follow "be", but a symbol for objects cannot take a Pred's rules.
+            if 2 * sum(map(bool, parts)) < len(parts) and not is_tag and name != family:
+                continue
             if len(own) < len(numbers):  # "ride" is both pl and base, but here it may be only one.
                 own = tuple(values for values in own if values in played) or own
-            if (suffix := _values_in_name(symbol, family)) in own and suffix:
-                name, own = family, tuple(v for v in own if v == suffix or v in played)
+                # If it is both, only the plain form's rules can be added, and they are fewer.
+                sizes = {v: len(book.grammar.by_lhs[with_values(family, v)]) for v in own}
+                own = (*sorted(own, key=sizes.__getitem__)[:1],)
+            if (suffix := _values_in_name(symbol, family)) in numbers and suffix:
+                name, own = family, (suffix,)
             score = fits[column] + cover + 0.2 * (symbol in vocabulary.in_use)
             score += 1.0 if name == family else 0.2 * name.lower().startswith(family.lower())
-            own = (written,) if written in numbers and written and team.reading.variables else own
+            own = (written,) if written in numbers and written else own
             soundness = fits[column] * len(sound) / len(labels)
             if cover or name == family or played:
                 matches.append(

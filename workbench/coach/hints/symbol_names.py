@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, count
 from typing import Literal
 
 from workbench.coach.hints.symbol_matches import Match, Values
 from workbench.coach.textbook import Textbook, sentence_symbol
-from workbench.grammar.parameters import split_symbol
-from workbench.grammar.writing import common_start, is_valid_symbol
-from workbench.support.wording import fresh_name
+from workbench.grammar.parameters import base_name, split_symbol, with_values
+from workbench.grammar.writing import is_valid_symbol
 from workbench.team.folder import Team
 
 
@@ -31,36 +31,22 @@ class SymbolFamily:
         return {own: with_values(own, values) for values, own in members if own == self.name}
 
 
-def with_values(name: str, values: Sequence[str]) -> str:
-    return f"{name}[{','.join(values)}]" if values else name
-
-
 class SymbolNames:
     """One choice of which of the team's symbols to use."""
 
     def __init__(
-        self,
-        team: Team,
-        book: Textbook,
-        matches: Sequence[Match],
-        trusted: Sequence[Match],
-        *,
-        share: bool,
+        self, team: Team, book: Textbook, matches: Sequence[Match], trusted: Sequence[Match]
     ) -> None:
-        """All the `matches` show the team's habits, and only the `trusted` ones are used.
-
-        With `share`, one symbol may do for several, as NP does for subject and object.
-        """
+        """All the `matches` show the team's habits, and only the `trusted` ones are used."""
         self.team, self.book = team, book
         self._values: dict[str, list[Values]] = defaultdict(list)
         for symbol in book.grammar.nonterminals:
             self._values[split_symbol(symbol)[0]].append(split_symbol(symbol)[1])
-        chosen, habits = self._assign(trusted, share), self._assign(matches, share)
+        chosen, habits = self._assign(trusted), self._assign(matches)
         by_value = {f: own for f, own in habits.items() if self._is_by_value(own)}
         phrasal = [s for own in by_value.values() for s in own.values() if s not in team.s1.tags]
         self.uses_variables = bool(team.reading.variables) or not phrasal
         self.uses_arrows = self.uses_variables or bool(team.reading.arrow_lines)
-        self._suffixes = _suffixes(list(by_value.values()))
         self._taken = (
             {split_symbol(s)[0] for s in team.whole.nonterminals}
             | team.vocabulary
@@ -90,43 +76,36 @@ class SymbolNames:
         for name, family in single.items():
             if frozenset(self._values[name]) not in outgrown:
                 family.style = "one value"
-        # A symbol that gains a parameter can no longer do for a second one, as NP did for Object.
-        renamed = {old for family in single.values() for old in family.renames}
-        self.families = {
-            name: family
-            for name, family in self.families.items()
-            if all(
-                split_symbol(self.meaning[own])[0] == name
-                for own in renamed.intersection(family.members.values())
-            )
-        }
 
     def can_spell(self, token: str) -> bool:
         name, values = split_symbol(token)
         family = self.family(name) if self.is_symbol(token) else None
         return not family or family.style != "one value" or values in family.members
 
-    def _assign(self, matches: Sequence[Match], share: bool) -> dict[str, dict[Values, str]]:
+    def _assign(self, matches: Sequence[Match]) -> dict[str, dict[Values, str]]:
         chosen: dict[str, dict[Values, str]] = {}
         owner: dict[str, str] = {}
-        for again in (False, True) if share else (False,):
-            for match in matches:
-                name = (
-                    split_symbol(match.symbol)[0] if self.team.reading.variables else match.symbol
-                )
-                own = chosen.get(match.family, {})
-                free = [v for v in match.values or self._values[match.family] if v not in own]
-                is_free = owner.get(name, match.family) == match.family
-                if free and (is_free or again) and (match.values or not own):
-                    chosen[match.family] = own | dict.fromkeys(free, match.symbol)
-                    owner.setdefault(name, match.family)
+        for match in matches:
+            name = (
+                base_name(match.symbol)
+                if split_symbol(match.symbol)[1] in match.values
+                else match.symbol
+            )
+            own = chosen.get(match.family, {})
+            free = [v for v in match.values or self._values[match.family] if v not in own]
+            if (
+                free
+                and (match.values or not own)
+                and owner.setdefault(name, match.family) == match.family
+            ):
+                chosen[match.family] = own | dict.fromkeys(free, match.symbol)
         return chosen
 
     def _is_by_value(self, own: Mapping[Values, str]) -> bool:
         symbols = set(own.values())
         written = all(split_symbol(symbol)[1] == values for values, symbol in own.items())
         one_name = len({split_symbol(symbol)[0] for symbol in symbols}) == 1
-        return len(symbols) > 1 and not (written and one_name and self.team.reading.variables)
+        return len(symbols) > 1 and not (written and one_name)
 
     def _family(self, name: str, own: dict[Values, str]) -> SymbolFamily:
         symbols = set(own.values())
@@ -136,13 +115,12 @@ class SymbolNames:
         one_each = len(symbols) == len(own) and values in ((), next(iter(own)))
         if self.uses_variables and one_each and not self._is_by_value(own):
             return SymbolFamily(first, "parameter", own)
-        stem = _stem(symbols) if len(symbols) > 1 else ""
-        return SymbolFamily(stem if len(stem) > 1 else name, "by value", own)
+        return SymbolFamily(name, "by value", own)
 
     def family(self, name: str) -> SymbolFamily:
         if name not in self.families:
             spelt = name if is_valid_symbol(name) else re.sub(r"\W", "", name) or "Phrase"
-            self._taken.add(fresh := fresh_name(spelt, self._taken))
+            fresh = self._free(spelt, self.book.other_names.get(name, spelt))
             style: Literal["parameter", "by value"] = (
                 "parameter" if self.uses_variables else "by value"
             )
@@ -150,6 +128,13 @@ class SymbolNames:
                 fresh, "flat" if self._values[name] == [()] else style
             )
         return self.families[name]
+
+    def _free(self, name: str, other: str) -> str:
+        """A number would not say how two symbols differ."""
+        names = chain([name], (other + "_new" * n for n in count()))
+        symbols = self.team.whole.nonterminals
+        self._taken.add(free := next(n for n in names if n not in self._taken and n not in symbols))
+        return free
 
     def is_symbol(self, token: str) -> bool:
         return token in self.book.grammar.nonterminals or (
@@ -165,11 +150,9 @@ class SymbolNames:
         if family.style != "by value":
             return with_values(family.name, values if family.style == "parameter" else ())
         if values not in family.members:
-            suffix = self._suffixes.get(values) or self._suffixes[()].format("_".join(values))
-            family.members[values] = fresh_name(
-                family.name + suffix, self._taken | self.team.whole.nonterminals.keys()
-            )
-            self._taken.add(family.members[values])
+            suffix = "".join(f"_{value}" for value in values)
+            other = self.book.other_names.get(name, name)
+            family.members[values] = self._free(family.name + suffix, other + suffix)
         return family.members[values]
 
     def unit(self, token: str) -> str:
@@ -184,21 +167,3 @@ class SymbolNames:
             if family.style == "by value"
             else bool(family.members)
         )
-
-
-def _stem(symbols: Iterable[str]) -> str:
-    return common_start(symbols).rstrip("_-[")
-
-
-def _suffixes(families: Sequence[Mapping[Values, str]]) -> dict[Values, str]:
-    """The team's endings for each value. The key () has the pattern for any other value."""
-    votes: dict[Values, list[str]] = defaultdict(list)
-    for own in families:
-        stem = _stem(own.values())
-        for values, symbol in own.items() if len(stem) > 1 else ():
-            if not (ending := symbol[len(stem) :])[:1].islower():  # Do and Does show no habit.
-                votes[values].append(ending)
-    found = {values: max(endings, key=endings.count) for values, endings in votes.items()}
-    distinct = {v: s for v, s in found.items() if s and list(found.values()).count(s) == 1}
-    brackets = any(suffix.startswith("[") for suffix in distinct.values())
-    return distinct | {(): "[{}]" if brackets else "_{}"}

@@ -3,15 +3,16 @@
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import product
+from itertools import chain, product
 
+from workbench.coach import policy
 from workbench.coach.hints.symbol_names import SymbolNames
 from workbench.coach.textbook import BookLine, Textbook
 from workbench.engine.forest import Forest
 from workbench.engine.parser import Parser
 from workbench.grammar.model import Production, Rule
-from workbench.grammar.notation import SYMBOL
-from workbench.grammar.parameters import VARIABLE, domains, split_symbol
+from workbench.grammar.parameters import VARIABLE, base_name, domains, split_symbol
+from workbench.grammar.tree import Tree
 
 Binding = tuple[tuple[str, str], ...]
 _LONGEST_RULE = 8
@@ -44,26 +45,61 @@ class Variant:
 
 
 class Translator:
-    """Carries lines both ways, for one spelling."""
+    """Carries lines both ways, for one choice of names."""
 
-    def __init__(self, spelling: SymbolNames) -> None:
-        self.spelling, self._book = spelling, spelling.book
+    def __init__(self, names: SymbolNames, tree: Tree) -> None:
+        self.names, self._book = names, names.book
+        self._in_tree = {node.label for node in tree.nodes()}
+        own = {
+            v
+            for each in names.families.values()
+            if each.style != "flat"
+            for v in chain(*each.members)
+        }
+        self.live = own.union(*(split_symbol(symbol)[1] for symbol in self._in_tree))
+        """The values that S1 has, or that the sentence needs."""
+        variables, declared = self._book.source.reading.variables, names.team.reading.variables
+        self._commonest = min(variables.values(), key=len, default=())
+        self._early = {
+            variable
+            for variable, values in variables.items()
+            if not self.live.issuperset(values)
+            and len(own.intersection(values)) < 2
+            and set(values) not in map(set, declared.values())
+        }
+        """Five verb forms are not declared for the sake of one."""
 
     def variants(self, line: BookLine) -> list[Variant]:
-        can_spell = self.spelling.can_spell
-        return [v for v in self._bindings_of(line) if all(map(can_spell, [v.lhs, *v.tokens]))]
+        """Where each value takes a line of its own: the sentence's, and those of number."""
+        is_frequent = line.parsed.weight >= policy.FREQUENT_LINE
+
+        def is_wanted(each: Variant) -> bool:
+            common = (v in self._commonest and name not in self._early for name, v in each.binding)
+            return (
+                line.is_lexical
+                or each.lhs in self._in_tree
+                or (all(common) and (is_frequent or not each.binding))
+            )
+
+        spelt = (
+            v for v in self._bindings_of(line) if all(map(self.names.can_spell, [v.lhs, *v.tokens]))
+        )
+        return list(filter(is_wanted, spelt))
 
     def _bindings_of(self, line: BookLine) -> list[Variant]:
-        spelling = self.spelling
+        names = self.names
         tokens = {line.parsed.lhs, *(token for rhs in line.parsed.expansions for token in rhs)}
         fixed = {
             variable
-            for token in sorted(filter(spelling.is_symbol, tokens))
-            if spelling.family(split_symbol(token)[0]).style in ("by value", "one value")
+            for token in sorted(filter(names.is_symbol, tokens))
+            if names.family(base_name(token)).style in ("by value", "one value")
             for variable in VARIABLE.findall(token)
         }
-        choices = domains(line.parsed, "", self._book.source.reading.variables) if fixed else ()
-        options = [[(name, value) for value in values] for name, values in choices if name in fixed]
+        options = [
+            [(variable, value) for value in values]
+            for variable, values in domains(line.parsed, "", self._book.source.reading.variables)
+            if variable in fixed or variable.rstrip("0123456789") in self._early
+        ]
         return [Variant(line, binding) for binding in product(*options)]
 
     def variant_for(self, production: Production) -> Variant:
@@ -77,23 +113,17 @@ class Translator:
         return next(filter(gives_it, self._bindings_of(self._book.line_of[production])))
 
     def spelled(self, production: Production) -> Production:
-        return self.spelling.spell(production[0]), tuple(map(self.spelling.spell, production[1]))
-
-    def right_side(self, variant: Variant) -> str:
-        """With its shorthand kept."""
-        return re.sub(
-            SYMBOL, lambda t: self.spelling.spell(t[0]), variant.bound(variant.line.right_side)
-        )
+        return self.names.spell(production[0]), tuple(map(self.names.spell, production[1]))
 
     @cached_property
     def in_use(self) -> set[Production]:
         """The textbook's rules that the team's amount to, as `S1 NP VP .` holds a statement."""
-        lines = self.spelling.team.s1.by_line.values()
+        lines = self.names.team.s1.by_line.values()
         return {p for rules in lines for rule in rules[:MOST_RULES] for p in self.derivation(rule)}
 
     def derivation(self, rule: Rule) -> list[Production]:
         """The textbook's rules that make this rule of the team's, top first, if any do."""
-        s1, meaning = self.spelling.team.s1, self.spelling.meaning
+        s1, meaning = self.names.team.s1, self.names.meaning
         symbols = [s for s in (rule.lhs, *rule.rhs) if s in s1.nonterminals]
         if (
             rule.lhs in s1.tags

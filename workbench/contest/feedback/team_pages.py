@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from workbench.contest.feedback.blame import Blame, Explained, explain
+from workbench.contest.feedback.explanations import Explained, Rejection, explain
 from workbench.contest.pages import render
 from workbench.contest.parallel import for_each_team
 from workbench.contest.record import RESULTS_FOLDER, TEAMS_FOLDER, Entry
@@ -15,8 +15,8 @@ from workbench.support.files import file_stems, write_files
 from workbench.team.marks import CONTEST_MARKS_FILE, marks_text
 
 FEEDBACK_FOLDER, PAGE_FILE = "feedback", "feedback.html"
-_WORTH_PROCESSES, _MISSES_A_REJECTION = 1_000, 40
-"""In misses to explain. Below this, starting more processes costs more than it saves."""
+_WORTH_PROCESSES = 8
+"""In teams. Below this, starting more processes costs more than it saves."""
 
 
 class SampleVotes(NamedTuple):
@@ -27,7 +27,7 @@ class SampleVotes(NamedTuple):
     yes: int
     no: int
     verdict: bool | None
-    blame: Blame | None
+    rejection: Rejection | None
 
 
 def write_feedback(root: Path, results: ContestResults, referee: Path | None = None) -> Path:
@@ -60,18 +60,10 @@ def _explain_all(
     root: Path, results: ContestResults, marks: list[dict[str, bool]], referee: Path | None
 ) -> Iterator[Explained]:
     arguments = [
-        (
-            root / TEAMS_FOLDER / row.standing.team,
-            own,
-            row.standing.missed,
-            results.test_set,
-            referee,
-        )
+        (root / TEAMS_FOLDER / row.standing.team, own, row.standing.missed, referee)
         for row, own in zip(results.table, marks, strict=True)
     ]
-    missed = sum(len(row.standing.missed) for row in results.table)
-    rejected = sum(not verdict for own in marks for verdict in own.values())
-    is_long = missed + _MISSES_A_REJECTION * rejected >= _WORTH_PROCESSES
+    is_long = len(arguments) >= _WORTH_PROCESSES
     return for_each_team("Writing feedback for teams", explain, arguments, is_long=is_long)
 
 
@@ -84,7 +76,7 @@ def _page(entry: Entry, row: Placed, explained: Explained, results: ContestResul
             cast[text].count(True),
             cast[text].count(False),
             verdicts[text],
-            explained.blames.get(text),
+            explained.rejections.get(text),
         )
         for text, times in Counter(entry.sentences).items()
     ]

@@ -1,9 +1,8 @@
 """Why S1 misses a good sentence or says a bad one, and then what to do about it."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from workbench.grammar.tree import Tree
 from workbench.render.text import fitted, side_by_side
 from workbench.team.folder import Team
 from workbench.tui.commands import key
@@ -13,24 +12,17 @@ from workbench.tui.widgets.text import Role
 
 if TYPE_CHECKING:
     from workbench.coach.advice import Advice
+    from workbench.coach.blame import Charge
     from workbench.coach.explanation import Explanation
     from workbench.coach.fault_report import FaultReport
-    from workbench.coach.trial import Situation
+Result = TypeVar("Result")
 _ROLES: dict[str, Role] = {"figures": "bold", "added": "good", "removed": "bad", "sentence": "word"}
-_MOST_CONSTRUCTIONS = 3
 
 
 class Offer(NamedTuple):
     """The choice that asks for the hints, or without an explanation for the fixes."""
 
     explanation: "Explanation | None" = None
-
-
-class Culprit(NamedTuple):
-    """The parse of a bad sentence, and the node that lets it in."""
-
-    tree: Tree
-    node: Tree
 
 
 def _choices(advice: Sequence["Advice"]) -> list[Item]:
@@ -56,8 +48,8 @@ def _choices(advice: Sequence["Advice"]) -> list[Item]:
 def _explanation_items(found: "Explanation", width: int) -> tuple[list[Item], list[Item]]:
     """What the sentence needs, and the background that goes under the hints."""
     diagnosis = found.diagnosis
-    needs = [Item(str(each)) for each in found.constructions[:_MOST_CONSTRUCTIONS]]
-    summary = [Item(line, "dim" if needs else "warn") for line in diagnosis.summary()]
+    needs = [*map(Item, found.needs)]
+    summary = [Item(line, "dim" if found.constructions else "warn") for line in diagnosis.summary()]
     if found.phrases:
         title = "Its phrases. S1 cannot yet build those with ✗:"
         parts = [Item(str(each), "plain" if each.is_built else "warn") for each in found.phrases]
@@ -65,8 +57,14 @@ def _explanation_items(found: "Explanation", width: int) -> tuple[list[Item], li
         title = "The largest pieces that S1 builds:"
         parts = [Item(line, wrap=False) for line in side_by_side(diagnosis.pieces, width)]
     tags = Item("  ".join(diagnosis.tagged()), "dim", lead="Tags: ", lead_role="dim")
-    rest = [Item(""), Item(title, "bold"), *parts, Item(""), *(summary if needs else [])]
-    return needs or summary, [*rest, tags]
+    rest = [
+        Item(""),
+        Item(title, "bold"),
+        *parts,
+        Item(""),
+        *(summary if found.constructions else []),
+    ]
+    return needs if found.constructions else [*needs, *summary], [*rest, tags]
 
 
 def _report_items(report: "FaultReport", width: int) -> list[Item]:
@@ -82,22 +80,25 @@ def _report_items(report: "FaultReport", width: int) -> list[Item]:
         items = [Item(marked, "bold", lead="👎 ")]
         items += [Item(" ".join(fault.correction), "good", lead="👍 ")] if fault.correction else []
         items.append(Item(fault.explanation))
-    else:
+    if not (charge := report.charge):
+        return [*items, no_fix]
+    items.append(Item(f"The rule that lets it in: {report.place}"))
+    items += [
+        Item(" ".join(other), "word", lead="Also: ", lead_role="dim") for other in report.others
+    ]
+    if not fault:
         ask = (
-            f"Where does it go wrong? Press {key('tree-correct')} to correct it, or "
+            f"cgw is not sure what is wrong. Press {key('tree-correct')} to correct it, or "
             f"{key('tree-why')} to point at a node of its tree."
         )
         items.append(Item(ask, "warn"))
-    if not report.culprit:
-        return [*items, no_fix]
     return [
         *items,
-        Item(f"The rule that lets it in: {report.place}"),
         *([Item(report.caveat, "warn")] if report.caveat else []),
-        *(_choices(report.fixes) or [no_fix]),
+        *(_choices(report.fixes) or [no_fix if report.no_fix else Item("Trying fixes…", "dim")]),
         Item(""),
         Item(f"That place in the tree ({key('tree-why')} shows all of it):", "bold"),
-        *(Item(line, wrap=False) for line in fitted(report.culprit, width).lines()),
+        *(Item(line, wrap=False) for line in fitted(charge.node, width).lines()),
     ]
 
 
@@ -107,10 +108,9 @@ class AdviceView(Listing):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._situation: Situation | None = None
         self._sentence = Item("")
         self._background: list[Item] = []
-        self.culprit: Culprit | None = None
+        self.culprit: Charge | None = None
 
     def say(self, message: str, role: Role = "dim") -> None:
         self._present([Item(message, role)])
@@ -120,14 +120,8 @@ class AdviceView(Listing):
         self.scroll_home(animate=False, immediate=True)
         self.refresh_bindings()
 
-    def _situation_of(self, team: Team) -> "Situation":
-        """It caches what every trial compares against."""
-        from workbench.coach.trial import Situation
-
-        marks, known = self._session.judgments.marks.value, self._situation
-        if not known or (known.team, known.marks) != (team, marks):
-            known = self._situation = Situation(team, marks)
-        return known
+    def _start(self, work: Callable[[], Result], done: Callable[[Result], None]) -> None:
+        self._session.jobs.start("why", work, done, lambda error: self.say(str(error)))
 
     def explain_miss(self, team: Team, subject: Subject, *, with_hints: bool) -> None:
         width, sentence = self.text_width, Item(" ".join(subject.words), "bold")
@@ -135,27 +129,27 @@ class AdviceView(Listing):
         def work() -> tuple["Explanation", list[Item], list[Item]]:
             from workbench.coach.explanation import explain
 
-            found = explain(self._situation_of(team), subject.words, 0)
+            found = explain(self._session.coaching.situation(team), subject.words, 0)
             return found, *_explanation_items(found, width)
 
         def explained(result: tuple["Explanation", list[Item], list[Item]]) -> None:
             found, needs, rest = result
             self._sentence, self._background = sentence, [Item(""), *needs, *rest]
-            if found.hinter.obstacle:
-                offer = [Item(found.hinter.obstacle, "warn")]
+            if found.obstacle:
+                offer = [Item(found.obstacle, "warn")]
             elif with_hints:
                 self.find_hints(found)
                 return
-            elif found.doubted:
+            elif found.doubt:
                 go_on = "It is a good sentence: show me rules for it anyway."
-                needs = [Item(found.hinter.doubt, "warn")]
+                needs = [Item(found.doubt, "warn")]
                 offer = [Item(go_on, "symbol", Offer(found))]
             else:
                 ask = f"Try to write the rules yourself, or press {key('tree-hints')} for a hint."
                 offer = [Item(ask, "symbol", Offer(found))]
             self._present([sentence, *needs, *offer, *rest])
 
-        self._session.jobs.start("why", work, explained, lambda error: self.say(str(error)))
+        self._start(work, explained)
 
     def find_hints(self, explanation: "Explanation") -> None:
         def work() -> list[Item]:
@@ -166,24 +160,26 @@ class AdviceView(Listing):
             self._present([self._sentence, *items, *self._background])
 
         present([Item("Trying rules…", "dim")])
-        self._session.jobs.start("why", work, present, lambda error: self.say(str(error)))
+        self._start(work, present)
 
     def explain_fault(self, team: Team, subject: Subject, *, insists: bool) -> None:
         words, width, self.culprit = subject.words, self.text_width, None
 
-        def work() -> tuple[list[Item], Culprit | None]:
-            from workbench.coach.fault_report import find_fixes
+        def work() -> tuple["FaultReport", list[Item]]:
+            from workbench.coach.fault_report import find_fault
 
-            situation = self._situation_of(team)
-            report = find_fixes(situation, words, subject.correction, subject.span, insists=insists)
-            tree, node = report.tree, report.culprit
-            return _report_items(report, width), Culprit(tree, node) if tree and node else None
+            situation = self._session.coaching.situation(team)
+            report = find_fault(situation, words, subject.correction, subject.span, insists=insists)
+            return report, _report_items(report, width)
 
-        def found(result: tuple[list[Item], Culprit | None]) -> None:
-            items, self.culprit = result
+        def found(result: tuple["FaultReport", list[Item]]) -> None:
+            report, items = result
+            self.culprit = report.charge
             self._present(items)
+            if report.charge:  # The fault is on screen while the fixes are tried.
+                self._start(lambda: _report_items(report.with_fixes(), width), self._present)
 
         self._present(
             [Item(" ".join(words), "bold", lead="👎 "), Item("Finding the fault…", "dim")]
         )
-        self._session.jobs.start("why", work, found, lambda error: self.say(str(error)))
+        self._start(work, found)

@@ -42,10 +42,6 @@ class EditorPane(Pane):
         Command("", tool("editor:uses"), "Find the uses of this symbol"),
         Command("ctrl+f", tool("editor:find"), "Find text in all files"),
         Command("ctrl+l", tool("editor:go_to_line"), "Go to a line"),
-        Command(
-            "", tool("split_and_agree:split"), "Split this symbol: only some of its words fit here"
-        ),
-        Command("", tool("split_and_agree:make_agree"), "Make agree: the phrases of this rule"),
         Command("", tool("editor:rename"), "Rename this symbol in all files"),
         Command(
             "", tool("editor:expansion"), "Show the rules that this line expands to", rare=True

@@ -1,6 +1,6 @@
 """The forecast for the text in the editor, and what the coach makes of that grammar."""
 
-from collections import Counter
+from collections import defaultdict
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -61,6 +61,17 @@ class Coaching:
                 self._jobs.give_way()  # So that the other jobs let this figure be drawn first.
             self._jobs.start("forecast", work, self._show, failed, urgent=is_quick)
 
+    def situation(self, team: Team) -> "Situation":
+        """It caches the blame, and what every trial compares against."""
+        from workbench.coach.trial import Situation
+
+        known, marks = self._known, self._marks.value
+        return (
+            known
+            if known and (known.team, known.marks) == (team, marks)
+            else Situation(team, marks)
+        )
+
     def _marks_changed(self) -> None:
         if self._known and self._known.team is self._buffers.team:
             self.refresh(self._buffers.team)
@@ -100,15 +111,12 @@ def _with_forecast(team: Team, marks: Marks) -> "Situation":
 
 
 def _study(situation: "Situation") -> Study:
-    from workbench.coach.fixes.evidence import Evidence
     from workbench.coach.practice import checklist
     from workbench.learn.backoff import trained_on
 
-    team, blame = situation.team, Counter[tuple[str, str]]()
-    if team.layout.help != "off" and not team.is_large:
-        evidence = Evidence(situation, with_examples=False)
-        for shape, blamed, bad in evidence.suspects():
-            file, line = evidence.shapes.places[shape][0]
-            blame[file, team.lines[file][line - 1]] += round(100 * blamed / bad)
-    shares = {line: points / 100 for line, points in blame.items()}
-    return Study(checklist(team), shares, trained_on(team) > 0)
+    team, shares = situation.team, defaultdict[tuple[str, str], float](float)
+    if team.layout.help != "off":
+        for rule, share in situation.blame.suspects().items():
+            file, line = situation.blame.rules.places[rule][0]
+            shares[file, team.lines[file][line - 1]] += share
+    return Study(checklist(team), dict(shares), trained_on(team) > 0)

@@ -11,7 +11,7 @@ async def take_advice(context: Context) -> None:
     advice = context.screen.advice
     if advice and advice.trial.before.team is context.team:
         await context.apply(advice.trial.edit)
-        needs_more = advice.kind in ("hint", "guess") and not advice.completes
+        needs_more = not advice.is_fix and not advice.completes
         then = "The sentence needs more: here is the next hint." if needs_more else save_or_undo()
         context.tell(f"Changed {listed(advice.changes)}. {then}", "good")
 

@@ -25,7 +25,7 @@ from workbench.tui.widgets.listing import Item
 _MOST_FOUND = 2_000
 
 
-def cursor_on_rule(context: Context) -> tuple[Cursor, str]:
+def _cursor_on_rule(context: Context) -> tuple[Cursor, str]:
     cursor = context.screen.cursor
     if not cursor or cursor.symbol is None:
         context.tell("First put the editor's cursor on a rule.", "warn")
@@ -53,7 +53,7 @@ async def _pick_a_place(context: Context, title: str, places: Iterable[Mention])
 
 
 async def definition(context: Context) -> None:
-    cursor, symbol = cursor_on_rule(context)
+    cursor, symbol = _cursor_on_rule(context)
     rules = [use for use in mentions(context.team, [symbol]) if use.defines]
     on_left = any(u[:2] == cursor[:2] and cursor.column <= u.column + len(symbol) for u in rules)
     if rules and not on_left:
@@ -63,7 +63,7 @@ async def definition(context: Context) -> None:
 
 
 async def uses(context: Context) -> None:
-    _, symbol = cursor_on_rule(context)
+    _, symbol = _cursor_on_rule(context)
     found = (use for use in mentions(context.team, [symbol]) if not use.defines)
     await _pick_a_place(context, f"Uses of {symbol}", found)
 
@@ -94,7 +94,7 @@ async def go_to_line(context: Context) -> None:
 
 
 async def rename(context: Context) -> None:
-    (_, symbol), team = cursor_on_rule(context), context.team
+    (_, symbol), team = _cursor_on_rule(context), context.team
 
     def renamed(new: str) -> dict[str, str]:
         return Patch(team).rename_symbol(symbol, new).changes()
@@ -108,7 +108,7 @@ async def rename(context: Context) -> None:
 
 
 async def expansion(context: Context) -> None:
-    cursor, _ = cursor_on_rule(context)
+    cursor, _ = _cursor_on_rule(context)
     shares = shares_of_line(context.team, cursor.file, cursor.line)
     items = [
         Item(show_production(rule.production), "plain", True, f"{share:6.1%}  ", "number")
@@ -119,7 +119,7 @@ async def expansion(context: Context) -> None:
 
 
 async def sample_rule(context: Context) -> None:
-    (cursor, _), team = cursor_on_rule(context), context.team
+    (cursor, _), team = _cursor_on_rule(context), context.team
 
     def source(first: int) -> Iterator[Sample]:
         team.require_readable()
@@ -133,7 +133,7 @@ async def sample_rule(context: Context) -> None:
 
 
 async def sample_symbol(context: Context) -> None:
-    (_, written), team = cursor_on_rule(context), context.team
+    (_, written), team = _cursor_on_rule(context), context.team
     instances = (s for s in team.s1.by_lhs if "?" in written and base_name(s) == base_name(written))
     symbol = written if written in team.s1.by_lhs else next(instances, written)
 

@@ -1,0 +1,247 @@
+"""Which line of S1 lets a fault in. Fixes, the margin, drops and contest feedback all ask here.
+
+A fault could be the doing of any rule on the way to its words. Of those, the one to blame is the
+one most tied to that kind of fault in all the samples: the Ochiai score of fault localisation.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from itertools import chain, product
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.coach import policy
+from workbench.coach.faults import Fault, Span, child_spans, fault_finder
+from workbench.coach.mal_rules import WORD_ORDER
+from workbench.coach.referee import referee_of
+from workbench.coach.verdicts import judge_trees
+from workbench.coach.written_rules import WrittenRule, WrittenRules
+from workbench.edit.safety import good_sentences
+from workbench.engine.derivations import Derivations
+from workbench.engine.parser import parser_of
+from workbench.engine.sampler import sampler_of
+from workbench.grammar.model import is_punctuation
+from workbench.grammar.sentences import Words
+from workbench.grammar.tree import Tree
+from workbench.support.limits import MAX_EXPLAINED_WORDS
+from workbench.team.folder import Team
+from workbench.team.marks import marked_sentences
+
+
+class Charge(NamedTuple):
+    """A rule, and the bad sentence that it is blamed for."""
+
+    tree: Tree
+    node: Tree
+    rule: WrittenRule
+    fault: Fault | None
+    """None where cgw is not sure what is wrong."""
+
+
+class _Clue(NamedTuple):
+    """The nodes of a team's tree that could have caused a fault."""
+
+    fault: Fault | None
+    meeting: list[Tree]
+    """Those where its words meet. Of equals, the first is blamed."""
+    below: list[Tree]
+    """Those on the way down to the words."""
+
+    @property
+    def kind(self) -> str | None:
+        return self.fault.kind if self.fault else None
+
+
+class Blame:
+    """From S1's samples as they are judged, the marked sentences and the dev sentences."""
+
+    def __init__(self, team: Team, marks: Mapping[str, bool]) -> None:
+        self.rules, referee = WrittenRules(team), referee_of(team)
+        self._finder = fault_finder(referee) if referee else None
+        wanted = range(policy.affordable(team, policy.MANY_SAMPLES) if referee else 0)
+        drawn = sampler_of(team.s1).draw(wanted, most_words=policy.SHORT_SAMPLE)
+        samples = judge_trees(team, referee, marks, drawn)
+        good, bad = (
+            parser_of(team.s1).best_parses([w for w in own if len(w) <= MAX_EXPLAINED_WORDS])
+            for own in (good_sentences(team, marks), marked_sentences(marks, False))
+        )
+        self._good_uses = self._uses(drawn, samples.good) + self._uses(good, good.exists)
+        self._bad_uses = self._uses(drawn, samples.bad) + self._uses(bad, bad.exists)
+        trees = chain(
+            map(bad.tree, range(len(bad))), map(drawn.tree, np.flatnonzero(samples.bad).tolist())
+        )
+        self._bad_trees = list(filter(None, trees))
+        self._judged = len(self._bad_trees) + int(samples.good.sum() + good.exists.sum())
+        self.has_samples = bool(samples.good.any() or (samples.bad & drawn.exists).any())
+
+    def _uses(self, trees: Derivations, among: np.ndarray) -> Counter[WrittenRule]:
+        """The number of these trees that have each rule."""
+        nodes = among[trees.tree_of]
+        rules = [self.rules.of[production] for production in trees.pcfg.productions]
+        used = map(rules.__getitem__, trees.production[nodes].tolist())
+        return Counter(
+            rule for _, rule in set(zip(trees.tree_of[nodes].tolist(), used, strict=True))
+        )
+
+    @cached_property
+    def _clues(self) -> list[list[_Clue]]:
+        """For each bad tree."""
+        sentences = [tree.words() for tree in self._bad_trees]
+        found = self._finder.faults(sentences) if self._finder else [[] for _ in sentences]
+        return [*map(self._clues_in, self._bad_trees, found)]
+
+    def _clues_in(self, tree: Tree, faults: Sequence[Fault]) -> list[_Clue]:
+        spans, is_clear = tree.spans(), any(fault.is_clear for fault in faults)
+        within = self._finder.faults_within(tree) if self._finder and not is_clear else []
+        clues = filter(None, (_located(fault, tree, spans) for fault in (*within, *faults)))
+        return list(clues) or [_Clue(None, [node for node in spans if not node.is_tag], [*spans])]
+
+    def _rule(self, node: Tree) -> WrittenRule:
+        return self.rules.of[node.production]
+
+    @cached_property
+    def _votes(self) -> Counter[tuple[object, ...]]:
+        """The bad trees with a kind of fault at a rule; and at a rule under a meeting rule."""
+        votes = Counter[tuple[object, ...]]()
+        for clues in self._clues:
+            own = ((c, self._rule(node)) for c in clues for node in (*c.meeting, *c.below))
+            keys = (((c.kind, rule), (c.kind, rule, self._top(c))) for c, rule in own)
+            votes.update(set(chain.from_iterable(keys)))
+        return votes
+
+    def _top(self, clue: _Clue) -> WrittenRule:
+        return self._rule((clue.meeting or clue.below)[0])
+
+    @cached_property
+    def misfits(self) -> set[WrittenRule]:
+        """The rules that are in far fewer good sentences than their siblings lead one to expect."""
+        found, good, bad = set[WrittenRule](), self._good_uses, self._bad_uses
+        for own in self.rules.by_family.values():
+            all_good, all_bad = (sum(map(uses.__getitem__, own)) for uses in (good, bad))
+            for rule in own:
+                share = (all_good - good[rule]) / max(
+                    1, all_good + all_bad - good[rule] - bad[rule]
+                )
+                bar = policy.MISFIT_WORD if self.rules.is_word_rule(rule) else policy.MISFIT_PHRASE
+                if good[rule] + 0.5 < bar * share * (good[rule] + bad[rule]):
+                    found.add(rule)
+        return found
+
+    def _candidates(self, clue: _Clue) -> list[Tree]:
+        """A rule further down must be wrong wherever it is, or be in nearly every such fault."""
+        top, rules = self._top(clue), self.rules
+
+        def is_telling(rule: WrittenRule) -> bool:
+            if not rules.is_word_rule(rule):
+                votes, everything = (self._votes[clue.kind, each, top] for each in (rule, top))
+                return rule in self.misfits or votes >= policy.NEARLY_ALL * everything
+            # Where many verbs of a class lack an object, the class is in the wrong place.
+            own = rules.by_family[rules.family(rule.lhs)]
+            is_common = 4 * len(self.misfits.intersection(own)) > max(4, len(own))
+            return rule in self.misfits and not (
+                is_common and clue.fault and clue.fault.is_about_class
+            )
+
+        def has_a_say(rule: WrittenRule) -> bool:
+            return len(rule.rhs) != 1 or len(rules.by_family[rules.family(rule.lhs)]) > 1
+
+        nodes = [*clue.meeting, *(node for node in clue.below if is_telling(self._rule(node)))]
+        return [node for node in nodes if has_a_say(self._rule(node))] or nodes or clue.below
+
+    def _score(self, kind: str | None, node: Tree) -> float:
+        rule = self._rule(node)
+        uses = self._good_uses[rule] + self._bad_uses[rule] + 1
+        # Where any rule of the tree could be at fault, votes by mere chance do not count.
+        by_chance = 0 if kind else uses * self._unexplained
+        return (self._votes[kind, rule] + 1 - by_chance) / math.sqrt(uses)
+
+    @cached_property
+    def _unexplained(self) -> float:
+        return sum(not clues[0].kind for clues in self._clues) / (self._judged + 1)
+
+    def _ranked(self, tree: Tree, clues: Sequence[_Clue]) -> list[Charge]:
+        """A charge for each clue, the best supported first."""
+        pairs = [(c, max(self._candidates(c), key=partial(self._score, c.kind))) for c in clues]
+        pairs.sort(key=lambda pair: -self._score(pair[0].kind, pair[1]))
+        return [Charge(tree, node, self._rule(node), clue.fault) for clue, node in pairs]
+
+    @cached_property
+    def charges(self) -> list[Charge]:
+        """One for each bad sample and thumbs-down sentence, whether its fault is sure or not."""
+        return [ranked[0] for ranked in map(self._ranked, self._bad_trees, self._clues)]
+
+    def suspects(self) -> dict[WrittenRule, float]:
+        """The rules that make the most bad sentences, each with its share of them."""
+        counts, total = Counter(charge.rule for charge in self.charges), len(self.charges)
+        worst = counts.most_common(policy.MOST_SUSPECTS)
+        return {rule: n / total for rule, n in worst if n >= policy.LEAST_BLAME * total}
+
+    def alike(self, charge: Charge) -> list[Charge]:
+        """The other clear cases of a fault, whichever rule they are blamed on."""
+
+        def sort(each: Charge) -> object:
+            rule = each.fault.rule if each.fault else None
+            return rule and (rule.kind, rule.wanted, rule.fits)
+
+        clear = (each for each in self.charges if each.fault and each.fault.is_clear)
+        return [each for each in clear if sort(each) == sort(charge)]
+
+    def proofs(self, rule: WrittenRule) -> list[Words]:
+        """The bad sentences that a rule is blamed for, shortest first."""
+        own = (charge.tree.words() for charge in self.charges if charge.rule == rule)
+        return sorted(dict.fromkeys(own), key=len)
+
+    def charge(self, tree: Tree, pointed_at: Fault | None = None) -> Charge:
+        """For any bad tree of S1's. The team may have pointed at some of its words."""
+        ranked = self._ranked(tree, self._clues_in(tree, [*self._readings(tree)]))
+        sure = [each for each in ranked if each.fault and self._is_sure(each.fault, each.rule)]
+        if pointed_at:
+            sure = [each for each in sure if each.fault and each.fault.touches(pointed_at)]
+            sure += self._ranked(tree, [*filter(None, [_located(pointed_at, tree, tree.spans())])])
+        return sure[0] if sure else ranked[0]._replace(fault=None)
+
+    def _readings(self, tree: Tree) -> Iterator[Fault]:
+        """The likeliest reading's faults, and the kind that its rules show in other samples."""
+        if self._finder:
+            yield from (faults := self._finder.faults([tree.words()])[0])
+            kinds = dict.fromkeys(c.kind for clues in self._clues for c in clues if c.kind)
+            pairs = product(kinds, tree.nodes())
+            voted = ((kind, node) for kind, node in pairs if self._votes[kind, self._rule(node)])
+            kind, _ = max(voted, key=lambda pair: self._score(*pair), default=(None, tree))
+            if kind and all(fault.kind != kind for fault in faults):
+                others = self._finder.faults([tree.words()], kind)[0]
+                yield from (fault._replace(is_clear=False) for fault in others)
+
+    def _is_sure(self, fault: Fault, rule: WrittenRule) -> bool:
+        """Where a reading is not clear, other samples have to show its fault at that rule."""
+        uses = self._good_uses[rule] + self._bad_uses[rule]
+        if fault.kind == WORD_ORDER:  # Almost any string is some other one in the wrong order.
+            return 2 * self._votes[WORD_ORDER, rule] >= uses
+        seen = (each.fault for each in self.charges if each.rule == rule)
+        alike = sum(bool(each and each.is_clear and each.kind == fault.kind) for each in seen)
+        return fault.is_clear or alike >= policy.FEWEST_WITNESSES
+
+
+def _located(fault: Fault, tree: Tree, spans: Mapping[Tree, Span]) -> _Clue | None:
+    words, parts = tree.words(), fault.parts
+    first, last = min(begin for begin, _ in parts), max(end for _, end in parts)
+    holding = [n for n, (a, b) in spans.items() if a <= first and last <= b]  # Lowest first.
+    wider = next((node for node in holding if spans[node] != (first, last)), tree)
+    lowest = holding[0] if fault.other else wider
+    if fault.kind == WORD_ORDER and not set(parts) <= set(child_spans(lowest, spans)):
+        return None
+    begin, end = spans[lowest]
+    while end > last and is_punctuation(words[end - 1]):
+        end -= 1
+    if any(a < begin < b < end or begin < a < end < b for a, b in fault.phrases):
+        fault = fault._replace(is_clear=False)  # The team's tree groups the words in another way.
+    # Where no two phrases disagree, one is broken, or else it is sound but in the wrong place.
+    is_a_clash = fault.rule and (fault.rule.wanted or fault.kind == WORD_ORDER)
+    meeting = [lowest] if is_a_clash else holding[: holding.index(wider) + 1]
+    below = (n for n, (a, b) in spans.items() if any(a <= c and d <= b for c, d in parts))
+    inside = set(meeting[-1].nodes())
+    phrases = [node for node in meeting if not node.is_tag] or [wider]
+    return _Clue(fault, phrases, [node for node in below if node in inside])

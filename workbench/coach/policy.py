@@ -1,0 +1,81 @@
+"""The coach's thresholds and budgets."""
+
+from workbench.team.folder import Team
+
+# ---- How much work is done. `affordable` cuts these down for a large grammar. ----
+
+SAMPLES = 400
+"""For the forecast."""
+TEST_SENTENCES, EXAMPLE_SENTENCES, LONGEST_WRITTEN = 1_000, 1_200, 22
+"""What the referee writes."""
+MANY_SAMPLES = 1_000
+"""For blame, for doubts, and to see which constructions S1 has."""
+NEW_SAMPLES = 90
+"""Of the sentences that an edit adds."""
+PHRASES = 24
+"""Of one symbol or rule, to see what it means; and of sentences with one construction."""
+VARIATIONS, MOST_VARIED = 12, 30
+"""Of one dev sentence, and of the dev sentences."""
+RULES_TRIED, RULES_SEARCHED, STEPS_TRIED = 7, 40, 4
+SHORT_SAMPLE, SHORT_PHRASE = 16, 8
+"""In words."""
+MOST_REMEMBERED = 20_000
+"""Of the referee's verdicts and readings."""
+LARGE_GRAMMAR_SAVING = 5
+
+
+def affordable(team: Team, wanted: int) -> int:
+    """Every trial compiles the whole grammar, so a large one gets fewer of everything."""
+    return -(-wanted // LARGE_GRAMMAR_SAVING) if team.is_large else wanted
+
+
+# ---- The referee and the forecast ----
+
+FITTING_SHARE, FEWEST_KNOWN_WORDS = 0.7, 8
+"""English fits a folder if it knows this share of the words, or these many and a third."""
+FEWEST_TEST_SENTENCES = 20
+SHARP_DROP = 0.08
+UNSEEN = 0.001
+"""The weight of a construction that S1 has not shown, when a sentence can be read without it."""
+
+# ---- Reading a fault ----
+
+COST_OF_A_FAULT = 1e-5
+"""A mal-rule's probability, against that of the rule that it breaks."""
+FAULT_WITHIN = 0.01
+"""The further cost of a wrong order, or of a wrong value inside the phrase that has the value."""
+RAREST_RULE_BROKEN, COMMON_SYMBOL = 0.001, 0.1
+"""In uses for each sentence."""
+FAR_FETCHED = 0.02
+"""A tag that has under this share of a word's uses makes a reading unsure."""
+MOST_FAULTS = 3
+LARGEST_PARADIGM = 6
+
+# ---- Blame ----
+
+MISFIT_WORD, MISFIT_PHRASE = 0.4, 0.1
+"""A rule is wrong in itself with under this share of the good sentences that its siblings have."""
+NEARLY_ALL = 0.9
+FEWEST_WITNESSES = 3
+MOST_SUSPECTS, LEAST_BLAME = 5, 0.04
+
+# ---- Advice ----
+
+MOST_ADVICE = MOST_EXAMPLES = 3
+MOST_LINES_ADDED, MOST_LINES_ALIKE = 12, 5
+"""By one fix; and the other lines with the same fault that it mends too."""
+MOST_RECALL_LOST, MOST_GOOD_LOST, NOISE = 0.003, 0.15, 0.03
+"""Shares of the referee's examples, of the sentences that a fix stops, and of the samples."""
+MOSTLY = 0.5
+GOOD = 0.8
+"""Shares of good sentences among those that a hint adds."""
+FEWEST_GAINED = 2
+"""Of the referee's examples, for one rule to count as a construction."""
+FREQUENT_LINE = 3
+"""A textbook line of this weight is written for both numbers, even if that takes two lines."""
+LIGHTER_WEIGHTS = (1, 0.3, 0.1, 0.01)
+"""Tried in turn, until a hint does not make the samples balloon."""
+PRECISION, LIKENESS = 1.5, 0.03
+"""In the ranking, against the logarithm of the number of sentences put right."""
+FITS_PHRASE, FITS_TAG, FITS_VALUE = 0.75, 0.6, 0.85
+"""The share of a symbol's phrases that must be the textbook's, for it to mean the same."""
