@@ -151,12 +151,12 @@ class Blame:
         nodes = [*clue.meeting, *(node for node in clue.below if is_telling(self._rule(node)))]
         return [node for node in nodes if has_a_say(self._rule(node))] or nodes or clue.below
 
-    def _score(self, kind: str | None, node: Tree) -> float:
+    def _score(self, kind: str | None, node: Tree, *under: WrittenRule) -> float:
         rule = self._rule(node)
         uses = self._good_uses[rule] + self._bad_uses[rule] + 1
         # Where any rule of the tree could be at fault, votes by mere chance do not count.
         by_chance = 0 if kind else uses * self._unexplained
-        return (self._votes[kind, rule] + 1 - by_chance) / math.sqrt(uses)
+        return (self._votes[kind, rule, *under] + 1 - by_chance) / math.sqrt(uses)
 
     @cached_property
     def _unexplained(self) -> float:
@@ -164,7 +164,13 @@ class Blame:
 
     def _ranked(self, tree: Tree, clues: Sequence[_Clue]) -> list[Charge]:
         """A charge for each clue, the best supported first."""
-        pairs = [(c, max(self._candidates(c), key=partial(self._score, c.kind))) for c in clues]
+
+        def score(clue: _Clue, node: Tree) -> float:
+            """A phrase rule further down may have the same kind of fault on its own account."""
+            is_own = node in clue.meeting or node.is_tag or not clue.kind
+            return self._score(clue.kind, node, *(() if is_own else [self._top(clue)]))
+
+        pairs = [(clue, max(self._candidates(clue), key=partial(score, clue))) for clue in clues]
         pairs.sort(key=lambda pair: -self._score(pair[0].kind, pair[1]))
         return [Charge(tree, node, self._rule(node), clue.fault) for clue, node in pairs]
 
