@@ -38,7 +38,7 @@ def mistakes(folder: Path) -> None:
             report = find_fault(Situation(team, {}), words)
             right["sentences"] += 1
             right["kind"] += bool(report.fault) and report.fault.kind == kind
-            right["line"] += report.place.endswith(f":{len(text.splitlines())})")
+            right["line"] += (report.place or "").endswith(f":{len(text.splitlines())})")
     print(f"{folder.name}: {dict(right)}")
 
 

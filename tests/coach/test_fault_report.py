@@ -18,7 +18,7 @@ def test_a_good_sentence_gets_no_blame_and_no_mark(starter, cgw, options):
     code, out, _ = cgw("fix", starter, "the king rides the horse .", *options)
     assert code == 0
     assert "no objection" in out
-    assert "lets it in" not in out
+    assert "→" not in out
     assert contents(starter) == before
 
 
@@ -44,9 +44,9 @@ async def test_the_app_blames_no_rule_until_the_team_insists(starter):
     async with opened(starter) as app:
         await app.press("f3", "n", "enter")
         assert "no objection" in app.screen
-        assert "lets it in" not in app.screen
+        assert "rule:" not in app.screen
         await app.press("enter")
-        assert "lets it in: S1 → Zoot speaks !" in app.screen
+        assert "likeliest rule: S1 → Zoot speaks !" in app.screen
 
 
 def test_with_nothing_to_check_against_only_the_narrowest_fix_is_offered(tmp_path, cgw):

@@ -77,9 +77,9 @@ def test_where_it_is_not_sure_it_shows_the_line_and_its_sentences_and_no_reason(
     found = json.loads(cgw("fix", starter, "Zoot the a near this .", "--json")[1])
     assert (found["fault"], found["fault_kind"], found["correction"]) == (None, None, None)
     assert found["place"] == "VP → Det Det Prep Det (S1.gr:30)"
-    others = [*map(said, found["also_lets_in"])]
+    others = [*map(said, found["other_sentences"])]
     assert english_referee().judge(others) == [False] * 3
-    assert load(starter).score(found["also_lets_in"]).s1_covered == 3
+    assert load(starter).score(found["other_sentences"]).s1_covered == 3
 
 
 def test_a_right_word_is_not_blamed_for_a_wrong_place():

@@ -36,6 +36,14 @@ class Advice:
     likeness: float = 0.0
     """To the rules that the team has written."""
 
+    @classmethod
+    def hint(cls, title: str, reason: str, trial: Trial, words: Words) -> "Advice":
+        completes = bool(trial.after.parsed([words])[0])
+        outcome = "makes it parse" if completes else "a first step"
+        return cls(
+            "hint", title, reason, trial, outcome, trial.new_sentences.typical(words), completes
+        )
+
     @property
     def is_fix(self) -> bool:
         return self.kind not in ("hint", "guess")

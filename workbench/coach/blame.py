@@ -39,6 +39,8 @@ class Charge(NamedTuple):
     rule: WrittenRule
     fault: Fault | None
     """None where cgw is not sure what is wrong."""
+    is_a_guess: bool = False
+    """Whether the rule does no worse than its siblings, and makes a sound phrase here."""
 
 
 class _Clue(NamedTuple):
@@ -74,6 +76,10 @@ class Blame:
             map(bad.tree, range(len(bad))), map(drawn.tree, np.flatnonzero(samples.bad).tolist())
         )
         self._bad_trees = list(filter(None, trees))
+        some = np.flatnonzero(samples.good)[: policy.NEW_SAMPLES].tolist()
+        self._good_trees = [
+            *filter(None, chain(map(good.tree, range(len(good))), map(drawn.tree, some)))
+        ]
         self._judged = len(self._bad_trees) + int(samples.good.sum() + good.exists.sum())
         self.has_samples = bool(samples.good.any() or (samples.bad & drawn.exists).any())
 
@@ -97,7 +103,21 @@ class Blame:
         spans, is_clear = tree.spans(), any(fault.is_clear for fault in faults)
         within = self._finder.faults_within(tree) if self._finder and not is_clear else []
         clues = filter(None, (_located(fault, tree, spans) for fault in (*within, *faults)))
-        return list(clues) or [_Clue(None, [node for node in spans if not node.is_tag], [*spans])]
+        return list(clues) or [self._clue_without_a_fault(tree)]
+
+    def _clue_without_a_fault(self, tree: Tree) -> _Clue:
+        nodes = list(tree.spans())
+        return _Clue(None, self._unsound(tree) or [n for n in nodes if not n.is_tag], nodes)
+
+    def _unsound(self, tree: Tree) -> list[Tree]:
+        found = self._finder.unsound(tree) if self._finder else []
+        return [node for node in found if self._rule(node) not in self._halves]
+
+    @cached_property
+    def _halves(self) -> set[WrittenRule]:
+        """The rules that make no phrase even in good sentences, such as one for "and the king"."""
+        found = map(self._finder.unsound, self._good_trees) if self._finder else ()
+        return set(map(self._rule, chain.from_iterable(found)))
 
     def _rule(self, node: Tree) -> WrittenRule:
         return self.rules.of[node.production]
@@ -207,7 +227,13 @@ class Blame:
         if pointed_at:
             sure = [each for each in sure if each.fault and each.fault.touches(pointed_at)]
             sure += self._ranked(tree, [*filter(None, [_located(pointed_at, tree, tree.spans())])])
-        return sure[0] if sure else ranked[0]._replace(fault=None)
+        if sure:
+            return sure[0]
+        (guess,) = self._ranked(tree, [self._clue_without_a_fault(tree)])
+        for each in (guess, ranked[0]):
+            if each.rule in self.misfits or each.node in self._unsound(tree):
+                return each._replace(fault=None)
+        return guess._replace(is_a_guess=True)
 
     def _readings(self, tree: Tree) -> Iterator[Fault]:
         """The likeliest reading's faults, and the kind that its rules show in other samples."""
@@ -228,7 +254,9 @@ class Blame:
             return 2 * self._votes[WORD_ORDER, rule] >= uses
         seen = (each.fault for each in self.charges if each.rule == rule)
         alike = sum(bool(each and each.is_clear and each.kind == fault.kind) for each in seen)
-        return fault.is_clear or alike >= policy.FEWEST_WITNESSES
+        return fault.is_clear or alike >= max(
+            policy.FEWEST_WITNESSES, policy.WITNESS_SHARE * self._bad_uses[rule]
+        )
 
 
 def _located(fault: Fault, tree: Tree, spans: Mapping[Tree, Span]) -> _Clue | None:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from workbench.analysis.vocabulary import Vocabulary
 from workbench.coach import policy
 from workbench.coach.referee import referee_of, restricted
-from workbench.coach.textbook import Construction, Textbook, textbook_of
+from workbench.coach.textbook import Construction, textbook_of
 from workbench.engine.parser import Parser, parser_of
 from workbench.engine.sampler import SteeredSampler, evened_sampler
-from workbench.grammar.model import Grammar
+from workbench.grammar.model import Grammar, is_punctuation
 from workbench.grammar.sentences import Words
 from workbench.grammar.tree import Tree
 from workbench.support.limits import MAX_EXPLAINED_WORDS
@@ -40,61 +40,57 @@ class ConstructionFinder:
     @cached_property
     def _seen(self) -> set[Construction]:
         """In the dev sentences, and in samples where a light rule comes up as well."""
-        team = self._team
+        team, book = self._team, self.book
         wanted = range(policy.affordable(team, policy.MANY_SAMPLES))
         drawn = evened_sampler(team.s1).draw(wanted, most_words=policy.SHORT_SAMPLE).sentences
         dev = [each.words for each in team.sentences if len(each.words) <= policy.LONGEST_WRITTEN]
-        return self._shown_by([*drawn, *compress(dev, parser_of(team.s1).parses(dev))])
-
-    def _shown_by(self, sentences: Sequence[Words]) -> set[Construction]:
-        found = self.book.constructions_in(sentences, self.book.parser) if self.book else []
-        return set().union(*found)
-
-    def _leaning(self, book: Textbook) -> Grammar:
-        """The textbook, with the constructions that S1 has not shown made unlikely."""
-        unseen = {
-            rule
-            for line in book.lines
-            if line.is_construction and line.construction not in self._seen
-            for rule in line.rules
-        }
-        rules = (
-            r._replace(weight=r.weight * policy.UNSEEN) if r in unseen else r
-            for r in book.grammar.rules
-        )
-        return replace(book.grammar, rules=tuple(rules))
+        said = filter(None, [*drawn, *compress(dev, parser_of(team.s1).parses(dev))])
+        ended = [words if is_punctuation(words[-1]) else (*words, ".") for words in said]
+        return set().union(*book.constructions_in(ended, book.parser)) if book else set()
 
     @cached_property
-    def _grammars(self) -> tuple[Parser, Grammar]:
-        """To read sentences with, and to write them in S1's own words."""
-        assert self.book
-        return Parser(leaning := self._leaning(self.book)), restricted(leaning, self._words)
+    def _leaning(self) -> Parser:
+        """The textbook's, with the constructions that S1 has not shown made unlikely."""
+        book = self.book
+        assert book
+        lines = (x for x in book.lines if x.is_construction and x.construction not in self._seen)
+        unseen = {
+            rule: rule._replace(weight=rule.weight * policy.UNSEEN)
+            for x in lines
+            for rule in x.rules
+        }
+        return Parser(
+            replace(book.grammar, rules=(*(unseen.get(r, r) for r in book.grammar.rules),))
+        )
+
+    @cached_property
+    def _writers(self) -> list[Grammar]:
+        """For sentences in S1's own words: plain ones, and any at all."""
+        parsers = (self._leaning, self.book.parser) if self.book else ()
+        return [restricted(parser.pcfg.grammar, self._words) for parser in parsers]
 
     def lacks(self, construction: Construction) -> bool:
         if self.book and construction not in self._seen and construction not in self._lacks:
             lines = (
                 x for x in self.book.lines if x.construction is construction and x.is_construction
             )
-            steering = SteeredSampler(
-                self._grammars[1], [r.production for x in lines for r in x.rules]
-            )
-            wanted = range(policy.affordable(self._team, policy.NEW_SAMPLES) * steering.is_possible)
-            probes = steering.draw(wanted, policy.SHORT_SAMPLE).sentences
+            rules, probes = [rule.production for line in lines for rule in line.rules], []
+            for steering in (SteeredSampler(each, rules) for each in self._writers):
+                wanted = policy.affordable(self._team, policy.NEW_SAMPLES) * steering.is_possible
+                probes += steering.draw(range(wanted), policy.SHORT_SAMPLE).sentences
             parsed = list(compress(probes, parser_of(self._team.s1).parses(probes)))
-            shown = self.book.constructions_in(parsed, self._grammars[0])
+            shown = self.book.constructions_in(parsed, self._leaning)
             self._lacks[construction] = not any(construction in each for each in shown)
         return self._lacks.get(construction, False)
 
     def tree(self, words: Words) -> Tree | None:
         """The textbook's. Of several readings, it is the one that asks the least of S1."""
-        return self.book.bracket(words, self._grammars[0]) if self.book else None
+        return self.book.bracket(words, self._leaning) if self.book else None
 
     def needs(self, sentences: Sequence[Words]) -> list[Needs]:
         short = [words if len(words) <= MAX_EXPLAINED_WORDS else () for words in sentences]
         used = (
-            self.book.constructions_in(short, self._grammars[0])
-            if self.book
-            else [[] for _ in short]
+            self.book.constructions_in(short, self._leaning) if self.book else [[] for _ in short]
         )
         return [
             Needs(

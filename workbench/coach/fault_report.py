@@ -26,6 +26,10 @@ _NO_SAFE_FIX = (
     "No safe fix found: cgw has no small change that stops this and keeps your good sentences. "
     "Change the rule yourself, so that it asks for a narrower symbol."
 )
+_NO_RULE = (
+    "cgw cannot tell which rule is at fault. Correct the sentence, or try a shorter one that has "
+    "the same fault."
+)
 _TOO_LONG = (
     f"The fix would add over {policy.MOST_LINES_ADDED} lines, so cgw leaves it to you. Change the "
     "rule so that it asks for a narrower symbol, or give its symbols a parameter."
@@ -63,6 +67,11 @@ class FaultReport:
     @property
     def place(self) -> str | None:
         return self.situation.blame.rules.label(self.charge.rule) if self.charge else None
+
+    @property
+    def accusation(self) -> str:
+        is_sure = self.fault and self.fault.kind
+        return f"{'The rule that lets it in' if is_sure else 'The likeliest rule'}: {self.place}"
 
     @property
     def others(self) -> list[Words]:
@@ -106,8 +115,8 @@ class FaultReport:
 
     def lines(self) -> list[str]:
         lines = self.reasons()
-        lines += [f"The rule that lets it in: {self.place}"] if self.place else []
-        lines += [f"It also lets in: {' '.join(words)}" for words in self.others]
+        lines += [self.accusation] if self.place else []
+        lines += [f"It is in this bad sentence too: {' '.join(words)}" for words in self.others]
         lines += filter(None, [self.caveat, self._no_fix_and_next_step])
         return [*lines, *advice_lines(self.fixes)]
 
@@ -124,7 +133,7 @@ class FaultReport:
             "span": (fault.begin, fault.end) if fault else None,
             "correction": (" ".join(fault.correction) or None) if fault else None,
             "place": self.place,
-            "also_lets_in": [*map(" ".join, self.others)],
+            "other_sentences": [*map(" ".join, self.others)],
             "fixes": [each.as_json() for each in self.fixes],
             "no_fix": self._no_fix_and_next_step,
             "caveat": self.caveat,
@@ -168,6 +177,8 @@ def find_fault(
             return replace(report, no_fix=why, waits_for_the_team=True)
         report = replace(report, caveat=f"{_NO_OBJECTION}this goes by your word alone.")
     charge = situation.blame.charge(tree, _known_fault(situation, words, correction, span))
+    if charge.is_a_guess and situation.blame.has_samples and not report.caveat:
+        return replace(report, no_fix=_NO_RULE)
     if not (fault := charge.fault):
         return replace(report, charge=charge)
     if not correction and verdicts(team, referee, {}, [fault.correction]) == [True]:

@@ -75,7 +75,7 @@ class FaultFinder:
             rules = [
                 Rule(*rule, total[rule[0]] * each.chance * policy.COST_OF_A_FAULT)
                 for rule, each in self._mal_rules.items()
-                if kind in (None, each.kind) and not (of_phrases and each.kind == WORD_ORDER)
+                if kind in (None, each.kind) and (each.is_local or not of_phrases)
             ]
             if of_phrases:
                 roots = grammar.start, sentence_symbol(grammar)
@@ -99,6 +99,13 @@ class FaultFinder:
             tree = trees.tree(at)
             known[words, kind, of_phrases] = self._read(tree) if tree else []
         return [known.get((words, kind, of_phrases), []) for words in sentences]
+
+    def unsound(self, tree: Tree) -> list[Tree]:
+        """The smallest phrases of a tree that are no phrase of any kind."""
+        nodes = [n for n, (a, b) in tree.spans().items() if 1 < b - a <= policy.SHORT_PHRASE]
+        sound = self._referee.parser.labels([node.words() for node in nodes]).sum(axis=1).tolist()
+        found = [node for node, symbols in zip(nodes, sound, strict=True) if not symbols]
+        return [node for node in found if len(set(found).intersection(node.nodes())) == 1]
 
     def faults_within(self, tree: Tree) -> list[Fault]:
         """Those of a tree's smallest broken phrases, which hold whatever else is wrong with it."""

@@ -46,6 +46,12 @@ class MalRule(NamedTuple):
     fits: str = ""
     """The referee's symbols for the phrase, and for those that could stand in its place."""
 
+    @property
+    def is_local(self) -> bool:
+        """Whether nothing outside its phrase could put it right, as it could a missing object."""
+        names_both = self.wanted or "$other" in self.says or "$before" in self.says
+        return bool(names_both) and self.kind != WORD_ORDER
+
 
 class MalRules:
     """For one referee."""

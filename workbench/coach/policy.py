@@ -16,7 +16,10 @@ PHRASES = 24
 """Of one symbol or rule, to see what it means; and of sentences with one construction."""
 VARIATIONS, MOST_VARIED = 12, 30
 """Of one dev sentence, and of the dev sentences."""
-RULES_TRIED, RULES_SEARCHED, STEPS_TRIED = 7, 40, 4
+RULES_SCORED, RULES_SEARCHED, RULES_TRIED, STEPS_TRIED = 8_000, 60, 7, 4
+"""Single rules that are scored, parsed with and put to a trial; and steps from the textbook."""
+TILES, TILINGS, LONGEST_RULE_FOUND = 12, 40, 5
+"""The symbols over one span that such a rule is made from, and the rows of them."""
 SHORT_SAMPLE, SHORT_PHRASE = 16, 8
 """In words."""
 MOST_REMEMBERED = 20_000
@@ -56,7 +59,8 @@ LARGEST_PARADIGM = 6
 MISFIT_WORD, MISFIT_PHRASE = 0.4, 0.1
 """A rule is wrong in itself with under this share of the good sentences that its siblings have."""
 NEARLY_ALL = 0.9
-FEWEST_WITNESSES = 3
+FEWEST_WITNESSES, WITNESS_SHARE = 3, 0.1
+"""Of the bad samples with a rule, those that must clearly show a fault that is in doubt."""
 MOST_SUSPECTS, LEAST_BLAME = 5, 0.04
 
 # ---- Advice ----
@@ -66,9 +70,8 @@ MOST_LINES_ADDED, MOST_LINES_ALIKE = 12, 5
 """By one fix; and the other lines with the same fault that it mends too."""
 MOST_RECALL_LOST, MOST_GOOD_LOST, NOISE = 0.003, 0.15, 0.03
 """Shares of the referee's examples, of the sentences that a fix stops, and of the samples."""
-MOSTLY = 0.5
-GOOD = 0.8
-"""Shares of good sentences among those that a hint adds."""
+MOSTLY, GOOD, WORSE = 0.5, 0.8, 0.2
+"""Shares of good sentences among those that a hint adds; and how far below S1's own."""
 FEWEST_GAINED = 2
 """Of the referee's examples, for one rule to count as a construction."""
 FREQUENT_LINE = 3

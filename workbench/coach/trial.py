@@ -1,6 +1,5 @@
 """What an edit would do to a grammar: its sentences, its samples and its forecast."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -114,12 +113,6 @@ class Situation:
         ]
         return self._split([*writer.examples, *writer.variations(short)] if writer else [])
 
-    @cached_property
-    def unrelated_misses(self) -> list[Words]:
-        """The examples that S1 misses, less the variations on dev sentences."""
-        written = set(writer_of(self.team, self.referee).examples) if self.referee else set()
-        return [words for words in self.examples[1] if words in written]
-
 
 @dataclass(frozen=True, eq=False)
 class Trial:
@@ -150,7 +143,7 @@ class Trial:
         """
         try:
             self.team.require_readable()
-            kept = self._only_adds or self.after.parsed(self.before.to_keep).all()
+            kept = self.after.parsed(self.before.to_keep).all()
         except InputError:  # It may close a loop that never ends.
             return False
         slips = len(parameter_problems(self.team))
@@ -160,19 +153,6 @@ class Trial:
         is_defined = new_words <= Vocabulary(self.team).words
         return bool(
             kept and is_defined and not new_slips and not self.gained(self.before.to_keep_out)
-        )
-
-    @property
-    def _only_adds(self) -> bool:
-        """Whether S1 can still use every rule that it could, and so loses no sentence."""
-        old, new = (each.parser.pcfg for each in (self.before, self.after))
-        usable = set(compress(new.productions, new.probabilities > 0))
-        keeps_words = old.word_ids.keys() <= new.word_ids.keys()
-        keeps_start = old.grammar.start == new.grammar.start
-        return (
-            keeps_words
-            and keeps_start
-            and usable.issuperset(compress(old.productions, old.probabilities > 0))
         )
 
     @cached_property
@@ -244,24 +224,6 @@ class Trial:
         faulty = (self._renamed(p) for p, rule in blame.rules.of.items() if rule in blame.misfits)
         fair = new.counted & ~new.using(faulty)
         return new.among(fair) if fair.any() else new
-
-    @cached_property
-    def adds_faults(self) -> bool:
-        """Whether its new sentences are mostly bad, and clearly worse than S1's own of that length.
-
-        In a grammar whose samples are mostly bad, so are those of the best new rule.
-        """
-        new, old = self.new_sentences, self.before.forecast
-        if new.share is None or new.share >= 0.5 or not old:
-            return False
-        lengths, own = (np.array([*map(len, each.trees.sentences)]) for each in (new, old.samples))
-        judged = (old.samples.good | old.samples.bad) & old.samples.trees.exists
-        near = np.exp(-np.abs(lengths[new.good | new.bad, None] - own[judged]))
-        expected = float(
-            (near @ old.samples.good[judged] / np.maximum(near.sum(axis=1), 1e-9)).sum()
-        )
-        mostly_good = 3 * expected > 2 * len(near)
-        return mostly_good or bool(new.good.sum() < 0.6 * expected - math.sqrt(expected))
 
 
 def first_fit(trials: Iterable[Trial]) -> Trial | None:

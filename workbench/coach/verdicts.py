@@ -61,9 +61,9 @@ class JudgedSamples:
         chosen = (self.trees.sentences[at] for at in np.flatnonzero(among & self.trees.exists))
         return sorted(dict.fromkeys(chosen), key=len)
 
-    def typical(self, most: int, apart_from: Words = ()) -> list[Words]:
+    def typical(self, apart_from: Words) -> list[Words]:
         """Short ones, with as many bad among them as their share calls for."""
-        share = 1.0 if self.share is None else self.share
+        share, most = 1.0 if self.share is None else self.share, policy.MOST_EXAMPLES
         bad = self.shortest(self.bad)[: round(most * (1 - share))]
         others = [s for s in self.shortest(self.counted & ~self.bad) if s != apart_from][: 3 * most]
         return [*others[:: max(1, len(others) // most)][: most - len(bad)], *bad]

@@ -5,7 +5,7 @@ from itertools import chain, islice
 
 from workbench.coach import policy
 from workbench.coach.advice import Advice, best_first
-from workbench.coach.hints.single_rules import SingleRuleHints
+from workbench.coach.hints.single_rules import single_rules, tagging
 from workbench.coach.hints.textbook_rules import TextbookHints
 from workbench.coach.trial import Situation
 from workbench.grammar.model import is_punctuation
@@ -22,42 +22,35 @@ def find_hints(situation: Situation, words: Words, most: int = policy.MOST_ADVIC
     book = TextbookHints(situation, finder.book, tree) if finder.book and tree else None
     if book and book.is_followed and (steps := book.hints(most)):
         return steps
-    single = SingleRuleHints(situation, words)
-    rules = best_first(filter(None, single.checked())) if referee else []
+    tried = list(single_rules(situation, words))
+    rules = best_first(filter(_is_no_worse, tried)) if referee else []
     if book and tree:
         # One rule can be the construction itself, in the team's symbols. Any other comes after it.
-        rules.sort(key=lambda rule: not (rule.likeness > 0 or _fits(rule, tree)))
-        if not (
-            rules and (rules[0].likeness > 0 or _fits(rules[0], tree)) and _is_general(rules[0])
-        ):
-            rules[:0] = book.hints(1)
-    if rules or (referee and referee.judge([words]) == [True]):
-        return list(islice(_different(rules), most))
-    tagging = single.tagging()
-    for found in (single.completing(), () if tagging else single.first_steps()):
-        guesses = (each.as_guess() for each in _different(single.tried(found)))
-        if hints := list(islice(chain([tagging] if tagging else [], guesses), most)):
-            return hints
-    return []
+        real = [rule for rule in rules if _is_construction(rule, tree)]
+        rules = [*(real or book.hints(1)), *(rule for rule in rules if rule not in real)]
+    if not rules and not (referee and referee.judge([words]) == [True]):
+        rules = [*chain(tagging(situation, words), map(Advice.as_guess, tried))]
+    return list(islice(_different(rules), most))
 
 
-def _fits(rule: Advice, theirs: Tree) -> bool:
-    """Whether it joins phrases, and cuts through none of the textbook's."""
-    words, new = theirs.words(), rule.trial.new_rules
-    if not (own := rule.trial.after.parser.best_parses([words]).tree(0)):
-        return False
-    spans, last = own.spans(), len(words) - is_punctuation(words[-1])
-    nodes = [node for node in spans if node.production in new]
+def _is_no_worse(rule: Advice) -> bool:
+    """In a grammar of mostly bad samples, the best rule says mostly bad sentences too."""
+    new, old = rule.trial.new_sentences.share, rule.trial.before.samples.share or 0
+    return new is None or new >= min(policy.MOSTLY, old - policy.WORSE)
+
+
+def _is_construction(rule: Advice, theirs: Tree) -> bool:
+    """It serves other sentences too, and looks like the team's or builds the textbook's phrases."""
+    trial, words = rule.trial, theirs.words()
+    own = trial.after.parser.best_parses([words]).tree(0)
+    spans, last = own.spans() if own else {}, len(words) - is_punctuation(words[-1])
+    nodes = [node for node in spans if node.production in trial.new_rules]
     made = [(spans[node][0], min(spans[node][1], last)) for node in nodes]
     crosses = (a < c < b < d or c < a < d < b for a, b in made for c, d in theirs.spans().values())
-    return not any(node.is_tag for node in nodes) and not any(crosses)
-
-
-def _is_general(rule: Advice) -> bool:
-    """Whether it serves other sentences too, and says as good ones as S1 does."""
-    trial, before = rule.trial, rule.trial.before
-    is_sound = (trial.new_sentences.share or 0) >= (before.samples.share or 0) - (1 - policy.GOOD)
-    return is_sound and len(trial.gained(before.examples[1])) >= policy.FEWEST_GAINED
+    fits = not any(node.is_tag for node in nodes) and not any(crosses)
+    is_sound = (trial.new_sentences.share or 0) >= (trial.before.samples.share or 0) - policy.WORSE
+    is_general = len(trial.gained(trial.before.examples[1])) >= policy.FEWEST_GAINED
+    return is_sound and is_general and (fits or rule.likeness > 0)
 
 
 def _different(hints: Iterable[Advice]) -> Iterator[Advice]:

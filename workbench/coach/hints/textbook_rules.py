@@ -1,6 +1,7 @@
 """Hints read off the textbook's tree for a sentence."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
@@ -68,18 +69,13 @@ class TextbookHints:
         if not (trial := first_fit(Trial(situation, d.changes(), d.renames) for d in drafts)):
             return None
         words, said = self._tree.words(), self._showing(translator, construction, trial)
-        completes = bool(trial.after.parsed([words])[0])
-        if not completes and not said.counted.any():  # It has to wait for another step.
+        hint = Advice.hint(construction.title, construction.reason, trial, words)
+        if said.counted.any():
+            hint = replace(hint, examples=said.typical(words))
+        elif not hint.completes:  # It has to wait for another step.
             return None
-        more = f"{counted(others, 'more step')} after it" if others else "a first step"
-        shown = said if said.counted.any() else trial.new_sentences
-        examples, outcome = (
-            shown.typical(policy.MOST_EXAMPLES, words),
-            "makes it parse" if completes else more,
-        )
-        hint = Advice(
-            "hint", construction.title, construction.reason, trial, outcome, examples, completes
-        )
+        if others and not hint.completes:
+            hint = replace(hint, outcome=f"{counted(others, 'more step')} after it")
         return hint if _share(hint) >= policy.MOSTLY else None
 
     def _showing(

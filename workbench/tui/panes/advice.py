@@ -80,18 +80,15 @@ def _report_items(report: "FaultReport", width: int) -> list[Item]:
         items = [Item(marked, "bold", lead="👎 ")]
         items += [Item(" ".join(fault.correction), "good", lead="👍 ")] if fault.correction else []
         items.append(Item(fault.explanation))
+    correct, why = key("tree-correct"), key("tree-why")
+    ask = f"Press {correct} to correct it, or {why} to point at a node of its tree."
     if not (charge := report.charge):
-        return [*items, no_fix]
-    items.append(Item(f"The rule that lets it in: {report.place}"))
+        return [*items, no_fix, Item(ask, "dim")]
+    items.append(Item(report.accusation))
     items += [
-        Item(" ".join(other), "word", lead="Also: ", lead_role="dim") for other in report.others
+        Item(" ".join(other), "word", lead="Also in: ", lead_role="dim") for other in report.others
     ]
-    if not fault:
-        ask = (
-            f"cgw is not sure what is wrong. Press {key('tree-correct')} to correct it, or "
-            f"{key('tree-why')} to point at a node of its tree."
-        )
-        items.append(Item(ask, "warn"))
+    items += [] if fault else [Item(f"cgw is not sure what is wrong. {ask}", "warn")]
     return [
         *items,
         *([Item(report.caveat, "warn")] if report.caveat else []),
