@@ -14,11 +14,9 @@ NEW_SAMPLES = 90
 """Of the sentences that an edit adds."""
 PHRASES = 24
 """Of one symbol or rule, to see what it means; and of sentences with one construction."""
-VARIATIONS, MOST_VARIED = 12, 30
-"""Of one dev sentence, and of the dev sentences."""
-RULES_SCORED, RULES_SEARCHED, RULES_TRIED, STEPS_TRIED = 8_000, 60, 7, 4
+RULES_SCORED, RULES_SEARCHED, RULES_TRIED, STEPS_TRIED = 6_000, 50, 10, 4
 """Single rules that are scored, parsed with and put to a trial; and steps from the textbook."""
-TILES, TILINGS, LONGEST_RULE_FOUND = 12, 40, 5
+TILES, TILINGS, LONGEST_RULE_FOUND = 24, 40, 5
 """The symbols over one span that such a rule is made from, and the rows of them."""
 SHORT_SAMPLE, SHORT_PHRASE = 16, 8
 """In words."""
@@ -78,7 +76,7 @@ FREQUENT_LINE = 3
 """A textbook line of this weight is written for both numbers, even if that takes two lines."""
 LIGHTER_WEIGHTS = (1, 0.3, 0.1, 0.01)
 """Tried in turn, until a hint does not make the samples balloon."""
-PRECISION, LIKENESS = 1.5, 0.03
+PRECISION, LIKENESS = 1.5, 0.15
 """In the ranking, against the logarithm of the number of sentences put right."""
 FITS_PHRASE, FITS_TAG, FITS_VALUE = 0.75, 0.6, 0.85
 """The share of a symbol's phrases that must be the textbook's, for it to mean the same."""

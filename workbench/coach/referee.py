@@ -1,12 +1,10 @@
 """The referee: a grammar that is trusted to judge, to bracket and to write sentences."""
 
-import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +16,6 @@ from workbench.engine.sampler import Sampler
 from workbench.grammar.model import Grammar, Production, Rule
 from workbench.grammar.notation import terminal
 from workbench.grammar.sentences import Words
-from workbench.grammar.tree import Tree
 from workbench.support.errors import InputError
 from workbench.support.files import read_text
 from workbench.support.limits import MAX_REFEREED_WORDS
@@ -138,34 +135,9 @@ class Writer:
         others = [words for words in written if words not in hidden]
         return others if 2 * len(others) > len(written) else written  # A language may be tiny.
 
-    @lru_cache(maxsize=4)  # noqa: B019  Writers are few, and kept anyway.
-    def variations(self, sentences: tuple[Words, ...]) -> list[Words]:
-        """The same sentences with other words of the same tags, as other teams will write them."""
-        grammar, dice = self.referee.grammar, random.Random(0)
-        trees, found = self.referee.parser.best_parses(sentences), []
-        peers = {
-            tag: [rule.rhs for rule in grammar.by_lhs[tag] if self.words.issuperset(rule.rhs)]
-            for tag in grammar.tags
-        }
-        for tree in filter(None, map(trees.tree, range(len(trees)))):
-            tagged = [node for node in tree.nodes() if peers.get(node.label)]
-            for _ in range(policy.VARIATIONS):
-                swaps = {
-                    node: dice.choice(peers[node.label]) for node in tagged if dice.random() < 0.6
-                }
-                found.append(_words_with(tree, swaps))
-        return [words for words in dict.fromkeys(found) if self.words.issuperset(words)]
-
     def _written(self, seed: int, count: int) -> list[Words]:
         drawn = self._sampler.draw(range(count), seed, most_words=policy.LONGEST_WRITTEN)
         return [words for words in dict.fromkeys(drawn.sentences) if words]
-
-
-def _words_with(tree: Tree, swaps: Mapping[Tree, Words]) -> Words:
-    parts = (
-        (c,) if isinstance(c, str) else swaps.get(c) or _words_with(c, swaps) for c in tree.children
-    )
-    return tuple(chain(*parts))
 
 
 def _with_usage(grammar: Grammar, usage: Sequence[Rule]) -> Grammar:

@@ -107,11 +107,7 @@ class Situation:
     @cached_property
     def examples(self) -> tuple[list[Words], list[Words]]:
         """The referee's example sentences that S1 parses, and those that it misses."""
-        writer = writer_of(self.team, self.referee) if self.referee else None
-        short = tuple(words for words in self.dev if len(words) <= policy.SHORT_SAMPLE)[
-            : policy.MOST_VARIED
-        ]
-        return self._split([*writer.examples, *writer.variations(short)] if writer else [])
+        return self._split(writer_of(self.team, self.referee).examples if self.referee else [])
 
 
 @dataclass(frozen=True, eq=False)

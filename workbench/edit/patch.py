@@ -3,6 +3,7 @@
 import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, count
 
 from workbench.analysis.lines import mentions
 from workbench.grammar.model import Rule, RuleLine
@@ -61,6 +62,13 @@ class Patch:
             number += 1
         comment = [f"# {line}" for line in textwrap.wrap(heading, _COMMENT_WIDTH)]
         self._paragraphs[file, number] += ["", *comment, *lines]
+
+    def variable_for(self, wanted: str, values: Sequence[str]) -> str:
+        """The team's variable with these values, or else a name that is free."""
+        declared = self.team.reading.variables
+        same = (name for name in (wanted, *declared) if set(declared.get(name, ())) == set(values))
+        free = (name for n in count() if (name := wanted + "x" * n) not in declared)
+        return next(chain(same, free))
 
     def declare(self, variable: str, values: Sequence[str], comment: str = "") -> None:
         """Beside the other declarations, or else above S1's first paragraph of rules."""

@@ -16,9 +16,8 @@ class Agreement:
     def __init__(self, rules: WrittenRules, valuer: Valuer) -> None:
         self._rules, self._valuer = rules, valuer
         self._declared = rules.team.reading.variables
-        same = (v for v, own in self._declared.items() if set(own) == set(valuer.values))
-        free = (v for n in count() if (v := valuer.variable + "x" * n) not in self._declared)
-        self._variable = next(chain(same, free))
+        self._patch = Patch(rules.team)
+        self._variable = self._patch.variable_for(valuer.variable, valuer.values)
 
     def _slot(self, token: str) -> int | None:
         """Which of a symbol's parameters is this one, if it has it already."""
@@ -66,7 +65,7 @@ class Agreement:
         for rule, (values, carriers) in plans.items():
             own = min(values) if len(values) == 1 else ""
             changed[rule] = self._tied(changed.get(rule, rule), (-1, *carriers), own)
-        patch = rewrite(Patch(rules.team), rules, changed)
+        patch = rewrite(self._patch, rules, changed)
         self._keep_plain_names(patch, gaining, changed)
         if self._variable not in self._declared:
             patch.declare(self._variable, self._valuer.values, name)

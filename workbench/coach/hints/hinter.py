@@ -27,7 +27,12 @@ def find_hints(situation: Situation, words: Words, most: int = policy.MOST_ADVIC
     if book and tree:
         # One rule can be the construction itself, in the team's symbols. Any other comes after it.
         real = [rule for rule in rules if _is_construction(rule, tree)]
-        rules = [*(real or book.hints(1)), *(rule for rule in rules if rule not in real)]
+        others, lacking = (
+            [r for r in rules if r not in real],
+            finder.needs([words])[0].constructions,
+        )
+        steps = [] if real else book.hints(1)
+        rules = [*real, *steps, *others] if lacking else [*real, *others, *steps]
     if not rules and not (referee and referee.judge([words]) == [True]):
         rules = [*chain(tagging(situation, words), map(Advice.as_guess, tried))]
     return list(islice(_different(rules), most))
@@ -40,7 +45,7 @@ def _is_no_worse(rule: Advice) -> bool:
 
 
 def _is_construction(rule: Advice, theirs: Tree) -> bool:
-    """It serves other sentences too, and looks like the team's or builds the textbook's phrases."""
+    """It brings the team's idle rules into use, or builds the textbook's phrase in general."""
     trial, words = rule.trial, theirs.words()
     own = trial.after.parser.best_parses([words]).tree(0)
     spans, last = own.spans() if own else {}, len(words) - is_punctuation(words[-1])
@@ -50,7 +55,8 @@ def _is_construction(rule: Advice, theirs: Tree) -> bool:
     fits = not any(node.is_tag for node in nodes) and not any(crosses)
     is_sound = (trial.new_sentences.share or 0) >= (trial.before.samples.share or 0) - policy.WORSE
     is_general = len(trial.gained(trial.before.examples[1])) >= policy.FEWEST_GAINED
-    return is_sound and is_general and (fits or rule.likeness > 0)
+    revives = len(trial.team.s1.reachable()) > len(trial.before.team.s1.reachable())
+    return is_sound and (revives or (is_general and fits))
 
 
 def _different(hints: Iterable[Advice]) -> Iterator[Advice]:

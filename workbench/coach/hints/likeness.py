@@ -16,18 +16,18 @@ from workbench.support.graphs import reachable
 Features = dict[str, float]
 
 WEIGHTS: Features = {
-    "log_probability": 0.27,
-    "length": -3.17,
-    "words": -3.90,
-    "unused_symbols": 1.35,
-    "rules_revived": 1.50,
-    "known_neighbours": 0.39,
-    "known_edges": 1.79,
-    "among_siblings": 0.42,
-    "similar_name": 0.66,
-    "recursive": 1.16,
-    "lhs_has_no_base": 2.37,
-    "dev_gained": 4.18,
+    "log_probability": 0.25,
+    "length": -3.21,
+    "words": -3.89,
+    "unused_symbols": 1.16,
+    "rules_revived": 1.62,
+    "known_neighbours": 0.35,
+    "known_edges": 1.87,
+    "among_siblings": 0.31,
+    "similar_name": 0.53,
+    "recursive": 1.08,
+    "lhs_has_no_base": 3.32,
+    "dev_gained": 4.25,
 }
 """Fitted by `benchmarks.fit_likeness`, on rules deleted from students' grammars."""
 

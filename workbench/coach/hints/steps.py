@@ -1,16 +1,16 @@
 """Which of the textbook's lines a sentence needs, one construction at a time."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from functools import cached_property
 from typing import NamedTuple
 
 from workbench.coach.hints.translation import Translator, Variant
 from workbench.coach.textbook import Construction
 from workbench.engine.parser import Parser
 from workbench.grammar.model import Production, Rule
-from workbench.grammar.parameters import base_name, split_symbol
+from workbench.grammar.parameters import split_symbol
 from workbench.grammar.tree import Tree
 from workbench.support.errors import InputError
 
@@ -25,135 +25,91 @@ class Step(NamedTuple):
     variants: list[Variant]
 
 
-def needed_rules(translator: Translator, tree: Tree) -> list[Production]:
-    """The fewest rules of the textbook's tree with which S1 parses its words, lowest first."""
-    names = translator.names
-    s1 = names.team.s1
-    wanted = [node.production for node in reversed(list(tree.nodes()))]
-    spelled = {production: translator.spelled(production) for production in wanted}
-    as_now = {new: old for f in names.families.values() for old, new in f.renames.items()}
-    own = {
-        (as_now.get(lhs, lhs), tuple(as_now.get(s, s) for s in rhs)): production
-        for production, (lhs, rhs) in spelled.items()
-    }
-    new = {
-        p: production for p, production in own.items() if p not in s1.sources and p[1] != (p[0],)
-    }
-    totals = {lhs: sum(rule.weight for rule in s1.by_lhs.get(lhs, ())) for lhs, _ in new}
-    rules = [Rule(*each, _COST_OF_A_RULE * (totals[each[0]] or 1)) for each in new]
-    rules += [Rule(lhs, (" ",), 1.0) for lhs, total in totals.items() if not total]
-    try:
-        parse = Parser(replace(s1, rules=(*s1.rules, *rules))).best_parses([tree.words()]).tree(0)
-    except InputError:
-        return []
-    used = {node.production for node in parse.nodes()} if parse else set()
-    return [production for each, production in new.items() if each in used]
-
-
 class StepPlanner:
-    """Groups needed rules into constructions, and adds the rest of each one's textbook lines."""
+    """For the textbook's tree of one sentence."""
 
-    def __init__(self, translator: Translator, needed: Sequence[Production]) -> None:
-        self._translator, self._names = translator, translator.names
-        self._book = translator.names.book
-        self.needed = list(dict.fromkeys(map(translator.variant_for, needed)))
-        self._lowest = {p[0]: translator.variant_for(p) for p in reversed(needed)}
-        unknown = (translator.variant_for(p) for p in needed if p not in translator.in_use)
-        self._news = [v for v in dict.fromkeys(unknown) if v.line.is_construction]
-
-    def steps(self) -> Iterator[Step]:
-        """Those that S1 has a place for already, lowest first. Word classes go with their rules."""
-        names = self._names
-        placed = [v for v in self.needed if names.exists(v.lhs)]
-        seeds: dict[Construction, list[Variant]] = defaultdict(list)
-        for variant in placed:
-            if construction := self._construction_of(variant):
-                seeds[construction].append(variant)
-        steps = [Step(construction, self.completed(own)) for construction, own in seeds.items()]
-        taken = {variant for step in steps for variant in step.variants}
-        left = sorted((v for v in placed if v not in taken), key=lambda v: v.line.is_lexical)
-        yield from steps
-        for construction in dict.fromkeys(variant.line.construction for variant in left):
-            yield Step(
-                construction, self.completed(v for v in left if v.line.construction is construction)
-            )
-
-    def _construction_of(self, variant: Variant) -> Construction | None:
-        """A support, such as the rule for "be", is named after what it is needed for."""
-        names, parts = self._names, self._with_parts([variant])
-        tokens = (t for v in parts if v.line.is_support and v != variant for t in v.tokens)
-        under = {names.unit(token) for token in tokens if names.is_symbol(token)}
-        served = [v for v in parts if v in self._news] or [
-            v for v in self._news if names.unit(v.lhs) in under
-        ]
-        return served[0].line.construction if served else None
-
-    def _with_parts(self, seeds: Iterable[Variant]) -> dict[Variant, None]:
-        """With the needed lines that define their new symbols, and the supports under them."""
-        names, chosen = self._names, dict.fromkeys(seeds)
-        pending = list(chosen)
-        while pending:
-            for token in filter(names.is_symbol, pending.pop().tokens):
-                new = [
-                    v
-                    for v in self.needed
-                    if v not in chosen
-                    and names.unit(v.lhs) == names.unit(token)
-                    and (self._is_new_phrase(token) or self._is_plain_support(v))
-                ]
-                new = new or self._first_of_a_value(token) or self._stand_in(token, chosen)
-                new = [variant for variant in new if variant not in chosen]
-                pending += new
-                chosen |= dict.fromkeys(new)
-        return chosen
-
-    def _first_of_a_value(self, token: str) -> list[Variant]:
-        """A command's VP[base] needs a rule, where the team's VP has been singular so far."""
-        name, values = split_symbol(token)
-        is_new = values not in self._names.family(name).members
-        return [self._lowest[token]] if is_new and token in self._lowest else []
-
-    def _stand_in(self, token: str, chosen: Iterable[Variant]) -> list[Variant]:
-        """The support for an optional part that this sentence lacks, such as a passive's doer."""
-        unit = self._names.unit
-        if not self._is_new_phrase(token) or any(unit(v.lhs) == unit(token) for v in chosen):
-            return []
-        name = base_name(token)
-        own = (x for x in self._book.lines if x.is_support and base_name(x.parsed.lhs) == name)
-        return [variant for line in islice(own, 1) for variant in self._translator.variants(line)]
-
-    def _is_plain_support(self, variant: Variant) -> bool:
-        return variant.line.is_support and not any(map(self._is_new_phrase, variant.tokens))
-
-    def completed(self, seeds: Iterable[Variant]) -> list[Variant]:
-        """With the lines that define their new symbols, and the rest of their constructions."""
-        names, chosen = self._names, self._with_parts(seeds)
-        defined = {names.unit(variant.lhs) for variant in chosen}
-
-        def is_usable(variant: Variant) -> bool:
-            symbols = (t for t in [variant.lhs, *variant.tokens] if self._is_new_phrase(t))
-            return defined.issuperset(map(names.unit, symbols))
-
-        constructions = {
-            variant.line.construction for variant in chosen if variant.line.is_construction
+    def __init__(self, translator: Translator, tree: Tree) -> None:
+        self._translator, self._names, self._tree = translator, translator.names, tree
+        self._nodes = list(tree.nodes())[::-1]
+        wanted = self._needed_rules()
+        self._needed = {
+            node: translator.variant_for(node.production)
+            for node in self._nodes
+            if node.production in wanted
         }
-        first_lines = {line.parsed.lhs: line for line in reversed(self._book.lines)}
-        for line in self._book.lines:
-            # A new symbol such as Object starts with its plainest rule, whatever it came for.
-            plainest = (
-                first_lines[line.parsed.lhs] is line and max(map(len, line.parsed.expansions)) == 1
-            )
-            if not line.is_lexical and (line.construction in constructions or plainest):
-                for variant in self._translator.variants(line):
-                    if (
-                        line.construction in constructions or not names.exists(variant.lhs)
-                    ) and is_usable(variant):
-                        chosen[variant] = None
-        needed_words = (v for v in self.needed if v.line.is_lexical)
-        used = {names.unit(t) for v in chosen for t in v.tokens if names.is_symbol(t)}
-        chosen |= dict.fromkeys(v for v in needed_words if names.unit(v.lhs) in used)
-        return list(chosen)
 
-    def _is_new_phrase(self, token: str) -> bool:
-        names = self._names
-        return names.is_symbol(token) and not self._book.is_tag(token) and not names.exists(token)
+    def _needed_rules(self) -> set[Production]:
+        """The fewest of the tree's rules with which S1 parses its words."""
+        s1, families = self._names.team.s1, self._names.families
+        spelled = {n.production: self._translator.spelled(n.production) for n in self._nodes}
+        now = {new: old for each in families.values() for old, new in each.renames.items()}.get
+        own = {(now(lhs, lhs), (*map(now, rhs, rhs),)): p for p, (lhs, rhs) in spelled.items()}
+        new = [rule for rule in own if rule not in s1.sources and rule[1] != (rule[0],)]
+        totals = {lhs: sum(rule.weight for rule in s1.by_lhs.get(lhs, ())) for lhs, _ in new}
+        rules = [Rule(*each, _COST_OF_A_RULE * (totals[each[0]] or 1)) for each in new]
+        rules += [Rule(lhs, (" ",), 1.0) for lhs, total in totals.items() if not total]
+        try:
+            parser = Parser(replace(s1, rules=(*s1.rules, *rules)))
+        except InputError:
+            return set()
+        parse = parser.best_parses([self._tree.words()]).tree(0)
+        used = {node.production for node in parse.nodes()} if parse else set()
+        return {own[rule] for rule in used.intersection(new)}
+
+    @cached_property
+    def _news(self) -> list[Tree]:
+        """The constructions that S1's lines do not amount to; failing that, all that is needed."""
+        needed, known = self._needed, self._translator.in_use
+        news = [
+            n for n, v in needed.items() if v.line.is_construction and n.production not in known
+        ]
+        return news or list(needed)
+
+    def steps(self) -> list[Step]:
+        """Lowest first, less those that have to wait for the one that they hang from."""
+        seeds: dict[Construction, list[Tree]] = defaultdict(list)
+        for node in self._news:
+            if (top := self._attachment(node)) is node or top not in self._news:
+                seeds[self._needed[node].line.construction] += [node, top]
+        return [Step(each, self._completed(nodes)) for each, nodes in seeds.items()]
+
+    def whole(self) -> Step | None:
+        if not self._news:
+            return None
+        return Step(self._needed[self._news[-1]].line.construction, self._completed(self._needed))
+
+    def _attachment(self, node: Tree) -> Tree:
+        """The lowest rule, from this one up, whose symbol S1 has."""
+        above = (each for each in self._needed if node in set(each.nodes()))
+        return next((each for each in above if self._names.exists(each.label)), node)
+
+    def _with_parts(self, node: Tree) -> Iterator[Tree]:
+        """With the needed rules that define its new symbols, and the plain ones under them."""
+        if node in self._needed:
+            yield node
+        for child in (each for each in node.children if isinstance(each, Tree)):
+            variant, (name, values) = self._needed.get(child), split_symbol(child.label)
+            is_new = values not in self._names.family(name).members
+            if variant and (is_new or not variant.line.is_construction):
+                yield from self._with_parts(child)
+
+    def _completed(self, nodes: Iterable[Tree]) -> list[Variant]:
+        """With the rest of their constructions, and a new symbol's plainest rule."""
+        names, lines = self._names, self._names.book.lines
+        chosen = dict.fromkeys(self._needed[part] for n in nodes for part in self._with_parts(n))
+        defined = {names.unit(variant.lhs) for variant in chosen}
+        constructions = {v.line.construction for v in chosen if v.line.is_construction}
+        firsts = {line.parsed.lhs: line for line in reversed(lines)}.values()
+        plainest = [line for line in firsts if max(map(len, line.parsed.expansions)) == 1]
+
+        def has_a_place(token: str) -> bool:
+            is_phrase = names.is_symbol(token) and not names.book.is_tag(token)
+            return not is_phrase or names.exists(token) or names.unit(token) in defined
+
+        for line in lines:
+            if not line.is_lexical and (line.construction in constructions or line in plainest):
+                for variant in self._translator.variants(line):
+                    is_wanted = line.construction in constructions or not names.exists(variant.lhs)
+                    if is_wanted and all(map(has_a_place, [variant.lhs, *variant.tokens])):
+                        chosen[variant] = None
+        return list(chosen)

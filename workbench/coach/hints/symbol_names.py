@@ -86,11 +86,7 @@ class SymbolNames:
         chosen: dict[str, dict[Values, str]] = {}
         owner: dict[str, str] = {}
         for match in matches:
-            name = (
-                base_name(match.symbol)
-                if split_symbol(match.symbol)[1] in match.values
-                else match.symbol
-            )
+            name = base_name(match.symbol)
             own = chosen.get(match.family, {})
             free = [v for v in match.values or self._values[match.family] if v not in own]
             if (

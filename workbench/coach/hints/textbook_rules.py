@@ -1,6 +1,6 @@
 """Hints read off the textbook's tree for a sentence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -8,7 +8,7 @@ from itertools import islice
 from workbench.coach import policy
 from workbench.coach.advice import Advice
 from workbench.coach.hints.drafter import Drafter
-from workbench.coach.hints.steps import Step, StepPlanner, needed_rules
+from workbench.coach.hints.steps import Step, StepPlanner
 from workbench.coach.hints.symbol_matches import find_matches
 from workbench.coach.hints.symbol_names import SymbolNames
 from workbench.coach.hints.translation import Translator
@@ -17,7 +17,6 @@ from workbench.coach.textbook import Construction, Textbook
 from workbench.coach.trial import Situation, Trial, first_fit
 from workbench.coach.verdicts import JudgedSamples
 from workbench.grammar.tree import Tree
-from workbench.support.wording import counted
 
 
 class TextbookHints:
@@ -49,19 +48,16 @@ class TextbookHints:
 
     def _steps(self, translator: Translator) -> Iterator[Advice]:
         """One for each construction that gives new sentences; failing that, one for them all."""
-        planner = StepPlanner(translator, needed_rules(translator, self._tree))
-        steps, edits = list(planner.steps()), []
+        planner, edits = StepPlanner(translator, self._tree), list[Mapping[str, str]]()
+        steps = planner.steps()
         for step in steps[: policy.affordable(self._situation.team, policy.STEPS_TRIED)]:
-            if (
-                hint := self._tried(translator, step, len(steps) - 1)
-            ) and hint.changes not in edits:
+            if (hint := self._tried(translator, step)) and hint.changes not in edits:
                 edits.append(hint.changes)
                 yield hint
-        if steps[1:] and not edits:
-            whole = Step(steps[-1].construction, planner.completed(planner.needed))
-            yield from filter(None, [self._tried(translator, whole, 0)])
+        if not edits and (whole := planner.whole()):
+            yield from filter(None, [self._tried(translator, whole)])
 
-    def _tried(self, translator: Translator, step: Step, others: int) -> Advice | None:
+    def _tried(self, translator: Translator, step: Step) -> Advice | None:
         construction, situation = step.construction, self._situation
         drafts = (
             Drafter(translator, step.variants, self._words, x) for x in policy.LIGHTER_WEIGHTS
@@ -74,8 +70,6 @@ class TextbookHints:
             hint = replace(hint, examples=said.typical(words))
         elif not hint.completes:  # It has to wait for another step.
             return None
-        if others and not hint.completes:
-            hint = replace(hint, outcome=f"{counted(others, 'more step')} after it")
         return hint if _share(hint) >= policy.MOSTLY else None
 
     def _showing(
