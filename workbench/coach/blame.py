@@ -8,10 +8,8 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from itertools import chain, product
+from itertools import chain, islice
 from typing import NamedTuple
-
-import numpy as np
 
 from workbench.coach import policy
 from workbench.coach.faults import Fault, Span, child_spans, fault_finder
@@ -22,6 +20,7 @@ from workbench.coach.written_rules import WrittenRule, WrittenRules
 from workbench.edit.safety import good_sentences
 from workbench.engine.derivations import Derivations
 from workbench.engine.parser import parser_of
+from workbench.engine.pcfg import Flags
 from workbench.engine.sampler import sampler_of
 from workbench.grammar.model import is_punctuation
 from workbench.grammar.sentences import Words
@@ -29,6 +28,9 @@ from workbench.grammar.tree import Tree
 from workbench.support.limits import MAX_EXPLAINED_WORDS
 from workbench.team.folder import Team
 from workbench.team.marks import marked_sentences
+
+_Groups = list[tuple[Derivations, Flags]]
+"""Trees, and which of them count."""
 
 
 class Charge(NamedTuple):
@@ -66,31 +68,32 @@ class Blame:
         wanted = range(policy.affordable(team, policy.MANY_SAMPLES) if referee else 0)
         drawn = sampler_of(team.s1).draw(wanted, most_words=policy.SHORT_SAMPLE)
         samples = judge_trees(team, referee, marks, drawn)
-        good, bad = (
+        marked_good, marked_bad = (
             parser_of(team.s1).best_parses([w for w in own if len(w) <= MAX_EXPLAINED_WORDS])
             for own in (good_sentences(team, marks), marked_sentences(marks, False))
         )
-        self._good_uses = self._uses(drawn, samples.good) + self._uses(good, good.exists)
-        self._bad_uses = self._uses(drawn, samples.bad) + self._uses(bad, bad.exists)
-        trees = chain(
-            map(bad.tree, range(len(bad))), map(drawn.tree, np.flatnonzero(samples.bad).tolist())
-        )
-        self._bad_trees = list(filter(None, trees))
-        some = np.flatnonzero(samples.good)[: policy.NEW_SAMPLES].tolist()
-        self._good_trees = [
-            *filter(None, chain(map(good.tree, range(len(good))), map(drawn.tree, some)))
-        ]
-        self._judged = len(self._bad_trees) + int(samples.good.sum() + good.exists.sum())
-        self.has_samples = bool(samples.good.any() or (samples.bad & drawn.exists).any())
+        good = [(marked_good, marked_good.exists), (drawn, samples.good & drawn.exists)]
+        bad = [(marked_bad, marked_bad.exists), (drawn, samples.bad & drawn.exists)]
+        self._good, self._bad = good, bad
+        self._good_uses, self._bad_uses = self._uses(good), self._uses(bad)
+        self._judged = sum(int(among.sum()) for _, among in (*good, *bad))
+        self.has_samples = bool((drawn.exists & (samples.good | samples.bad)).any())
 
-    def _uses(self, trees: Derivations, among: np.ndarray) -> Counter[WrittenRule]:
+    def _uses(self, groups: _Groups) -> Counter[WrittenRule]:
         """The number of these trees that have each rule."""
-        nodes = among[trees.tree_of]
-        rules = [self.rules.of[production] for production in trees.pcfg.productions]
-        used = map(rules.__getitem__, trees.production[nodes].tolist())
-        return Counter(
-            rule for _, rule in set(zip(trees.tree_of[nodes].tolist(), used, strict=True))
-        )
+        uses = Counter[WrittenRule]()
+        for trees, among in groups:
+            nodes, rules = (
+                among[trees.tree_of],
+                [*map(self.rules.of.__getitem__, trees.pcfg.productions)],
+            )
+            used = map(rules.__getitem__, trees.production[nodes].tolist())
+            uses.update(r for _, r in set(zip(trees.tree_of[nodes].tolist(), used, strict=True)))
+        return uses
+
+    @cached_property
+    def _bad_trees(self) -> list[Tree]:
+        return list(_trees(self._bad))
 
     @cached_property
     def _clues(self) -> list[list[_Clue]]:
@@ -116,7 +119,8 @@ class Blame:
     @cached_property
     def _halves(self) -> set[WrittenRule]:
         """The rules that make no phrase even in good sentences, such as one for "and the king"."""
-        found = map(self._finder.unsound, self._good_trees) if self._finder else ()
+        some = islice(_trees(self._good), policy.NEW_SAMPLES)
+        found = map(self._finder.unsound, some) if self._finder else ()
         return set(map(self._rule, chain.from_iterable(found)))
 
     def _rule(self, node: Tree) -> WrittenRule:
@@ -171,12 +175,15 @@ class Blame:
         nodes = [*clue.meeting, *(node for node in clue.below if is_telling(self._rule(node)))]
         return [node for node in nodes if has_a_say(self._rule(node))] or nodes or clue.below
 
-    def _score(self, kind: str | None, node: Tree, *under: WrittenRule) -> float:
-        rule = self._rule(node)
+    def _score(self, clue: _Clue, node: Tree) -> float:
+        kind, rule = clue.kind, self._rule(node)
         uses = self._good_uses[rule] + self._bad_uses[rule] + 1
-        # Where any rule of the tree could be at fault, votes by mere chance do not count.
-        by_chance = 0 if kind else uses * self._unexplained
-        return (self._votes[kind, rule, *under] + 1 - by_chance) / math.sqrt(uses)
+        # Where any rule of the tree could be at fault, votes by mere chance do not count. Nor do
+        # those that a rule further down has on its own account, as NP has for "a ants".
+        own = 0 if node in clue.meeting else self._votes[kind, rule, rule]
+        return (
+            self._votes[kind, rule] + 1 - (own if kind else uses * self._unexplained)
+        ) / math.sqrt(uses)
 
     @cached_property
     def _unexplained(self) -> float:
@@ -184,14 +191,8 @@ class Blame:
 
     def _ranked(self, tree: Tree, clues: Sequence[_Clue]) -> list[Charge]:
         """A charge for each clue, the best supported first."""
-
-        def score(clue: _Clue, node: Tree) -> float:
-            """A phrase rule further down may have the same kind of fault on its own account."""
-            is_own = node in clue.meeting or node.is_tag or not clue.kind
-            return self._score(clue.kind, node, *(() if is_own else [self._top(clue)]))
-
-        pairs = [(clue, max(self._candidates(clue), key=partial(score, clue))) for clue in clues]
-        pairs.sort(key=lambda pair: -self._score(pair[0].kind, pair[1]))
+        pairs = [(c, max(self._candidates(c), key=partial(self._score, c))) for c in clues]
+        pairs.sort(key=lambda pair: -self._score(*pair))
         return [Charge(tree, node, self._rule(node), clue.fault) for clue, node in pairs]
 
     @cached_property
@@ -239,10 +240,13 @@ class Blame:
         """The likeliest reading's faults, and the kind that its rules show in other samples."""
         if self._finder:
             yield from (faults := self._finder.faults([tree.words()])[0])
-            kinds = dict.fromkeys(c.kind for clues in self._clues for c in clues if c.kind)
-            pairs = product(kinds, tree.nodes())
-            voted = ((kind, node) for kind, node in pairs if self._votes[kind, self._rule(node)])
-            kind, _ = max(voted, key=lambda pair: self._score(*pair), default=(None, tree))
+            nodes, kinds = (
+                list(tree.nodes()),
+                {c.kind: c for clues in self._clues for c in clues if c.kind},
+            )
+            pairs = ((c._replace(meeting=nodes), node) for c in kinds.values() for node in nodes)
+            voted = [pair for pair in pairs if self._votes[pair[0].kind, self._rule(pair[1])]]
+            kind = max(voted, key=lambda pair: self._score(*pair))[0].kind if voted else None
             if kind and all(fault.kind != kind for fault in faults):
                 others = self._finder.faults([tree.words()], kind)[0]
                 yield from (fault._replace(is_clear=False) for fault in others)
@@ -257,6 +261,12 @@ class Blame:
         return fault.is_clear or alike >= max(
             policy.FEWEST_WITNESSES, policy.WITNESS_SHARE * self._bad_uses[rule]
         )
+
+
+def _trees(groups: _Groups) -> Iterator[Tree]:
+    return filter(
+        None, (trees.tree(at) for trees, among in groups for at in among.nonzero()[0].tolist())
+    )
 
 
 def _located(fault: Fault, tree: Tree, spans: Mapping[Tree, Span]) -> _Clue | None:

@@ -14,7 +14,9 @@ NEW_SAMPLES = 90
 """Of the sentences that an edit adds."""
 PHRASES = 24
 """Of one symbol or rule, to see what it means; and of sentences with one construction."""
-RULES_SCORED, RULES_SEARCHED, RULES_TRIED, STEPS_TRIED = 6_000, 50, 10, 4
+MOST_SYMBOLS = 400
+"""Of S1's, to be matched with the textbook's."""
+RULES_SCORED, RULES_SEARCHED, RULES_TRIED, STEPS_TRIED = 6_000, 50, 8, 4
 """Single rules that are scored, parsed with and put to a trial; and steps from the textbook."""
 TILES, TILINGS, LONGEST_RULE_FOUND = 24, 40, 5
 """The symbols over one span that such a rule is made from, and the rows of them."""

@@ -181,7 +181,7 @@ def test_a_hint_renames_nothing_without_need(team):
     assert [rule for rule in hint.trial.new_rules if rule[0] != "Adj"] == [
         ("Nbar", ("Adj", "Nbar"))
     ]
-    assert hint.reason == "It comes between the determiner and the noun."
+    assert hint.reason == "In its plain form, it comes between the determiner and the noun."
 
 
 def test_a_rule_for_the_singular_is_widened_when_plurals_come(team):

@@ -36,6 +36,7 @@ class RuleFinder:
         vocabulary, self._s1, self._parser = Vocabulary(team), team.s1, parser_of(team.s1)
         habits = self._habits = Habits(vocabulary)
         root, symbols = sentence_symbol(team.s1), self._parser.pcfg.nonterminal_ids
+        self._root = root
         chooser = {team.s1.start} - {root}
         # A whole sentence, with its full stop, has no place inside another.
         barred = vocabulary.not_for_s1 | chooser | {root}
@@ -79,8 +80,9 @@ class RuleFinder:
         symbols = sum(symbol in s1.nonterminals for symbol in rhs)
         is_one_word = len(rhs) == 1 and not symbols
         mostly_words = not symbols or sum(not is_punctuation(s) for s in rhs) > 2 * symbols
+        word_by_word = lhs == self._root and len(rhs) > 3 and s1.tags.issuperset(rhs)
         is_new = rule not in s1.sources and rhs != (lhs,)
-        return is_new and (is_one_word or not (lhs in s1.tags or mostly_words))
+        return is_new and (is_one_word or not (lhs in s1.tags or mostly_words or word_by_word))
 
     def _best_by_span(self, chances: Floats, scores: Floats, most: int) -> dict[Span, list[Tiling]]:
         """Single symbols, by their own scores and their chances there."""

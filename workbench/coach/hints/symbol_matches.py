@@ -1,29 +1,21 @@
 """The substitution test: which of a team's symbols mean what the textbook's do, by any name."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import compress
 from typing import NamedTuple
-
-import numpy as np
 
 from workbench.analysis.vocabulary import Vocabulary
 from workbench.coach import policy
-from workbench.coach.referee import restricted
+from workbench.coach.faults import Span
 from workbench.coach.textbook import Textbook, sentence_symbol
-from workbench.engine.derivations import Derivations
-from workbench.engine.parser import Parser, parser_of
-from workbench.engine.pcfg import Floats, Pcfg
-from workbench.engine.sampler import Sampler, sampler_of
+from workbench.engine.sampler import sampler_of
 from workbench.grammar.model import Grammar
-from workbench.grammar.parameters import split_symbol, with_values
+from workbench.grammar.parameters import base_name, split_symbol, with_values
 from workbench.grammar.sentences import Words
 from workbench.team.folder import Team
-
-_DRAWN, _MOST_WORDS, _LONGEST = 24, 40, 7
-_SENTENCES, _LONGEST_SENTENCE = 80, 10
-_MOST_SYMBOLS = 400
 
 Values = tuple[str, ...]
 
@@ -36,136 +28,90 @@ class Match(NamedTuple):
     """The textbook's symbol, without its parameters."""
     values: tuple[Values, ...]
     """Those that it always has. None, where it mixes them, as a flat NP mixes sg and pl."""
-    score: float
     soundness: float
     """The share of its phrases that are good ones of that family."""
 
 
-def phrases_of(sampler: Sampler, symbols: Sequence[str]) -> list[list[Words]]:
+def _phrases(s1: Grammar, symbols: Sequence[str]) -> dict[str, list[Words]]:
     """Some short phrases of each symbol, and for a tag its words."""
-    grammar = sampler.pcfg.grammar
-    phrasal = [symbol for symbol in symbols if symbol not in grammar.tags]
-    starts = [symbol for symbol in phrasal for _ in range(_DRAWN)]
-    drawn = iter(
-        sampler.draw([*range(_DRAWN)] * len(phrasal), 0, starts, most_words=_LONGEST).sentences
-    )
-    found = {symbol: list(islice(drawn, _DRAWN)) for symbol in phrasal}
-    for tag in grammar.tags.intersection(symbols):
-        entries = [r.rhs for r in grammar.by_lhs[tag] if r.weight and len(r.rhs) <= _LONGEST]
-        found[tag] = entries[:: len(entries) // _MOST_WORDS + 1]
-    return [list(filter(None, dict.fromkeys(found[symbol]))) for symbol in symbols]
+    starts = [symbol for symbol in symbols if symbol not in s1.tags for _ in range(policy.PHRASES)]
+    numbers = [at % policy.PHRASES for at in range(len(starts))]
+    drawn = sampler_of(s1).draw(numbers, 0, starts, most_words=policy.SHORT_PHRASE).sentences
+    found = {s: [r.rhs for r in s1.by_lhs[s] if r.weight and s in s1.tags] for s in symbols}
+    for symbol, words in zip(starts, drawn, strict=True):
+        found[symbol].append(words)
+    return {symbol: [*filter(None, dict.fromkeys(own))] for symbol, own in found.items()}
 
 
-def label_each(parser: Parser, groups: Sequence[Sequence[Words]]) -> list[np.ndarray]:
-    """For each group of phrases, a row a phrase of the parser's symbols that cover it."""
-    distinct = {words: at for at, words in enumerate(dict.fromkeys(w for g in groups for w in g))}
-    labels = parser.labels(list(distinct))
-    return [labels[[distinct[words] for words in group]] for group in groups]
-
-
-@lru_cache(maxsize=2)
-def _book_phrases(book: Textbook, words: frozenset[str]) -> list[list[Words]]:
-    usable = restricted(book.grammar, words)
-    symbols = [symbol for symbol in book.grammar.nonterminals if symbol in usable.by_lhs]
-    found = dict(zip(symbols, phrases_of(Sampler(Pcfg(usable)), symbols), strict=True))
-    return [found.get(symbol, []) for symbol in book.grammar.nonterminals]
-
-
-def _roles(team: Team, book: Textbook) -> dict[str, list[set[str]]]:
+def _roles(s1: Grammar, book: Textbook) -> dict[str, list[set[str]]]:
     """For each use of a team's symbol in S1's own samples, what the textbook calls its phrase."""
-    own = sampler_of(team.s1).draw(range(_SENTENCES), most_words=_LONGEST_SENTENCE)
-    theirs: dict[tuple[int, int, int], set[str]] = defaultdict(set)
-    for place, symbol in _labelled_spans(book.parser.best_parses(own.sentences)):
-        theirs[place].add(symbol)
-    roles: dict[str, list[set[str]]] = defaultdict(list)
-    for place, symbol in _labelled_spans(own):
-        roles[symbol] += filter(None, [theirs[place]])
+    own = sampler_of(s1).draw(range(policy.NEW_SAMPLES), most_words=policy.SHORT_SAMPLE)
+    theirs, roles = book.parser.best_parses(own.sentences), defaultdict[str, list[set[str]]](list)
+    for at in range(len(own)):
+        if (tree := own.tree(at)) and (other := theirs.tree(at)):
+            labels = defaultdict[Span, set[str]](set)
+            for node, span in other.spans().items():
+                labels[span].add(node.label)
+            for node, span in tree.spans().items():
+                roles[node.label] += filter(None, [labels[span]])
     return roles
-
-
-def _labelled_spans(trees: Derivations) -> Iterator[tuple[tuple[int, int, int], str]]:
-    first_word = trees.begin[trees.offsets[trees.tree_of]]
-    columns = trees.tree_of, trees.begin - first_word, trees.end - first_word
-    places = zip(*(column.tolist() for column in columns), strict=True)
-    labels = (trees.pcfg.productions[number][0] for number in trees.production.tolist())
-    return zip(places, labels, strict=True)
 
 
 def _lists_words(s1: Grammar, symbol: str) -> bool:
     """Whether it is a tag, even in normal form, where `Sir Lancelot` is `_Sir _Lancelot`."""
     rules = s1.by_lhs[symbol]
     parts = {part for rule in rules for part in rule.rhs if part in s1.by_lhs}
-    return symbol in s1.tags or (
-        any(parts.isdisjoint(rule.rhs) for rule in rules)
-        and all(part in s1.tags and len(s1.by_lhs[part]) == 1 for part in parts)
-    )
-
-
-def _values_in_name(symbol: str, family: str) -> Values:
-    """As in NP_sg, which is how hints name the symbols that they add to plain lines."""
-    return tuple(symbol.split("_")[1:]) if symbol.startswith(f"{family}_") else ()
+    has_a_word = any(parts.isdisjoint(rule.rhs) for rule in rules)
+    return has_a_word and all(part in s1.tags and len(s1.by_lhs[part]) == 1 for part in parts)
 
 
 @lru_cache(maxsize=1)
-def find_matches(team: Team, book: Textbook, words: frozenset[str]) -> list[Match]:
-    """Best first. `words` are those that the textbook may use."""
-    s1, vocabulary, parser = team.s1, Vocabulary(team), parser_of(team.s1)
-    root, ids = sentence_symbol(s1), parser.pcfg.nonterminal_ids
-    hidden = vocabulary.not_for_s1 | {root, s1.start}
+def find_matches(team: Team, book: Textbook) -> list[Match]:
+    """Best first: by name, by fit, and then the narrowest, as NP is narrower than Subject."""
+    s1, vocabulary, known = team.s1, Vocabulary(team), book.grammar.words.keys()
+    hidden = vocabulary.not_for_s1 | {sentence_symbol(s1), s1.start}
     symbols = sorted((s for s in s1.by_lhs if s not in hidden), key=lambda s: -len(s1.by_lhs[s]))
-    symbols = symbols[:_MOST_SYMBOLS]
-    known = book.grammar.words.keys()
-    phrases = [[p for p in own if known >= set(p)] for own in phrases_of(sampler_of(s1), symbols)]
-    covers: Floats = np.array(
-        [
-            each.mean(axis=0) if len(each) else np.zeros(len(ids))
-            for each in label_each(parser, _book_phrases(book, words))
-        ]
-    )
-    families: dict[tuple[str, bool], dict[Values, int]] = defaultdict(dict)
+    families: dict[str, dict[Values, int]] = defaultdict(dict)
     for symbol, number in book.parser.pcfg.nonterminal_ids.items():
         if symbol not in (book.root, book.grammar.start):
-            name, values = split_symbol(symbol)
-            families[name, symbol in book.grammar.tags][values] = number
-    members = np.zeros((len(covers), len(families)), np.float32)
-    for column, numbers in enumerate(families.values()):
-        members[list(numbers.values()), column] = 1
-    listed, matches, roles = list(families.items()), [], _roles(team, book)
-    for symbol, labels in zip(symbols, label_each(book.parser, phrases), strict=True):
+            families[base_name(symbol)][split_symbol(symbol)[1]] = number
+    matches, roles = list[tuple[float, Match]](), _roles(s1, book)
+    for symbol, phrases in _phrases(s1, symbols[: policy.MOST_SYMBOLS]).items():
+        labels = book.parser.labels([words for words in phrases if known >= set(words)])
         is_tag, sound = _lists_words(s1, symbol), labels[labels.any(axis=1)]
-        fits = (sound @ members > 0).mean(axis=0) if len(sound) else np.zeros(len(listed))
-        for column in np.flatnonzero(
-            fits >= (policy.FITS_TAG if is_tag else policy.FITS_PHRASE)
-        ).tolist():
-            (family, lexical), numbers = listed[column]
-            if lexical != is_tag:
+        for family, numbers in families.items() if len(sound) else ():
+            has = sound[:, list(numbers.values())]
+            fit = float(has.any(axis=1).mean()) if book.is_tag(family) == is_tag else 0.0
+            if fit < (policy.FITS_TAG if is_tag else policy.FITS_PHRASE):
                 continue
-            shares = sound[:, list(numbers.values())].mean(axis=0) / fits[column]
-            own = tuple(
-                v for v, share in zip(numbers, shares, strict=True) if share >= policy.FITS_VALUE
-            )
-            cover = max(covers[numbers[values], ids[symbol]] for values in own or numbers)
-            name, written = split_symbol(symbol)
-            parts = [
-                [v for r, v in map(split_symbol, each) if r == family] for each in roles[symbol]
-            ]
-            played = set(chain(*parts))
+            parts = [[v for r, v in map(split_symbol, own) if r == family] for own in roles[symbol]]
+            name, *suffix = re.findall(r"[^][_,]+", symbol)  # NP[sg] or NP_sg, as hints write it.
             # Every object could follow "be", but a symbol for objects cannot take a Pred's rules.
-            if 2 * sum(map(bool, parts)) < len(parts) and not is_tag and name != family:
+            plays = sum(map(bool, parts)) / len(parts) if parts else policy.MOSTLY
+            if plays < policy.MOSTLY and not is_tag and name != family:
                 continue
-            if len(own) < len(numbers):  # "ride" is both pl and base, but here it may be only one.
-                own = tuple(values for values in own if values in played) or own
-                # If it is both, only the plain form's rules can be added, and they are fewer.
-                sizes = {v: len(book.grammar.by_lhs[with_values(family, v)]) for v in own}
-                own = (*sorted(own, key=sizes.__getitem__)[:1],)
-            if (suffix := _values_in_name(symbol, family)) in numbers and suffix:
-                name, own = family, (suffix,)
-            score = fits[column] + cover + 0.2 * (symbol in vocabulary.in_use)
-            score += 1.0 if name == family else 0.2 * name.lower().startswith(family.lower())
-            own = (written,) if written in numbers and written else own
-            soundness = fits[column] * len(sound) / len(labels)
-            if cover or name == family or played:
-                matches.append(
-                    Match(symbol, family, own, float(score + 0.2 * soundness), float(soundness))
-                )
-    return sorted(matches, key=lambda match: -match.score)
+            own = [*compress(numbers, has.mean(axis=0) >= policy.FITS_VALUE * fit)]
+            if suffix and tuple(suffix) in numbers:
+                own = [tuple(suffix)]
+            elif len(own) < len(numbers):
+                # "Ride" is pl and base. If it is both here, only the plain form's rules suit it.
+                own = [v for v in own if any(v in each for each in parts)] or own
+                own = sorted(own, key=lambda v: len(book.grammar.by_lhs[with_values(family, v)]))[
+                    :1
+                ]
+            score = (name == family) + fit + policy.MOSTLY * (plays + (symbol in vocabulary.in_use))
+            score += (
+                _coverage(book, family, own or [*numbers], phrases)
+                if is_tag
+                else min(numbers.values()) * 1e-6
+            )
+            matches.append(
+                (score, Match(symbol, family, tuple(own), fit * len(sound) / len(labels)))
+            )
+    return [match for _, match in sorted(matches, key=lambda pair: -pair[0])]
+
+
+def _coverage(book: Textbook, family: str, values: list[Values], words: list[Words]) -> float:
+    """The share of the textbook's class that a tag has."""
+    classes = ([r.rhs for r in book.grammar.by_lhs[with_values(family, v)]] for v in values)
+    return max(sum(each in words for each in own) / len(own) for own in classes)

@@ -25,7 +25,7 @@ class TextbookHints:
     def __init__(self, situation: Situation, book: Textbook, tree: Tree) -> None:
         self._situation, self._book, self._tree = situation, book, tree
         self._words = usable_words(situation.team).union(tree.words())
-        self._matches = find_matches(situation.team, book, usable_words(situation.team))
+        self._matches = find_matches(situation.team, book)
 
     @cached_property
     def is_followed(self) -> bool:
