@@ -73,7 +73,7 @@ MOST_RECALL_LOST, MOST_GOOD_LOST, NOISE = 0.003, 0.15, 0.03
 MOSTLY, GOOD, WORSE = 0.5, 0.8, 0.2
 """Shares of good sentences among those that a hint adds; and how far below S1's own."""
 FEWEST_GAINED = 2
-"""Of the referee's examples, for one rule to count as a construction."""
+"""Of the examples and dev sentences, for one rule to be more than a patch."""
 FREQUENT_LINE = 3
 """A textbook line of this weight is written for both numbers, even if that takes two lines."""
 LIGHTER_WEIGHTS = (1, 0.3, 0.1, 0.01)

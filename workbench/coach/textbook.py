@@ -107,7 +107,8 @@ class Textbook(Trusted):
     @cached_property
     def other_names(self) -> dict[str, str]:
         """For a symbol whose name a team uses for something else."""
-        return dict(_OTHER_NAME.findall("\n".join(self.source.texts.values())))
+        own = {name: f"{name}Phrase" for name in map(base_name, self.grammar.by_lhs)}
+        return own | dict(_OTHER_NAME.findall("\n".join(self.source.texts.values())))
 
     def is_tag(self, token: str) -> bool:
         return base_name(token) in self._tag_names

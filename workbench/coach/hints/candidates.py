@@ -80,7 +80,7 @@ class RuleFinder:
         symbols = sum(symbol in s1.nonterminals for symbol in rhs)
         is_one_word = len(rhs) == 1 and not symbols
         mostly_words = not symbols or sum(not is_punctuation(s) for s in rhs) > 2 * symbols
-        word_by_word = lhs == self._root and len(rhs) > 3 and s1.tags.issuperset(rhs)
+        word_by_word = lhs == self._root and len(rhs) > 3 and s1.tags >= s1.by_lhs.keys() & rhs
         is_new = rule not in s1.sources and rhs != (lhs,)
         return is_new and (is_one_word or not (lhs in s1.tags or mostly_words or word_by_word))
 

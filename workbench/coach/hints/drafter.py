@@ -90,6 +90,9 @@ class Drafter:
             for name, values in map(split_symbol, tokens)
             for forms in product(*(live if value[0] == "?" else [value] for value in values))
         }
+        # The progressive needs the -ing forms of the verbs that S1 has in three forms already.
+        inflected = (name for name, each in self._names.families.items() if len(each.members) > 2)
+        used |= {with_values(name, [v]) for name in inflected for v in self._translator.new_values}
         for line in self._book.lines:
             if line.is_lexical and any(rule.lhs in used for rule in line.rules):
                 variants = self._translator.variants(line)

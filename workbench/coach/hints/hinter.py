@@ -23,25 +23,28 @@ def find_hints(situation: Situation, words: Words, most: int = policy.MOST_ADVIC
     if book and book.is_followed and (steps := book.hints(most)):
         return steps
     tried = list(single_rules(situation, words))
-    rules = best_first(filter(_is_no_worse, tried)) if referee else []
+    rules = best_first(r for r in tried if _is_sound(r, policy.MOSTLY)) if referee else []
     if book and tree:
         # One rule can be the construction itself, in the team's symbols. Any other comes after it.
         real = [rule for rule in rules if _is_construction(rule, tree)]
-        others, lacking = (
-            [r for r in rules if r not in real],
-            finder.needs([words])[0].constructions,
-        )
-        steps = [] if real else book.hints(1)
+        others = [rule for rule in rules if rule not in real and _is_general(rule)]
+        steps, lacking = [] if real else book.hints(1), finder.needs([words])[0].constructions
         rules = [*real, *steps, *others] if lacking else [*real, *others, *steps]
     if not rules and not (referee and referee.judge([words]) == [True]):
         rules = [*chain(tagging(situation, words), map(Advice.as_guess, tried))]
     return list(islice(_different(rules), most))
 
 
-def _is_no_worse(rule: Advice) -> bool:
+def _is_sound(rule: Advice, enough: float = 1.0) -> bool:
     """In a grammar of mostly bad samples, the best rule says mostly bad sentences too."""
     new, old = rule.trial.new_sentences.share, rule.trial.before.samples.share or 0
-    return new is None or new >= min(policy.MOSTLY, old - policy.WORSE)
+    return new is None or new >= min(enough, old - policy.WORSE)
+
+
+def _is_general(rule: Advice) -> bool:
+    """Whether it serves other sentences than the one in hand."""
+    trial, before = rule.trial, rule.trial.before
+    return len(trial.gained([*before.examples[1], *before.dev_missed])) >= policy.FEWEST_GAINED
 
 
 def _is_construction(rule: Advice, theirs: Tree) -> bool:
@@ -53,10 +56,8 @@ def _is_construction(rule: Advice, theirs: Tree) -> bool:
     made = [(spans[node][0], min(spans[node][1], last)) for node in nodes]
     crosses = (a < c < b < d or c < a < d < b for a, b in made for c, d in theirs.spans().values())
     fits = not any(node.is_tag for node in nodes) and not any(crosses)
-    is_sound = (trial.new_sentences.share or 0) >= (trial.before.samples.share or 0) - policy.WORSE
-    is_general = len(trial.gained(trial.before.examples[1])) >= policy.FEWEST_GAINED
     revives = len(trial.team.s1.reachable()) > len(trial.before.team.s1.reachable())
-    return is_sound and (revives or (is_general and fits))
+    return _is_sound(rule) and (revives or (fits and _is_general(rule)))
 
 
 def _different(hints: Iterable[Advice]) -> Iterator[Advice]:

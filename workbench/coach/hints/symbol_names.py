@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, count
 from typing import Literal
 
 from workbench.coach.hints.symbol_matches import Match, Values
@@ -12,6 +11,10 @@ from workbench.coach.textbook import Textbook, sentence_symbol
 from workbench.grammar.parameters import base_name, split_symbol, with_values
 from workbench.grammar.writing import is_valid_symbol
 from workbench.team.folder import Team
+
+
+class NameTaken(Exception):
+    """The team uses both of a textbook symbol's names for something else."""
 
 
 @dataclass
@@ -116,7 +119,7 @@ class SymbolNames:
     def family(self, name: str) -> SymbolFamily:
         if name not in self.families:
             spelt = name if is_valid_symbol(name) else re.sub(r"\W", "", name) or "Phrase"
-            fresh = self._free(spelt, self.book.other_names.get(name, spelt))
+            fresh = self._free(spelt, self.book.other_names[name])
             style: Literal["parameter", "by value"] = (
                 "parameter" if self.uses_variables else "by value"
             )
@@ -127,10 +130,11 @@ class SymbolNames:
 
     def _free(self, name: str, other: str) -> str:
         """A number would not say how two symbols differ."""
-        names = chain([name], (other + "_new" * n for n in count()))
-        symbols = self.team.whole.nonterminals
-        self._taken.add(free := next(n for n in names if n not in self._taken and n not in symbols))
-        return free
+        for each in (name, other):
+            if each not in self._taken and each not in self.team.whole.nonterminals:
+                self._taken.add(each)
+                return each
+        raise NameTaken
 
     def is_symbol(self, token: str) -> bool:
         return token in self.book.grammar.nonterminals or (
@@ -147,7 +151,7 @@ class SymbolNames:
             return with_values(family.name, values if family.style == "parameter" else ())
         if values not in family.members:
             suffix = "".join(f"_{value}" for value in values)
-            other = self.book.other_names.get(name, name)
+            other = self.book.other_names[name]
             family.members[values] = self._free(family.name + suffix, other + suffix)
         return family.members[values]
 

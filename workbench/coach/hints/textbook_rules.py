@@ -10,7 +10,7 @@ from workbench.coach.advice import Advice
 from workbench.coach.hints.drafter import Drafter
 from workbench.coach.hints.steps import Step, StepPlanner
 from workbench.coach.hints.symbol_matches import find_matches
-from workbench.coach.hints.symbol_names import SymbolNames
+from workbench.coach.hints.symbol_names import NameTaken, SymbolNames
 from workbench.coach.hints.translation import Translator
 from workbench.coach.referee import usable_words
 from workbench.coach.textbook import Construction, Textbook
@@ -40,7 +40,10 @@ class TextbookHints:
         for trusted in (self._matches, sound):
             names = SymbolNames(self._situation.team, self._book, self._matches, trusted)
             names.keep_names(node.label for node in self._tree.nodes())
-            steps = [*islice(self._steps(Translator(names, self._tree)), most)]
+            try:
+                steps = [*islice(self._steps(Translator(names, self._tree)), most)]
+            except NameTaken:  # A third symbol for one kind of phrase would only confuse.
+                continue
             if steps and _share(steps[0]) >= (policy.MOSTLY if self.is_followed else policy.GOOD):
                 return steps
             found = found or steps

@@ -58,6 +58,7 @@ class Translator:
         }
         self.live = own.union(*(split_symbol(symbol)[1] for symbol in self._in_tree))
         """The values that S1 has, or that the sentence needs."""
+        self.new_values = self.live - own
         variables, declared = self._book.source.reading.variables, names.team.reading.variables
         self._commonest = min(variables.values(), key=len, default=())
         self._early = {
