@@ -1,8 +1,9 @@
-"""Plays a team that takes the first fix for the first bad sample, twenty times, and then tunes.
+"""Plays a team that takes the first fix for one bad sample after another, and then tunes.
 
     python -m benchmarks.fixes JUDGED OUT FOLDER...
 
-JUDGED is as for benchmarks.hints. The grammars that result are written to OUT.
+It stops after twenty fixes, or a hundred samples. JUDGED is as for benchmarks.hints.
+The grammars that result are written to OUT.
 """
 
 import sys
@@ -22,7 +23,7 @@ from workbench.team.folder import Team, load_team
 
 def following_fixes(team: Team, seconds: list[float], kinds: Counter[str]) -> Team:
     tried = set()
-    for _ in range(20):
+    while len(tried) < 100 and kinds.total() - kinds["none"] < 20:
         samples = Situation(team, {}).forecast.samples
         bad = (
             words
@@ -52,6 +53,9 @@ def main(half: slice = slice(1, None, 2)) -> None:
         scorer.row(folder.name, team)
         fixed = following_fixes(team, seconds, kinds)
         scorer.row(", ".join(f"{n} {kind}" for kind, n in kinds.most_common()), fixed, seconds)
+        gone = 1 - Situation(fixed, {}).parsed(Situation(team, {}).bad).mean()
+        grown = sum(len(fixed.lines[name]) - len(lines) for name, lines in team.lines.items())
+        print(f"| {gone:.0%} of its first bad samples are gone, and it has {grown} more lines |")
         tuned = fixed.edited(propose_sample_weights(fixed, {}).changes)
         entropies = []
         for name, each in (("fixed", fixed), ("tuned", tuned)):

@@ -105,6 +105,17 @@ def in_a_terminal(source: Path, scratch: Path) -> None:
     row("Save key to the new forecast, against a keystroke", shown, idle, shown / idle, "≤ 10")
     save = statistics.median(saves)
     row("Save key to redrawn status bar, against a keystroke", save, idle, save / idle, "≤ 4")
+    with running("-c", CGW, str(copied(source, scratch))) as app:
+        app.seconds_until("S1 27/27")
+        app.rest(3, "\x1bORd")  # The samples that the referee doubts, shortest first.
+        faults = []
+        for _ in range(7):
+            app.rest(0.3, "n")
+            faults.append(app.seconds_until("That place in the tree", "\r"))
+            app.rest(1.5)
+            app.rest(0.5, "\x1b")
+    fault = statistics.median(faults)
+    row("Enter to a sample's fault, against a keystroke", fault, idle, fault / idle, "≤ 10")
     for load in LOADS:
         with running("-m", "benchmarks.terminal", load, str(copied(source, scratch))) as app:
             app.seconds_until("S1 27/27")

@@ -7,7 +7,7 @@ one most tied to that kind of fault in all the samples: the Ochiai score of faul
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -165,9 +165,8 @@ class Blame:
             # Where many verbs of a class lack an object, the class is in the wrong place.
             own = rules.by_family[rules.family(rule.lhs)]
             is_common = 4 * len(self.misfits.intersection(own)) > max(4, len(own))
-            return rule in self.misfits and not (
-                is_common and clue.fault and clue.fault.is_about_class
-            )
+            is_about_class = clue.fault and clue.fault.rule and clue.fault.rule.fits
+            return rule in self.misfits and not (is_common and is_about_class)
 
         def has_a_say(rule: WrittenRule) -> bool:
             return len(rule.rhs) != 1 or len(rules.by_family[rules.family(rule.lhs)]) > 1
@@ -261,6 +260,21 @@ class Blame:
         return fault.is_clear or alike >= max(
             policy.FEWEST_WITNESSES, policy.WITNESS_SHARE * self._bad_uses[rule]
         )
+
+
+def blame_of(team: Team, marks: Mapping[str, bool]) -> Blame:
+    """A thumbs-down that the referee agrees with is no news, so the blame is ready after one."""
+    referee, texts = referee_of(team), [text for text, is_good in marks.items() if not is_good]
+    opinions = referee.judge([tuple(text.split()) for text in texts]) if referee else []
+    known = {
+        (text, False) for text, opinion in zip(texts, opinions, strict=False) if opinion is False
+    }
+    return _blame(team, frozenset(marks.items() - known))
+
+
+@lru_cache(maxsize=1)
+def _blame(team: Team, marks: frozenset[tuple[str, bool]]) -> Blame:
+    return Blame(team, dict(sorted(marks)))
 
 
 def _trees(groups: _Groups) -> Iterator[Tree]:

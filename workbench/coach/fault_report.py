@@ -213,7 +213,11 @@ def _how(charge: Charge, fault: Fault, rules: WrittenRules) -> str:
     near = [at for at, (a, b) in enumerate(spans) if any(a < d and c < b for c, d in fault.parts)]
     own = next((at for at in near if spans[at][1] > fault.begin), near[-1] if near else 0)
     if rules.is_word_rule(rule):
-        does = f'lists "{" ".join(rule.rhs)}" under {rule.lhs}'
+        does = (
+            f'lists "{" ".join(rule.rhs)}" under {rule.lhs}'
+            if rule.rhs
+            else f"lets {rule.lhs} be empty"
+        )
     elif len(rule.rhs) == 1:
         does = f"lets {names[0]} stand alone as {rule.lhs}"
     elif len(near) > 1:

@@ -44,10 +44,6 @@ class Fault(NamedTuple):
         return self.rule.kind if self.rule else None
 
     @property
-    def is_about_class(self) -> bool:
-        return bool(self.rule and self.rule.fits)
-
-    @property
     def parts(self) -> list[Span]:
         return [(self.begin, self.end), *filter(None, [self.other])]
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from workbench.analysis.scores import Scores, change, entropy_change, finite, score_team
 from workbench.coach import policy
-from workbench.coach.blame import Blame
+from workbench.coach.blame import blame_of
 from workbench.coach.practice import ChecklistRow, checklist, checklist_table
 from workbench.coach.referee import Referee, referee_of, why_no_forecast, writer_of
 from workbench.coach.verdicts import JudgedSamples, judge_trees
@@ -61,11 +61,6 @@ class Forecast:
     @property
     def grammaticality(self) -> float | None:
         return self.samples.share
-
-    @property
-    def mean_length(self) -> float:
-        trees = self.samples.trees
-        return sum(map(len, trees.sentences)) / max(1, int(trees.exists.sum()))
 
     @property
     def unjudged(self) -> int:
@@ -177,7 +172,7 @@ class Forecast:
             return None
         fell, blame = (
             f"Forecast grammaticality fell from {was:.0%} to {now:.0%}.",
-            Blame(self.team, self.marks),
+            blame_of(self.team, self.marks),
         )
         old, chances = (pcfg_of(each.team.s1).probability for each in (before, self))
         changed = {blame.rules.of[p] for p, chance in chances.items() if chance > 2 * old.get(p, 0)}

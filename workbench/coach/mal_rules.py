@@ -45,12 +45,8 @@ class MalRule(NamedTuple):
     symbol: str = ""
     fits: str = ""
     """The referee's symbols for the phrase, and for those that could stand in its place."""
-
-    @property
-    def is_local(self) -> bool:
-        """Whether nothing outside its phrase could put it right, as it could a missing object."""
-        names_both = self.wanted or "$other" in self.says or "$before" in self.says
-        return bool(names_both) and self.kind != WORD_ORDER
+    is_local: bool = True
+    """Whether nothing outside its phrase could put it right, as it could a missing object."""
 
 
 class MalRules:
@@ -59,6 +55,7 @@ class MalRules:
     def __init__(self, referee: Referee) -> None:
         self._grammar, self._variables = referee.grammar, referee.source.reading.variables
         self._glossary, self._frequency = referee.glossary, referee.frequency
+        self._right_sides = {(base_name(lhs), rhs) for lhs, rhs in self._grammar.sources}
         own = referee.folder / FAULTS_FILE
         path = own if own.is_file() else shipped.DATA / "grammars/textbook" / FAULTS_FILE
         try:
@@ -82,10 +79,6 @@ class MalRules:
                 f"{path} cannot be used. Compare it with the format in docs/instructor.md. "
                 f"The cause: {cause}"
             ) from None
-
-    @cached_property
-    def _right_sides(self) -> set[Production]:
-        return {(base_name(lhs), rhs) for lhs, rhs in self._grammar.sources}
 
     def _is_new(self, rule: Production) -> bool:
         """A value that a rule only hands on to its left side is not that rule's constraint."""
@@ -130,6 +123,8 @@ class MalRules:
                 for wanted in values:
                     # "The ants rides" is best read as a plural subject, not as a singular "the".
                     cost = policy.FAULT_WITHIN if wanted in split_symbol(lhs)[1] else 1.0
+                    if cost < 1 and len(rhs) == 1:  # It only hands the value on.
+                        continue
                     agrees = sum(wanted in split_symbol(each)[1] for each in rhs) > 1
                     for found, rule in self._value_swaps.get(wanted, {}).items():
                         child = with_values(name, [found if v == wanted else v for v in values])
@@ -147,7 +142,9 @@ class MalRules:
                 says = self._data["order"]["says"]
                 yield (
                     (lhs, rhs[::-1]),
-                    MalRule(WORD_ORDER, says, 1, chance * policy.FAULT_WITHIN, "", ""),
+                    MalRule(
+                        WORD_ORDER, says, 1, chance * policy.FAULT_WITHIN, "", "", is_local=False
+                    ),
                 )
 
     def _listed(self, *, is_own: bool) -> Iterator[tuple[Production, MalRule]]:
@@ -172,4 +169,13 @@ class MalRules:
                     symbol, values = split_symbol(rhs[at])
                     fits, name = each.get("fits", ("", ""))
                     own = each["kind"], each["says"], at, each.get("weight", 1.0), name
-                    yield (lhs, rhs), MalRule(*own, (*values, "")[0], symbol=symbol, fits=fits)
+                    yield (
+                        (lhs, rhs),
+                        MalRule(
+                            *own,
+                            (*values, "")[0],
+                            symbol=symbol,
+                            fits=fits,
+                            is_local=each.get("local", False),
+                        ),
+                    )

@@ -78,7 +78,7 @@ FREQUENT_LINE = 3
 """A textbook line of this weight is written for both numbers, even if that takes two lines."""
 LIGHTER_WEIGHTS = (1, 0.3, 0.1, 0.01)
 """Tried in turn, until a hint does not make the samples balloon."""
-PRECISION, LIKENESS = 1.5, 0.15
+PRECISION, LIKENESS = 1.5, 0.3
 """In the ranking, against the logarithm of the number of sentences put right."""
 FITS_PHRASE, FITS_TAG, FITS_VALUE = 0.75, 0.6, 0.85
 """The share of a symbol's phrases that must be the textbook's, for it to mean the same."""

@@ -78,6 +78,7 @@ def _groups(writer: Writer) -> list[ExampleGroup]:
     ]
 
 
+@lru_cache(maxsize=1)
 def checklist(team: Team) -> list[ChecklistRow]:
     """The group that would gain the most comes first. Without a referee there is none."""
     team.require_readable()

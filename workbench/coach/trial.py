@@ -10,7 +10,7 @@ import numpy as np
 from workbench.analysis.problems.parameters import parameter_problems
 from workbench.analysis.vocabulary import Vocabulary
 from workbench.coach import policy
-from workbench.coach.blame import Blame
+from workbench.coach.blame import Blame, blame_of
 from workbench.coach.constructions import ConstructionFinder
 from workbench.coach.forecast import Forecast, forecast
 from workbench.coach.referee import Referee, referee_of, writer_of
@@ -54,7 +54,7 @@ class Situation:
 
     @cached_property
     def blame(self) -> Blame:
-        return Blame(self.team, self.marks)
+        return blame_of(self.team, self.marks)
 
     @cached_property
     def constructions(self) -> ConstructionFinder:

@@ -21,6 +21,8 @@ from workbench.grammar.tree import Tree
 from workbench.grammar.writing import name_for_word
 from workbench.support.wording import listed
 
+_NOT_NEEDED = "None of the good sentences that cgw tried needs this rule."
+
 
 class Plan(NamedTuple):
     """A fix that has yet to be tried."""
@@ -59,12 +61,7 @@ class Fixer:
                 alike = (rules.same_place(*s, exactly=True) for s in slots if s[0] == rule)
                 gone = dict.fromkeys([rule, *(each for each, _ in next(alike, []))])
                 changes = rewrite(Patch(rules.team), rules, gone).changes()
-                yield Plan(
-                    "remove",
-                    title,
-                    "None of the good sentences that cgw tried needs this rule.",
-                    changes,
-                )
+                yield Plan("remove", title, _NOT_NEEDED, changes)
 
     def _holding(self, charge: Charge, span: Span) -> list[Tree]:
         """The nodes over some words, lowest first."""
