@@ -1,4 +1,4 @@
-"""Plays a team that always takes the first hint, shortest sentence first.
+"""Plays a team that always takes the first hint: shortest sentence first, and in other orders.
 
     python -m benchmarks.hints JUDGED OUT [FOLDER...]
 
@@ -6,6 +6,7 @@ JUDGED holds grammatical.sen and ungrammatical.sen, of which the even lines are 
 that result are written to OUT, to be read.
 """
 
+import random
 import statistics
 import sys
 import time
@@ -67,8 +68,9 @@ def following_hints(team: Team, words: Words, seconds: list[float]) -> Team:
     return team
 
 
-def through_the_dev_sentences(team: Team, seconds: list[float]) -> Team:
-    for words in sorted((each.words for each in team.sentences), key=len):
+def through_the_dev_sentences(team: Team, seconds: list[float], seed: int = 0) -> Team:
+    dev = sorted((each.words for each in team.sentences), key=len)
+    for words in random.Random(seed).sample(dev, len(dev)) if seed else dev:
         team = following_hints(team, words, seconds)
     return team
 
@@ -80,6 +82,8 @@ def main(half: slice = slice(1, None, 2)) -> None:
     for folder in (out / "starter", *map(Path, sys.argv[3:])):
         team, seconds = load_team(folder), []
         scorer.row(folder.name, team)
+        for seed in range(11, 16):
+            scorer.row("in another order", through_the_dev_sentences(team, [], seed))
         team = through_the_dev_sentences(team, seconds)
         scorer.row(f"after {len(seconds)} hints", team, seconds)
         create_folder(out / f"{folder.name}-hinted", team.texts)

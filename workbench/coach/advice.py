@@ -17,6 +17,7 @@ _MOST_NAMED = 8
 Kind = Literal["note", "figures", "added", "removed", "sentence"]
 _KINDS: dict[str, Kind] = {"+": "added", "-": "removed"}
 _GUESS = "A guess from the shape of your grammar. A thumbs-down on a bad example rejects it."
+_NO_WORSE = " Most of its sentences are bad, as S1's others are: fix some bad samples soon."
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Advice:
     @classmethod
     def hint(cls, title: str, reason: str, trial: Trial, words: Words) -> "Advice":
         completes = bool(trial.after.parsed([words])[0])
+        reason += _NO_WORSE if trial.share_good < policy.MOSTLY else ""
         outcome = "makes it parse" if completes else "a first step"
         return cls(
             "hint", title, reason, trial, outcome, trial.new_sentences.typical(words), completes
@@ -121,9 +123,8 @@ def best_first(advice: Iterable[Advice]) -> list[Advice]:
         if each.is_fix:
             merit = math.log1p(len(trial.stopped)) - math.log1p(len(trial.lost(trial.before.good)))
         else:
-            share = trial.new_sentences.share
             merit = math.log1p(len(trial.gained(missed))) + policy.LIKENESS * each.likeness
-            merit += policy.PRECISION * (policy.MOSTLY if share is None else share)
+            merit += policy.PRECISION * trial.share_good
         return not each.completes, -merit, trial.lines_added
 
     return sorted(advice, key=rank)

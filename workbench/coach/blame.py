@@ -12,7 +12,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from workbench.coach import policy
-from workbench.coach.faults import Fault, Span, child_spans, fault_finder
+from workbench.coach.faults import Fault, fault_finder
 from workbench.coach.mal_rules import WORD_ORDER
 from workbench.coach.referee import referee_of
 from workbench.coach.verdicts import judge_trees
@@ -24,7 +24,7 @@ from workbench.engine.pcfg import Flags
 from workbench.engine.sampler import sampler_of
 from workbench.grammar.model import is_punctuation
 from workbench.grammar.sentences import Words
-from workbench.grammar.tree import Tree
+from workbench.grammar.tree import Span, Tree, child_spans, crosses, nodes_over
 from workbench.support.limits import MAX_EXPLAINED_WORDS
 from workbench.team.folder import Team
 from workbench.team.marks import marked_sentences
@@ -286,7 +286,7 @@ def _trees(groups: _Groups) -> Iterator[Tree]:
 def _located(fault: Fault, tree: Tree, spans: Mapping[Tree, Span]) -> _Clue | None:
     words, parts = tree.words(), fault.parts
     first, last = min(begin for begin, _ in parts), max(end for _, end in parts)
-    holding = [n for n, (a, b) in spans.items() if a <= first and last <= b]  # Lowest first.
+    holding = nodes_over(spans, *parts)
     wider = next((node for node in holding if spans[node] != (first, last)), tree)
     lowest = holding[0] if fault.other else wider
     if fault.kind == WORD_ORDER and not set(parts) <= set(child_spans(lowest, spans)):
@@ -294,12 +294,12 @@ def _located(fault: Fault, tree: Tree, spans: Mapping[Tree, Span]) -> _Clue | No
     begin, end = spans[lowest]
     while end > last and is_punctuation(words[end - 1]):
         end -= 1
-    if any(a < begin < b < end or begin < a < end < b for a, b in fault.phrases):
+    if crosses((begin, end), fault.phrases):
         fault = fault._replace(is_clear=False)  # The team's tree groups the words in another way.
     # Where no two phrases disagree, one is broken, or else it is sound but in the wrong place.
     is_a_clash = fault.rule and (fault.rule.wanted or fault.kind == WORD_ORDER)
     meeting = [lowest] if is_a_clash else holding[: holding.index(wider) + 1]
-    below = (n for n, (a, b) in spans.items() if any(a <= c and d <= b for c, d in parts))
+    below = dict.fromkeys(node for part in parts for node in nodes_over(spans, part))
     inside = set(meeting[-1].nodes())
     phrases = [node for node in meeting if not node.is_tag] or [wider]
     return _Clue(fault, phrases, [node for node in below if node in inside])

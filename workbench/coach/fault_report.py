@@ -8,14 +8,14 @@ from rapidfuzz.distance import Levenshtein
 from workbench.coach import policy
 from workbench.coach.advice import Advice, advice_lines
 from workbench.coach.blame import Charge
-from workbench.coach.faults import Fault, Span, child_spans
+from workbench.coach.faults import Fault
 from workbench.coach.fixes.fixer import Fixer
 from workbench.coach.mal_rules import MalRule
 from workbench.coach.trial import Situation
 from workbench.coach.verdicts import verdicts
 from workbench.coach.written_rules import WrittenRules
 from workbench.grammar.sentences import Words
-from workbench.grammar.tree import Tree
+from workbench.grammar.tree import Span, Tree, child_spans
 from workbench.support.errors import InputError
 from workbench.support.limits import MAX_EXPLAINED_WORDS
 from workbench.team.settings import SETTINGS_FILE

@@ -1,7 +1,7 @@
 """Which rule of the referee's language a sentence breaks: the mal-rule in its best parse."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import compress
@@ -16,11 +16,10 @@ from workbench.engine.parser import Parser
 from workbench.grammar.model import Production, Rule
 from workbench.grammar.parameters import base_name, split_symbol, with_values
 from workbench.grammar.sentences import Words
-from workbench.grammar.tree import Tree
+from workbench.grammar.tree import Span, Tree, child_spans
 from workbench.support.limits import MAX_CORRECTED_WORDS
 from workbench.support.wording import shortened
 
-Span = tuple[int, int]
 _ANY_PHRASE = " phrase"  # No symbol has a space in it.
 
 
@@ -187,13 +186,6 @@ class FaultFinder:
         if not 0 < len(forms) <= policy.LARGEST_PARADIGM or head.words() not in own:
             return ()
         return words[:begin] + forms[min(own.index(head.words()), len(forms) - 1)] + words[end:]
-
-
-def child_spans(node: Tree, spans: Mapping[Tree, Span]) -> list[Span]:
-    found, at = list[Span](), spans[node][0]
-    for child in node.children:
-        found.append((at, at := spans[child][1] if isinstance(child, Tree) else at + 1))
-    return found
 
 
 def _has(node: Tree, value: str) -> bool:

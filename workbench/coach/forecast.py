@@ -63,6 +63,11 @@ class Forecast:
         return self.samples.share
 
     @property
+    def mean_length(self) -> float:
+        trees = self.samples.trees
+        return sum(map(len, trees.sentences)) / max(1, int(trees.exists.sum()))
+
+    @property
     def unjudged(self) -> int:
         return int((~self.samples.good & ~self.samples.bad).sum())
 

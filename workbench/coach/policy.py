@@ -68,8 +68,10 @@ MOST_SUSPECTS, LEAST_BLAME = 5, 0.04
 MOST_ADVICE = MOST_EXAMPLES = 3
 MOST_LINES_ADDED, MOST_LINES_ALIKE = 12, 5
 """By one fix; and the other lines with the same fault that it mends too."""
-MOST_RECALL_LOST, MOST_GOOD_LOST, NOISE = 0.003, 0.15, 0.03
+MOST_RECALL_LOST, MOST_GOOD_LOST, NOISE = 0.003, 0.4, 0.03
 """Shares of the referee's examples, of the sentences that a fix stops, and of the samples."""
+MOST_GOOD_REMOVED = 0.15
+"""Of the sentences that it stops, where a fix removes a rule outright."""
 MOSTLY, GOOD, WORSE = 0.5, 0.8, 0.2
 """Shares of good sentences among those that a hint adds; and how far below S1's own."""
 FEWEST_GAINED = 2

@@ -201,9 +201,8 @@ def referee_of(team: Team) -> Referee | None:
 def usable_words(team: Team) -> frozenset[str]:
     """Without a word list: the exercise's words if the folder has most, or else its own."""
     exercise = frozenset(shipped.exercise_words())
-    if not team.allowed_words and 2 * len(team.vocabulary & exercise) > len(exercise):
-        return exercise
-    return team.allowed_words or team.vocabulary.union(*(s.words for s in team.sentences))
+    own = team.vocabulary.union(*(sentence.words for sentence in team.sentences))
+    return team.allowed_words or (exercise if 2 * len(own & exercise) > len(exercise) else own)
 
 
 def writer_of(team: Team, referee: Referee) -> Writer:

@@ -221,6 +221,15 @@ class Trial:
         fair = new.counted & ~new.using(faulty)
         return new.among(fair) if fair.any() else new
 
+    @property
+    def share_good(self) -> float:
+        """Of its new sentences. Those that nobody can judge do not count against it."""
+        return 1.0 if self.new_sentences.share is None else self.new_sentences.share
+
+    def is_sound(self, enough: float = policy.MOSTLY) -> bool:
+        """In a grammar of mostly bad samples, the best rule says mostly bad sentences too."""
+        return self.share_good >= min(enough, (self.before.samples.share or 0) - policy.WORSE)
+
 
 def first_fit(trials: Iterable[Trial]) -> Trial | None:
     """Of one edit with ever lighter weights, the first that does not make the samples balloon."""

@@ -1,10 +1,12 @@
 """Parse trees. Nothing here recurses: a 2,000-word backoff tree is 2,000 levels deep."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from workbench.grammar.model import Production
 
+Span = tuple[int, int]
+"""A first word, and the place after the last."""
 Branch = tuple["Tree", int]
 """A node, and the index of one of its children."""
 
@@ -42,8 +44,8 @@ class Tree:
     def words(self) -> tuple[str, ...]:
         return tuple(node for node, _ in self.walk() if isinstance(node, str))
 
-    def spans(self) -> dict["Tree", tuple[int, int]]:
-        """For each node, its first word and the place after its last."""
+    def spans(self) -> dict["Tree", Span]:
+        """For each node, children before their parents."""
         found, unclosed, said = {}, list[tuple[Tree, int]](), 0
         for node, depth in (*self.walk(), ("", 0)):
             while len(unclosed) > depth:
@@ -70,6 +72,25 @@ class Tree:
 
     def __repr__(self) -> str:
         return self.penn()
+
+
+def child_spans(node: Tree, spans: Mapping[Tree, Span]) -> list[Span]:
+    """Of its words too."""
+    found, at = list[Span](), spans[node][0]
+    for child in node.children:
+        found.append((at, at := spans[child][1] if isinstance(child, Tree) else at + 1))
+    return found
+
+
+def nodes_over(spans: Mapping[Tree, Span], *parts: Span) -> list[Tree]:
+    """Those that hold all these words, lowest first."""
+    first, last = min(begin for begin, _ in parts), max(end for _, end in parts)
+    return [node for node, (begin, end) in spans.items() if begin <= first and last <= end]
+
+
+def crosses(span: Span, others: Iterable[Span]) -> bool:
+    begin, end = span
+    return any(a < begin < b < end or begin < a < end < b for a, b in others)
 
 
 def build_tree(flat: Iterable[str | tuple[str, int]]) -> Tree:

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from tests.support import flat
-from tests.support.builders import parsed, said, team_of
+from tests.support.builders import add_rules, parsed, said, team_of
 from workbench.analysis.problems.parameters import parameter_problems
 from workbench.coach.blame import Blame
 from workbench.coach.fault_report import find_fault
@@ -125,6 +125,27 @@ def test_a_rule_that_no_good_sentence_needs_is_removed():
     assert fix.kind == "remove"
     assert "# 1 NP Noun Det  # backwards" in fix.changes["S1.gr"]
     assert says(team.edited(fix.changes), BACKWARDS, "the king rides Arthur .") == [False, True]
+
+
+def test_a_class_is_split_under_a_name_that_says_what_it_is(starter):
+    add_rules(starter, "1 VP VerbT")
+    fixed = fixes_for(load_team(starter), "Arthur covers .")[0].trial.team
+    assert ("VP", ("VerbI",)) in fixed.s1.sources
+    assert says(fixed, "Zoot covers .", "Zoot rides .", "Zoot covers Patsy .") == [
+        False,
+        True,
+        True,
+    ]
+
+
+def test_a_fix_of_over_twelve_lines_is_left_to_the_team():
+    long = "; ".join(f"1 NP the {'tiny ' * n}Noun" for n in range(14))
+    team = team_of(
+        f"1 START NP rides NP .; {long}; 5 NP he; 5 NP him; 1 Noun king", "he rides him ."
+    )
+    report = find_fault(Situation(team, {}), said("he rides he .")).with_fixes()
+    assert (report.fault.kind, report.fixes) == ("case", [])
+    assert "over 12 lines" in report.no_fix
 
 
 def test_a_word_loses_a_tag_that_it_should_not_have():

@@ -11,7 +11,6 @@ from workbench.coach.referee import english_referee
 from workbench.coach.textbook import textbook_of
 from workbench.coach.trial import Situation, Trial
 from workbench.engine.sampler import sampler_of
-from workbench.engine.termination import termination_of
 from workbench.team.folder import load_team
 
 ADJECTIVE = "Arthur rides the trusty horse ."
@@ -110,7 +109,7 @@ def test_first_hints_take_the_starter_to_good_english(team):
     assert all(accepts(hinted, *dev_sentences(team)))
     assert found.grammaticality >= 0.85
     assert found.recall >= 0.5
-    assert termination_of(hinted.s1).expected_length >= 7
+    assert found.mean_length >= 7
     assert len({rule.line for rule in hinted.s1.rules if rule.file == "S1.gr"}) <= 120
     assert not any(accepts(hinted, "the ants rides .", "him rides .", "Arthur might rides ."))
 

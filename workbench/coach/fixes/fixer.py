@@ -7,7 +7,6 @@ from typing import NamedTuple
 from workbench.coach import policy
 from workbench.coach.advice import Advice, best_first
 from workbench.coach.blame import Charge
-from workbench.coach.faults import Span, child_spans
 from workbench.coach.fixes.agreement import Agreement
 from workbench.coach.fixes.rewriting import rewrite
 from workbench.coach.fixes.split import Narrowing, Split
@@ -17,7 +16,7 @@ from workbench.coach.trial import Situation, Trial
 from workbench.coach.written_rules import Slot, WrittenRule
 from workbench.edit.patch import Patch
 from workbench.grammar.parameters import base_name
-from workbench.grammar.tree import Tree
+from workbench.grammar.tree import Span, nodes_over
 from workbench.grammar.writing import name_for_word
 from workbench.support.wording import listed
 
@@ -51,7 +50,7 @@ class Fixer:
     def _removals(self) -> Iterator[Plan]:
         """Of the rule that is blamed, and of the word's tag. The trial says which can go."""
         rules, charge = self._rules, self._charge
-        lowest = self._holding(charge, charge.fault[:2])[:1] if charge.fault else []
+        lowest = nodes_over(charge.tree.spans(), charge.fault[:2])[:1] if charge.fault else []
         for rule in dict.fromkeys(rules.of[node.production] for node in (charge.node, *lowest)):
             if len(rules.by_family[rules.family(rule.lhs)]) > 1:
                 title = f"Remove {rules.label(rule)}"
@@ -63,25 +62,10 @@ class Fixer:
                 changes = rewrite(Patch(rules.team), rules, gone).changes()
                 yield Plan("remove", title, _NOT_NEEDED, changes)
 
-    def _holding(self, charge: Charge, span: Span) -> list[Tree]:
-        """The nodes over some words, lowest first."""
-        spans = charge.tree.spans().items()
-        return [node for node, (begin, end) in spans if begin <= span[0] and span[1] <= end]
-
     def _slots(self, charge: Charge, span: Span) -> list[Slot]:
         """The places that lead down to some words, lowest first."""
-        nodes, of = self._holding(charge, span), self._rules.of
+        nodes, of = nodes_over(charge.tree.spans(), span), self._rules.of
         return [(of[up.production], up.children.index(n)) for n, up in pairwise(nodes)]
-
-    def _meeting(self, charge: Charge) -> tuple[WrittenRule, list[int]]:
-        """The rule where the fault's two sets of words meet, and its symbols that hold them."""
-        parts = charge.fault.parts if charge.fault else []
-        node = self._holding(charge, (min(a for a, _ in parts), max(b for _, b in parts)))[0]
-        spans = enumerate(child_spans(node, charge.tree.spans()))
-        places = [at for at, (a, b) in spans if any(a <= c and d <= b for c, d in parts)]
-        return self._rules.of[node.production], [
-            at for at in places if isinstance(node.children[at], Tree)
-        ]
 
     def _narrowings(self) -> Iterator[Plan]:
         fault, referee = self._charge.fault, self._situation.referee
@@ -99,7 +83,9 @@ class Fixer:
     def _exclusions(self, span: Span) -> Iterator[Plan]:
         """With only the team's word for it: a place keeps out the one choice that it has here."""
         places = zip(
-            self._slots(self._charge, span), self._holding(self._charge, span), strict=False
+            self._slots(self._charge, span),
+            nodes_over(self._charge.tree.spans(), span),
+            strict=False,
         )
         if found := next((pair for pair in places if pair[0][0].rhs[1:]), None):
             choice = self._rules.of[found[1].production]
@@ -156,7 +142,16 @@ class Fixer:
 
     def _agreements(self, valuer: Valuer, fault: MalRule) -> Iterator[Plan]:
         rules, agreement = self._rules, Agreement(self._rules, valuer)
-        rule, places = self._meeting(self._charge)
+        spans, parts = (
+            self._charge.tree.spans(),
+            self._charge.fault.parts if self._charge.fault else [],
+        )
+        node = nodes_over(spans, *parts)[0]
+        holders = {each for part in parts for each in nodes_over(spans, part)}
+        rule, places = (
+            rules.of[node.production],
+            [n for n, c in enumerate(node.children) if c in holders],
+        )
         symbols = [rule.rhs[at] for at in places]
         if fault.is_agreement and [len(valuer.of_symbol(each)) > 1 for each in symbols] == [
             True,
@@ -189,7 +184,11 @@ class Fixer:
         if not trial.is_safe or trial.balloons or trial.edit.unparsed_words or trial.costs_too_much:
             return None
         gone, stopped = not trial.after.parsed([words])[0], trial.stopped
-        if not (gone or stopped) or (plan.kind == "remove" and trial.lost(situation.examples[0])):
+        is_needed = plan.kind == "remove" and (
+            trial.lost(situation.examples[0])
+            or (trial.old_sentences.share or 0) > policy.MOST_GOOD_REMOVED
+        )
+        if is_needed or not (gone or stopped):
             return None
         if trial.lines_added > policy.MOST_LINES_ADDED:
             self.has_a_long_fix = True

@@ -1,1 +1,1 @@
-"""What to add, so that S1 parses a sentence that it misses. Start at `hinter.Hinter`."""
+"""What to add, so that S1 parses a sentence that it misses. Start at `hinter.find_hints`."""

@@ -13,7 +13,6 @@ import numpy as np
 
 from workbench.analysis.vocabulary import Vocabulary
 from workbench.coach import policy
-from workbench.coach.faults import Span
 from workbench.coach.hints.likeness import WEIGHTS, Features, Habits, score
 from workbench.coach.textbook import sentence_symbol
 from workbench.engine import jit, kernels
@@ -21,6 +20,7 @@ from workbench.engine.parser import Parser, parser_of
 from workbench.engine.pcfg import Floats
 from workbench.grammar.model import Production, is_punctuation
 from workbench.grammar.sentences import Words
+from workbench.grammar.tree import Span
 from workbench.support.limits import MAX_DENSE_CELLS
 from workbench.support.progress import checkpoint
 from workbench.team.folder import Team

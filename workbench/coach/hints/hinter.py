@@ -10,7 +10,7 @@ from workbench.coach.hints.textbook_rules import TextbookHints
 from workbench.coach.trial import Situation
 from workbench.grammar.model import is_punctuation
 from workbench.grammar.sentences import Words
-from workbench.grammar.tree import Tree
+from workbench.grammar.tree import Tree, crosses
 
 
 def find_hints(situation: Situation, words: Words, most: int = policy.MOST_ADVICE) -> list[Advice]:
@@ -23,22 +23,18 @@ def find_hints(situation: Situation, words: Words, most: int = policy.MOST_ADVIC
     if book and book.is_followed and (steps := book.hints(most)):
         return steps
     tried = list(single_rules(situation, words))
-    rules = best_first(r for r in tried if _is_sound(r, policy.MOSTLY)) if referee else []
+    rules = best_first(r for r in tried if r.trial.is_sound()) if referee else []
     if book and tree:
         # One rule can be the construction itself, in the team's symbols. Any other comes after it.
         real = [rule for rule in rules if _is_construction(rule, tree)]
-        others = [rule for rule in rules if rule not in real and _is_general(rule)]
+        others = [
+            rule for rule in rules if rule not in real and (_is_general(rule) or _fits(rule, tree))
+        ]
         steps, lacking = [] if real else book.hints(1), finder.needs([words])[0].constructions
         rules = [*real, *steps, *others] if lacking else [*real, *others, *steps]
     if not rules and not (referee and referee.judge([words]) == [True]):
         rules = [*chain(tagging(situation, words), map(Advice.as_guess, tried))]
     return list(islice(_different(rules), most))
-
-
-def _is_sound(rule: Advice, enough: float = 1.0) -> bool:
-    """In a grammar of mostly bad samples, the best rule says mostly bad sentences too."""
-    new, old = rule.trial.new_sentences.share, rule.trial.before.samples.share or 0
-    return new is None or new >= min(enough, old - policy.WORSE)
 
 
 def _is_general(rule: Advice) -> bool:
@@ -49,15 +45,18 @@ def _is_general(rule: Advice) -> bool:
 
 def _is_construction(rule: Advice, theirs: Tree) -> bool:
     """It brings the team's idle rules into use, or builds the textbook's phrase in general."""
+    revives = len(rule.trial.team.s1.reachable()) > len(rule.trial.before.team.s1.reachable())
+    return rule.trial.is_sound(1) and (revives or (_fits(rule, theirs) and _is_general(rule)))
+
+
+def _fits(rule: Advice, theirs: Tree) -> bool:
+    """Whether it adds no word to a class, and cuts through none of the textbook's phrases."""
     trial, words = rule.trial, theirs.words()
     own = trial.after.parser.best_parses([words]).tree(0)
     spans, last = own.spans() if own else {}, len(words) - is_punctuation(words[-1])
     nodes = [node for node in spans if node.production in trial.new_rules]
-    made = [(spans[node][0], min(spans[node][1], last)) for node in nodes]
-    crosses = (a < c < b < d or c < a < d < b for a, b in made for c, d in theirs.spans().values())
-    fits = not any(node.is_tag for node in nodes) and not any(crosses)
-    revives = len(trial.team.s1.reachable()) > len(trial.before.team.s1.reachable())
-    return _is_sound(rule) and (revives or (fits and _is_general(rule)))
+    made, phrases = ((spans[n][0], min(spans[n][1], last)) for n in nodes), theirs.spans().values()
+    return not any(n.is_tag for n in nodes) and not any(crosses(span, phrases) for span in made)
 
 
 def _different(hints: Iterable[Advice]) -> Iterator[Advice]:

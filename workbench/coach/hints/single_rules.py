@@ -20,12 +20,7 @@ from workbench.support.errors import InputError
 from workbench.support.progress import checkpoint
 from workbench.support.wording import listed
 
-_CHECKED = "One rule in your own symbols. The referee accepts most of what it adds."
 _TAGS = "A guess from the headings in your vocabulary. A rule can use these words by their tags."
-_NO_WORSE = (
-    "One rule in your own symbols. Its sentences are no worse than S1's others, but most of those "
-    "are bad too: fix some bad samples soon."
-)
 
 
 def shortlist(situation: Situation, words: Words) -> dict[Production, Features]:
@@ -60,8 +55,9 @@ def single_rules(situation: Situation, words: Words) -> Iterator[Advice]:
         if trial := first_fit(
             Trial(situation, Patch(team).add_rules([r]).changes()) for r in rules
         ):
-            reason = _CHECKED if (trial.new_sentences.share or 0) >= policy.MOSTLY else _NO_WORSE
-            hint = Advice.hint(show_production(production), reason, trial, words)
+            hint = Advice.hint(
+                show_production(production), "One rule in your own symbols.", trial, words
+            )
             yield replace(hint, likeness=score(found[production]))
 
 

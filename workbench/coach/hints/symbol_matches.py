@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from workbench.analysis.vocabulary import Vocabulary
 from workbench.coach import policy
-from workbench.coach.faults import Span
 from workbench.coach.textbook import Textbook, sentence_symbol
 from workbench.engine.sampler import sampler_of
 from workbench.grammar.model import Grammar
 from workbench.grammar.parameters import base_name, split_symbol, with_values
 from workbench.grammar.sentences import Words
+from workbench.grammar.tree import Span
 from workbench.team.folder import Team
 
 Values = tuple[str, ...]

@@ -44,7 +44,9 @@ class TextbookHints:
                 steps = [*islice(self._steps(Translator(names, self._tree)), most)]
             except NameTaken:  # A third symbol for one kind of phrase would only confuse.
                 continue
-            if steps and _share(steps[0]) >= (policy.MOSTLY if self.is_followed else policy.GOOD):
+            if steps and steps[0].trial.share_good >= (
+                policy.MOSTLY if self.is_followed else policy.GOOD
+            ):
                 return steps
             found = found or steps
         return found
@@ -73,7 +75,7 @@ class TextbookHints:
             hint = replace(hint, examples=said.typical(words))
         elif not hint.completes:  # It has to wait for another step.
             return None
-        return hint if _share(hint) >= policy.MOSTLY else None
+        return hint if trial.is_sound() else None
 
     def _showing(
         self, translator: Translator, construction: Construction, trial: Trial
@@ -90,8 +92,3 @@ class TextbookHints:
         topped_up = [each for each in trial.new_rules if each[0] in old_tags and each not in own]
         new = trial.new_sentences
         return new.among(new.using(own) & ~new.using(topped_up))
-
-
-def _share(hint: Advice) -> float:
-    share = hint.trial.new_sentences.share
-    return 1.0 if share is None else share
