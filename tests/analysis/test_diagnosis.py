@@ -1,13 +1,14 @@
 from dataclasses import replace
 from itertools import product
 
+import numpy as np
 from hypothesis import assume, given, settings
 
 from tests.support import reference
 from tests.support.builders import add_rules, said, small_grammars, team_of
 from workbench.analysis.diagnosis import diagnose, first_dead_word
 from workbench.analysis.parses import inspect
-from workbench.coach.hints.holes import HoleIndex, Holes
+from workbench.coach.hints.candidates import inside_and_outside
 from workbench.engine.parser import Parser
 from workbench.grammar.model import Grammar, Rule
 from workbench.team.folder import load_team
@@ -21,6 +22,15 @@ def test_the_diagnosis(starter):
     assert found.tags[3:7] == [["Prep"], ["Proper"], ["Proper"], ["Misc"]]
     labels = [piece if isinstance(piece, str) else piece.label for piece in found.pieces]
     assert labels == ["NP", "VerbT", "PP", "again", "."]
+
+
+def fills_a_hole(parser, words, rule):
+    (inside, outside), ids = inside_and_outside(parser, words), parser.pcfg.nonterminal_ids
+    spans = np.eye(len(words) + 1)
+    for symbol in rule[1]:
+        is_here = np.diag([word == symbol for word in words], 1)
+        spans = spans @ (inside[:, :, ids[symbol]] if symbol in ids else is_here)
+    return bool((spans * outside[:, :, ids[rule[0]]]).any())
 
 
 def can_begin(rules, words):
@@ -50,11 +60,9 @@ def test_a_rule_that_fills_a_hole_raises_the_sentences_probability(grammar):
     rules, new = reference.probabilities(grammar), ("A", ("B", "b"))
     assume(not Parser(replace(grammar, start="B")).score(()).parses)  # Tiles are never empty.
     strings = reference.STRINGS[1:]
-    gains = HoleIndex([Holes(Parser(grammar), words).outline for words in strings]).gains_a_parse(
-        new
-    )
+    gains = [fills_a_hole(Parser(grammar), words, new) for words in strings]
     nudged = reference.language(rules | {new: rules.get(new, 0) + 1e-30j})
-    assert gains.tolist() == [abs(complex(nudged.get(words, 0)).imag) > 1e-45 for words in strings]
+    assert gains == [abs(complex(nudged.get(words, 0)).imag) > 1e-45 for words in strings]
 
 
 AGREEMENT = (

@@ -58,7 +58,7 @@ async def test_doubted_samples_lead_to_a_fix_and_stay_out_of_the_thumbs_figure(s
         await app.press("n", "enter")
         assert "What is wrong with it" in app.screen
         assert "judged 0 of" in app.figures
-        assert "The rule that lets it in: NP → Det Det (S1.gr:30)" in app.screen
+        assert ": NP → Det Det (S1.gr:30)" in app.screen
         await app.press("enter")
         assert "S1 no longer says" in app.screen
         assert forecast_good(app) == 100
@@ -135,7 +135,7 @@ async def test_a_course_can_keep_the_rules_back(starter, level, explains):
         assert ("yes/no question" in app.screen) == explains
         assert app.tree_pane.why.value is None
         await app.press("f3", "n", "enter")
-        assert ("The rule that lets it in" in app.screen) == explains
+        assert (": NP → Det Det (S1.gr:30)" in app.screen) == explains
         assert app.advice is None
 
 

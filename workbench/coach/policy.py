@@ -11,11 +11,11 @@ TEST_SENTENCES, EXAMPLE_SENTENCES, LONGEST_WRITTEN = 1_000, 1_200, 22
 MANY_SAMPLES = 1_000
 """For blame, for doubts, and to see which constructions S1 has."""
 NEW_SAMPLES = 90
-"""Of the sentences that an edit adds."""
+"""Of the sentences that an edit adds, or that have one construction."""
 PHRASES = 24
-"""Of one symbol or rule, to see what it means; and of sentences with one construction."""
-MOST_SYMBOLS = 400
-"""Of S1's, to be matched with the textbook's."""
+"""Of one symbol or rule, to see what it means."""
+MOST_SYMBOLS, MOST_RULES = 400, 12
+"""Of S1's, and of one of its lines, to be matched with the textbook's."""
 RULES_SCORED, RULES_SEARCHED, RULES_TRIED, STEPS_TRIED = 6_000, 50, 8, 4
 """Single rules that are scored, parsed with and put to a trial; and steps from the textbook."""
 TILES, TILINGS, LONGEST_RULE_FOUND = 24, 40, 5
@@ -52,7 +52,9 @@ RAREST_RULE_BROKEN, COMMON_SYMBOL = 0.001, 0.1
 FAR_FETCHED = 0.02
 """A tag that has under this share of a word's uses makes a reading unsure."""
 MOST_FAULTS = 3
+"""In one reading."""
 LARGEST_PARADIGM = 6
+"""A tag with more words is a class, and not the forms of one word."""
 
 # ---- Blame ----
 

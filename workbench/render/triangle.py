@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from rich.cells import cell_len, set_cell_size
 
 from workbench.grammar.sentences import Words
+from workbench.grammar.tree import Span
 from workbench.render.text import cut, junction
 from workbench.support.wording import printable
 
-Span = tuple[int, int]
 RowPiece = tuple[str, Span | None]
 """Some text in a row, and the cell that it is in."""
 

@@ -78,7 +78,7 @@ class Fixer:
                 mirrored = fault.rule._replace(wanted=fault.rule.found, found=fault.rule.wanted)
                 yield from self._splits(valuer, mirrored, fault.other)
             if fault.rule.wanted:
-                yield from self._agreements(valuer, fault.rule)
+                yield from self._agreements(valuer, fault.rule, fault.parts)
 
     def _exclusions(self, span: Span) -> Iterator[Plan]:
         """With only the team's word for it: a place keeps out the one choice that it has here."""
@@ -140,23 +140,15 @@ class Fixer:
             "split", title, reason + f" It leaves out {left_out}." * bool(left_out), changes
         )
 
-    def _agreements(self, valuer: Valuer, fault: MalRule) -> Iterator[Plan]:
+    def _agreements(self, valuer: Valuer, fault: MalRule, parts: list[Span]) -> Iterator[Plan]:
         rules, agreement = self._rules, Agreement(self._rules, valuer)
-        spans, parts = (
-            self._charge.tree.spans(),
-            self._charge.fault.parts if self._charge.fault else [],
-        )
+        spans = self._charge.tree.spans()
         node = nodes_over(spans, *parts)[0]
         holders = {each for part in parts for each in nodes_over(spans, part)}
-        rule, places = (
-            rules.of[node.production],
-            [n for n, c in enumerate(node.children) if c in holders],
-        )
+        rule = rules.of[node.production]
+        places = [at for at, child in enumerate(node.children) if child in holders]
         symbols = [rule.rhs[at] for at in places]
-        if fault.is_agreement and [len(valuer.of_symbol(each)) > 1 for each in symbols] == [
-            True,
-            True,
-        ]:
+        if fault.is_agreement and sum(len(valuer.of_symbol(each)) > 1 for each in symbols) == 2:
             left, right = (dict(rules.same_place(rule, at)) for at in places)
             meetings = {each: (left[each], right[each]) for each in left if each in right}
             reason = (
@@ -166,8 +158,8 @@ class Fixer:
             title = f"Make {listed(map(base_name, symbols))} agree in {fault.kind}"
             changes = agreement.changes(meetings, self._charge.rule, fault.kind)
             yield Plan("agree", title, reason, changes)
-        elif self._charge.fault:
-            for rule, at in self._slots(self._charge, self._charge.fault[:2]):
+        else:
+            for rule, at in self._slots(self._charge, parts[0]):
                 token = rule.rhs[at]
                 if rule == self._charge.rule and rules.family(token) != token:
                     new = agreement.with_value(token, fault.wanted)

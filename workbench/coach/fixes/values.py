@@ -97,6 +97,8 @@ class Valuer:
         return next((own[family] for family in order if family in own), frozenset())
 
     def of(self, rule: WrittenRule) -> RuleValues:
+        if not self._phrases(rule.lhs)[rule]:  # Its phrases are too long to try.
+            return RuleValues(frozenset(v for own in self._columns.values() for _, v in own))
         drawn = (
             (self._of(rule.lhs, _joined(parts)), parts) for parts in self._phrases(rule.lhs)[rule]
         )

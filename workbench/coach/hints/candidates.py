@@ -53,7 +53,7 @@ class RuleFinder:
 
     def fillings(self, words: Words) -> dict[Production, Features]:
         """Each would complete a parse, if it were used once."""
-        if not (chances := _inside_and_outside(self._parser, words)):
+        if not (chances := inside_and_outside(self._parser, words)):
             return {}
         holes = self._best_by_span(chances[1], self._lhs_scores, policy.TILINGS)
         tilings = self._tilings(words, chances[0]) if holes else {}
@@ -75,14 +75,14 @@ class RuleFinder:
         }
 
     def _is_sensible(self, rule: Production) -> bool:
-        """Not a phrase under a tag, nor a rule that only spells the words out."""
+        """Not a rule that only spells the words out."""
         (lhs, rhs), s1 = rule, self._s1
         symbols = sum(symbol in s1.nonterminals for symbol in rhs)
         is_one_word = len(rhs) == 1 and not symbols
         mostly_words = not symbols or sum(not is_punctuation(s) for s in rhs) > 2 * symbols
         word_by_word = lhs == self._root and len(rhs) > 3 and s1.tags >= s1.by_lhs.keys() & rhs
         is_new = rule not in s1.sources and rhs != (lhs,)
-        return is_new and (is_one_word or not (lhs in s1.tags or mostly_words or word_by_word))
+        return is_new and (is_one_word or not (mostly_words or word_by_word))
 
     def _best_by_span(self, chances: Floats, scores: Floats, most: int) -> dict[Span, list[Tiling]]:
         """Single symbols, by their own scores and their chances there."""
@@ -122,7 +122,7 @@ class RuleFinder:
         return {span: sorted(own, reverse=True) for span, own in found.items()}
 
 
-def _inside_and_outside(parser: Parser, words: Words) -> tuple[Floats, Floats] | None:
+def inside_and_outside(parser: Parser, words: Words) -> tuple[Floats, Floats] | None:
     """Both by begin, end and symbol. None if they would take too much room."""
     closure, size = parser.closure, len(words) + 1
     if not words or size**2 * len(closure.tables.level) > MAX_DENSE_CELLS:

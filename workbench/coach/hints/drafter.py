@@ -7,7 +7,8 @@ from functools import cached_property
 from itertools import product
 from statistics import median
 
-from workbench.coach.hints.translation import MOST_RULES, Translator, Variant
+from workbench.coach import policy
+from workbench.coach.hints.translation import Translator, Variant
 from workbench.coach.textbook import BookLine
 from workbench.edit.patch import Patch, Place
 from workbench.grammar.model import Production, Rule
@@ -56,8 +57,8 @@ class Drafter:
                 or rules[0].lhs in s1.tags
             ):
                 continue
-            derivations = [self._translator.derivation(rule) for rule in rules[:MOST_RULES]]
-            if not all(derivations) or rules[MOST_RULES:]:
+            derivations = [self._translator.derivation(rule) for rule in rules[: policy.MOST_RULES]]
+            if not all(derivations) or rules[policy.MOST_RULES :]:
                 continue
             parts = list(
                 dict.fromkeys(self._translator.variant_for(p) for own in derivations for p in own)

@@ -16,17 +16,18 @@ from workbench.support.graphs import reachable
 Features = dict[str, float]
 
 WEIGHTS: Features = {
-    "log_probability": 0.25,
+    "log_probability": 0.24,
     "length": -3.21,
-    "words": -3.89,
-    "unused_symbols": 1.16,
-    "rules_revived": 1.62,
-    "known_neighbours": 0.35,
-    "known_edges": 1.87,
-    "among_siblings": 0.31,
+    "words": -3.91,
+    "unused_symbols": 1.24,
+    "rules_revived": 1.61,
+    "known_neighbours": 0.37,
+    "known_edges": 1.92,
+    "among_siblings": 0.29,
     "similar_name": 0.53,
     "recursive": 1.08,
     "lhs_has_no_base": 3.32,
+    "phrase_under_tag": -3.35,
     "dev_gained": 4.25,
 }
 """Fitted by `benchmarks.fit_likeness`, on rules deleted from students' grammars."""
@@ -79,4 +80,5 @@ class Habits:
             "among_siblings": sum(symbol in self._symbols[lhs] for symbol in rhs) / len(rhs),
             "similar_name": max(JaroWinkler.similarity(lhs, s) * (s != lhs) for s in rhs),
             "recursive": lhs in rhs,
+            "phrase_under_tag": lhs in self._s1.tags and rhs[0] in self._s1.nonterminals,
         }

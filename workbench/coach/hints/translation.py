@@ -15,9 +15,6 @@ from workbench.grammar.parameters import VARIABLE, base_name, domains, split_sym
 from workbench.grammar.tree import Tree
 
 Binding = tuple[tuple[str, str], ...]
-_LONGEST_RULE = 8
-MOST_RULES = 12
-"""Of one line, to be compared with the textbook."""
 
 
 @dataclass(frozen=True)
@@ -120,7 +117,12 @@ class Translator:
     def in_use(self) -> set[Production]:
         """The textbook's rules that the team's amount to, as `S1 NP VP .` holds a statement."""
         lines = self.names.team.s1.by_line.values()
-        return {p for rules in lines for rule in rules[:MOST_RULES] for p in self.derivation(rule)}
+        return {
+            p
+            for rules in lines
+            for rule in rules[: policy.MOST_RULES]
+            for p in self.derivation(rule)
+        }
 
     def derivation(self, rule: Rule) -> list[Production]:
         """The textbook's rules that make this rule of the team's, top first, if any do."""
@@ -128,7 +130,7 @@ class Translator:
         symbols = [s for s in (rule.lhs, *rule.rhs) if s in s1.nonterminals]
         if (
             rule.lhs in s1.tags
-            or len(rule.rhs) > _LONGEST_RULE
+            or len(rule.rhs) > policy.SHORT_PHRASE
             or not all(s in meaning for s in symbols)
         ):
             return []
