@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from workbench.analysis.scores import finite
 from workbench.grammar.sentences import Words
-from workbench.grammar.tree import Tree
+from workbench.grammar.tree import Span, Tree
 from workbench.render.text import table_lines
-from workbench.render.triangle import Span, Triangle
+from workbench.render.triangle import Triangle
 from workbench.support.errors import InputError
 from workbench.support.limits import MAX_TABLE_ENTRIES
 from workbench.support.progress import checkpoint

@@ -13,7 +13,8 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from workbench.analysis.cky import CkyTable
-from workbench.render.triangle import RowPiece, Span
+from workbench.grammar.tree import Span
+from workbench.render.triangle import RowPiece
 from workbench.tui.widgets.text import Role, style_of
 
 _SHARE_OF_SCREEN = 0.67
