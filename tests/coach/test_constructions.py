@@ -22,6 +22,15 @@ def test_a_construction_that_s1_has_for_other_words_is_not_needed(starter):
     assert needs(starter, "Zoot rides .") == ([], [])
 
 
+def test_a_word_that_is_only_spelled_out_needs_a_tag_only_where_a_tag_would_help(tmp_path):
+    rules = "1 S1 NP V .; 1 S1 the N V NP .; 1 NP D N; 1 D each; 1 D every; 1 N king; 1 N horse"
+    folder = folder_of(tmp_path, S1_gr=f"{rules}; 1 V rides; 1 V drinks")
+    sentences = ["the king rides .", "the king rides each castle .", "the king rides each horse !"]
+    finder = ConstructionFinder(load_team(folder))
+    assert finder.untagged([*map(said, sentences)]) == [["the"], [], []]
+    assert 'A tag for "the"' in repr(load(folder).explain(sentences[0]))
+
+
 def test_of_two_readings_the_one_that_s1_has_is_taken(starter):
     assert needs(starter, "Zoot rides a horse near Camelot .") == (["Camelot"], [])
 

@@ -1,18 +1,20 @@
 """What a sentence needs that S1 lacks. The app, `why`, practice and feedback all ask here."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import compress
+from itertools import chain, compress, product
 from typing import NamedTuple
 
 from workbench.analysis.vocabulary import Vocabulary
 from workbench.coach import policy
 from workbench.coach.referee import referee_of, restricted
 from workbench.coach.textbook import Construction, textbook_of
+from workbench.edit.patch import Patch
 from workbench.engine.parser import Parser, parser_of
 from workbench.engine.sampler import SteeredSampler, evened_sampler
-from workbench.grammar.model import Grammar, is_punctuation
+from workbench.grammar.model import Grammar, Production, Rule, is_punctuation
+from workbench.grammar.parameters import split_symbol
 from workbench.grammar.sentences import Words
 from workbench.grammar.tree import Tree
 from workbench.support.limits import MAX_EXPLAINED_WORDS
@@ -32,9 +34,9 @@ class ConstructionFinder:
     """S1 lacks a construction only if no sentence with it is found that S1 parses."""
 
     def __init__(self, team: Team) -> None:
-        self._team, self._words = team, frozenset(Vocabulary(team).producible)
-        referee = referee_of(team)
-        self.book = textbook_of(referee) if referee else None
+        self._team, self._referee = team, referee_of(team)
+        self._words = frozenset(Vocabulary(team).producible)
+        self.book = textbook_of(self._referee) if self._referee else None
         self._lacks: dict[Construction, bool] = {}
 
     @cached_property
@@ -99,3 +101,42 @@ class ConstructionFinder:
             )
             for words, own in zip(sentences, used, strict=True)
         ]
+
+    def untagged(self, sentences: Sequence[Words]) -> list[list[str]]:
+        """For each, words that S1 has only where a rule spells them out, if tags make it parse."""
+        team, s1 = self._team, self._team.s1
+        classes = _word_classes(s1)
+        loose = set(chain(*sentences)).difference(*classes.values())
+        lent = self._fitting_tags(classes, loose) if loose & self._words else []
+        if not any(word in self._words for _, (word,) in lent):
+            return [[] for _ in sentences]
+        rules = (Rule(*each, policy.LENT_TAG * s1.usual_weight(each[0])) for each in lent)
+        short = [words if len(words) <= MAX_EXPLAINED_WORDS else () for words in sentences]
+        trees = Parser(team.edited(Patch(team).add_rules(rules).changes()).s1).best_parses(short)
+        nodes = (tree.spans() if tree else () for tree in map(trees.tree, range(len(short))))
+        used = (dict.fromkeys(n.words()[0] for n in own if n.production in lent) for own in nodes)
+        return [[word for word in own if word in self._words] for own in used]
+
+    def _fitting_tags(self, own: Mapping[str, set[str]], words: set[str]) -> list[Production]:
+        """A tag of S1's fits a word if the referee has the word in a class like it."""
+        theirs, found = (
+            _word_classes(self._referee.grammar) if self._referee else {},
+            set[Production](),
+        )
+        families = {(name, len(values)) for name, values in map(split_symbol, own)}
+        for name, members in theirs.items():
+            if wanted := members & words:
+                alike = [t for t in own if len(own[t] & members) >= policy.FITS_TAG * len(own[t])]
+                # Pronoun[pl] may have no word left, and still be in rules as Pronoun[?n].
+                family, values = split_symbol(name)
+                tags = [name] if (family, len(values)) in families else alike
+                found.update(product(tags, zip(wanted)))
+        return sorted(found)
+
+
+def _word_classes(grammar: Grammar) -> dict[str, set[str]]:
+    """The symbols in use whose rules are mostly single words, with those words."""
+    rules = {lhs: grammar.by_lhs.get(lhs, ()) for lhs in grammar.reachable()}
+    singles = {lhs: {r.rhs[0] for r in own if len(r.rhs) == 1} for lhs, own in rules.items()}
+    words = {lhs: {s for s in own if s in grammar.words} for lhs, own in singles.items()}
+    return {lhs: own for lhs, own in words.items() if 2 * len(own) >= len(rules[lhs]) > 0}

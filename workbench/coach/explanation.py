@@ -43,6 +43,7 @@ class Explanation:
     situation: Situation
     diagnosis: Diagnosis
     constructions: list[Construction]
+    untagged: list[str]
     phrases: list[Phrase]
     doubt: str
     """What to say if the referee rejects the sentence, and the team has not vouched for it."""
@@ -68,7 +69,10 @@ class Explanation:
     def needs(self) -> list[str]:
         words = self.diagnosis.unproducible
         missing = f"{counted(len(words), 'word')} that S1 cannot say yet: {spaced(words)}"
-        return [*map(str, self.constructions), *([missing] if words else [])]
+        untagged = (
+            f'A tag for "{word}": S1 has it in no class of words.' for word in self.untagged
+        )
+        return [*map(str, self.constructions), *([missing] if words else []), *untagged]
 
     def lines(self, width: int) -> list[str]:
         diagnosis = self.diagnosis
@@ -101,6 +105,7 @@ class Explanation:
             "summary": diagnosis.summary(),
             "tags": diagnosis.tags,
             "unproducible": diagnosis.unproducible,
+            "untagged": self.untagged,
             "stuck_at": None if self.s1 else diagnosis.stuck_at,
             "expected": diagnosis.expected,
             "pieces": [p if isinstance(p, str) else p.penn() for p in diagnosis.pieces],
@@ -117,8 +122,9 @@ def explain(situation: Situation, words: Words, most_hints: int) -> Explanation:
         language = "English" if referee.name == "english" else "grammatical"
         doubt = f"The referee rejects this sentence, so it may not be {language}."
     lacking = [] if diagnosis.parses else situation.constructions.needs([words])[0].constructions
+    untagged = [] if diagnosis.parses else situation.constructions.untagged([words])[0]
     phrases, obstacle = _phrases(situation, words), _obstacle(situation, words)
-    found = Explanation(situation, diagnosis, lacking, phrases, doubt, obstacle)
+    found = Explanation(situation, diagnosis, lacking, untagged, phrases, doubt, obstacle)
     if doubt:
         dev_file = team.layout.sentence_file or "dev.sen"
         return replace(found, no_hint=f"{doubt} If it is, put it in {dev_file} first.")

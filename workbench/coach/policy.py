@@ -40,6 +40,8 @@ FEWEST_TEST_SENTENCES = 20
 SHARP_DROP = 0.08
 UNSEEN = 0.001
 """The weight of a construction that S1 has not shown, when a sentence can be read without it."""
+LENT_TAG = 1e-12
+"""The weight of a tag that a word is given on trial, so that a parse uses it only if it must."""
 
 # ---- Reading a fault ----
 

@@ -72,8 +72,8 @@ def test_feedback_names_a_missing_word_as_a_missing_word(tmp_path, cgw):
     (team / "Vocab.gr").write_text(gone.sub("", (team / "Vocab.gr").read_text("utf-8")), "utf-8")
     missed = ["they ride because he could speak .", "do coconuts carry his horse ?"]
     assert explain(team, {}, missed, None).misses == {
-        "Words that S1 does not have": [
-            (missed[1], "the word coconuts"),
-            (missed[0], "the word could"),
+        "Missing words": [
+            (missed[1], 'the word coconuts; a tag for "his"'),
+            (missed[0], 'the word could; a tag for "they"'),
         ]
     }

@@ -15,7 +15,7 @@ from workbench.support.limits import MAX_EXPLAINED_WORDS
 from workbench.support.wording import spaced
 from workbench.team.folder import Team, load_team
 
-_MISSING_WORDS = "Words that S1 does not have"
+_MISSING_WORDS = "Missing words"
 
 
 class Rejection(NamedTuple):
@@ -64,10 +64,12 @@ def _rejections(situation: Situation) -> dict[str, Rejection]:
 
 def _grouped_misses(team: Team, missed: Sequence[str]) -> dict[str, list[Miss]]:
     sentences, groups = sorted((tuple(text.split()) for text in missed), key=len), defaultdict(list)
-    needs = ConstructionFinder(team).needs(sentences)
-    for words, (unknown, lacking) in zip(sentences, needs, strict=True):
+    finder = ConstructionFinder(team)
+    found = zip(sentences, finder.needs(sentences), finder.untagged(sentences), strict=True)
+    for words, (unknown, lacking), untagged in found:
         named = [f"the {'words' if unknown[1:] else 'word'} {spaced(unknown)}"] if unknown else []
-        heading = lacking[0].group if lacking else _MISSING_WORDS if unknown else OTHER
+        named += [f'a tag for "{word}"' for word in untagged]
+        heading = lacking[0].group if lacking else _MISSING_WORDS if named else OTHER
         groups[heading].append(Miss(" ".join(words), "; ".join(named + [c.label for c in lacking])))
     order = sorted(groups, key=lambda name: (name == OTHER, -len(groups[name])))
     return {name: groups[name] for name in order}
