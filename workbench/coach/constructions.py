@@ -90,7 +90,7 @@ class ConstructionFinder:
         return self.book.bracket(words, self._leaning) if self.book else None
 
     def needs(self, sentences: Sequence[Words]) -> list[Needs]:
-        short = [words if len(words) <= MAX_EXPLAINED_WORDS else () for words in sentences]
+        short = _within_limit(sentences)
         used = (
             self.book.constructions_in(short, self._leaning) if self.book else [[] for _ in short]
         )
@@ -111,7 +111,7 @@ class ConstructionFinder:
         if not any(word in self._words for _, (word,) in lent):
             return [[] for _ in sentences]
         rules = (Rule(*each, policy.LENT_TAG * s1.usual_weight(each[0])) for each in lent)
-        short = [words if len(words) <= MAX_EXPLAINED_WORDS else () for words in sentences]
+        short = _within_limit(sentences)
         trees = Parser(team.edited(Patch(team).add_rules(rules).changes()).s1).best_parses(short)
         nodes = (tree.spans() if tree else () for tree in map(trees.tree, range(len(short))))
         used = (dict.fromkeys(n.words()[0] for n in own if n.production in lent) for own in nodes)
@@ -132,6 +132,11 @@ class ConstructionFinder:
                 tags = [name] if (family, len(values)) in families else alike
                 found.update(product(tags, zip(wanted)))
         return sorted(found)
+
+
+def _within_limit(sentences: Sequence[Words]) -> list[Words]:
+    """One that is too long to explain is left empty, so that the others keep their places."""
+    return [words if len(words) <= MAX_EXPLAINED_WORDS else () for words in sentences]
 
 
 def _word_classes(grammar: Grammar) -> dict[str, set[str]]:

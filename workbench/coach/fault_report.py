@@ -87,7 +87,7 @@ class FaultReport:
         if level != "suggest":
             left = f'Your course leaves the mending to you ({SETTINGS_FILE}: help = "{level}").'
             return replace(self, no_fix=left)
-        fixer = Fixer(known, charge, known.blame.alike(charge))
+        fixer = Fixer(known, charge)
         corrected = {self.fault.correction} if self.fault else set()
         is_checked = known.blame.has_samples or not corrected.issuperset(known.to_keep)
         fixes = fixer.fixes(may_remove=is_checked)

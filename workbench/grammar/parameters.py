@@ -50,6 +50,11 @@ def with_values(name: str, values: Sequence[str]) -> str:
     return f"{name}[{','.join(values)}]" if values else name
 
 
+def unnumbered(variable: str) -> str:
+    """`?n2` takes its values from `?n`."""
+    return variable.rstrip("0123456789")
+
+
 def base_name(symbol: str) -> str:
     return split_symbol(symbol)[0]
 
@@ -63,7 +68,7 @@ def _variables(line: RuleLine) -> tuple[str, ...]:
 def domains(line: RuleLine, text: str, declared: Mapping[str, tuple[str, ...]]) -> Domains:
     found = []
     for variable in _variables(line):
-        values = declared.get(variable) or declared.get(variable.rstrip("0123456789"))
+        values = declared.get(variable) or declared.get(unnumbered(variable))
         if not values:
             raise BadLine(
                 f"{variable} is not declared.{did_you_mean(variable, declared)} Declare a variable "

@@ -7,7 +7,7 @@ from workbench.coach.fixes.rewriting import line_for, rewrite
 from workbench.coach.fixes.values import RuleValues, Valuer
 from workbench.coach.written_rules import WrittenRule, WrittenRules
 from workbench.edit.patch import Patch
-from workbench.grammar.parameters import VARIABLE, split_symbol, with_values
+from workbench.grammar.parameters import VARIABLE, split_symbol, unnumbered, with_values
 
 
 class Agreement:
@@ -22,9 +22,7 @@ class Agreement:
     def _slot(self, token: str) -> int | None:
         """Which of a symbol's parameters is this one, if it has it already."""
         for at, value in enumerate(split_symbol(token)[1] if self._declared else ()):
-            if set(self._declared.get(value.rstrip("0123456789"), [value])) & set(
-                self._valuer.values
-            ):
+            if set(self._declared.get(unnumbered(value), [value])) & set(self._valuer.values):
                 return at
         return None
 

@@ -35,9 +35,10 @@ class Plan(NamedTuple):
 class Fixer:
     """For one bad sentence, which has a thumbs-down in `situation`."""
 
-    def __init__(self, situation: Situation, charge: Charge, alike: list[Charge]) -> None:
-        """`alike` are the other bad sentences with this fault, whose rules are mended with it."""
-        self._situation, self._charge, self._alike = situation, charge, [charge, *alike]
+    def __init__(self, situation: Situation, charge: Charge) -> None:
+        self._situation, self._charge = situation, charge
+        self._alike = [charge, *situation.blame.alike(charge)]
+        """The bad sentences with this fault, whose rules are mended together."""
         self._rules = situation.blame.rules
         self.has_a_long_fix = False
 

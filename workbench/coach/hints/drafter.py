@@ -12,7 +12,7 @@ from workbench.coach.hints.translation import Translator, Variant
 from workbench.coach.textbook import BookLine
 from workbench.edit.patch import Patch, Place
 from workbench.grammar.model import Production, Rule
-from workbench.grammar.parameters import VARIABLE, base_name, split_symbol, with_values
+from workbench.grammar.parameters import VARIABLE, base_name, split_symbol, unnumbered, with_values
 from workbench.grammar.read.lines import fields
 from workbench.grammar.writing import as_choices, in_shorthand
 from workbench.team.backoff import is_backoff_file
@@ -42,7 +42,7 @@ class Drafter:
     @property
     def renames(self) -> dict[str, str]:
         tokens = (t for v in self._variants for t in (v.lhs, *v.tokens) if self._names.is_symbol(t))
-        families = (self._names.family(split_symbol(token)[0]) for token in tokens)
+        families = (self._names.family(base_name(token)) for token in tokens)
         return {old: new for family in families for old, new in family.renames.items()}
 
     def _upgrade_old_lines(self) -> bool:
@@ -137,7 +137,7 @@ class Drafter:
         """The textbook's variables, under names that the team has declared for them or has free."""
 
         def own(found: re.Match[str]) -> str:
-            variable = found[0].rstrip("0123456789")
+            variable = unnumbered(found[0])
             values = self._book.source.reading.variables[variable]
             return found[0].replace(variable, self._patch.variable_for(variable, values))
 
@@ -161,7 +161,7 @@ class Drafter:
 
     def _siblings(self, variant: Variant) -> list[Rule]:
         names, s1 = self._names, self._team.s1
-        family = names.family(split_symbol(variant.lhs)[0])
+        family = names.family(base_name(variant.lhs))
         symbols = (
             [names.spell(variant.lhs)] if family.style == "by value" else family.members.values()
         )
@@ -205,7 +205,7 @@ class Drafter:
                 paragraphs.setdefault((name, line.is_lexical), (heading, []))[1].extend(lines)
         for (_, lexical), (heading, lines) in paragraphs.items():
             patch.add_paragraph(patch.own_rules(lexical=lexical)[-1][3:], heading, lines)
-        used = {v.rstrip("0123456789") for rule in self._drafted for v in VARIABLE.findall(rule)}
+        used = {unnumbered(v) for rule in self._drafted for v in VARIABLE.findall(rule)}
         for variable, values in self._book.source.reading.variables.items():
             own = patch.variable_for(variable, values)
             if own in used and own not in self._team.reading.variables:

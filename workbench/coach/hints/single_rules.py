@@ -35,11 +35,13 @@ def shortlist(situation: Situation, words: Words) -> dict[Production, Features]:
         fillings = finder.fillings(sentence).items()
         most = wanted if sentence == words else wanted // policy.MOST_ADVICE
         for production, features in heapq.nlargest(most, fillings, key=lambda each: score(each[1])):
+            if production in found:
+                continue
             checkpoint("Trying rules")
             rule = Rule(*production, team.s1.usual_weight(production[0]))
             with suppress(InputError):  # The rule may close a loop that never ends.
                 parser = Parser(replace(team.s1, rules=(*team.s1.rules, rule)))
-                if production not in found and parser.score(words).parses:
+                if parser.score(words).parses:
                     gained = math.log1p(sum(parser.parses(missed)))
                     found[production] = features | {"dev_gained": gained}
     return found

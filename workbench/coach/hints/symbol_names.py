@@ -44,16 +44,14 @@ class SymbolNames:
         self.team, self.book = team, book
         self._values: dict[str, list[Values]] = defaultdict(list)
         for symbol in book.grammar.nonterminals:
-            self._values[split_symbol(symbol)[0]].append(split_symbol(symbol)[1])
+            self._values[base_name(symbol)].append(split_symbol(symbol)[1])
         chosen, habits = self._assign(trusted), self._assign(matches)
         by_value = {f: own for f, own in habits.items() if self._is_by_value(own)}
         phrasal = [s for own in by_value.values() for s in own.values() if s not in team.s1.tags]
         self.uses_variables = bool(team.reading.variables) or not phrasal
         self.uses_arrows = self.uses_variables or bool(team.reading.arrow_lines)
         self._taken = (
-            {split_symbol(s)[0] for s in team.whole.nonterminals}
-            | team.vocabulary
-            | {*team.whole.words}
+            {base_name(s) for s in team.whole.nonterminals} | team.vocabulary | {*team.whole.words}
         )
         self.families = {name: self._family(name, own) for name, own in chosen.items()}
         root = sentence_symbol(team.s1)
@@ -103,7 +101,7 @@ class SymbolNames:
     def _is_by_value(self, own: Mapping[Values, str]) -> bool:
         symbols = set(own.values())
         written = all(split_symbol(symbol)[1] == values for values, symbol in own.items())
-        one_name = len({split_symbol(symbol)[0] for symbol in symbols}) == 1
+        one_name = len({base_name(symbol) for symbol in symbols}) == 1
         return len(symbols) > 1 and not (written and one_name)
 
     def _family(self, name: str, own: dict[Values, str]) -> SymbolFamily:
@@ -138,7 +136,7 @@ class SymbolNames:
 
     def is_symbol(self, token: str) -> bool:
         return token in self.book.grammar.nonterminals or (
-            bool(split_symbol(token)[1]) and split_symbol(token)[0] in self._values
+            bool(split_symbol(token)[1]) and base_name(token) in self._values
         )
 
     def spell(self, token: str) -> str:
@@ -157,11 +155,11 @@ class SymbolNames:
 
     def unit(self, token: str) -> str:
         """What has to be defined for a token to be usable: a whole family, or one symbol."""
-        family = self.family(split_symbol(token)[0])
+        family = self.family(base_name(token))
         return self.spell(token) if family.style == "by value" else family.name
 
     def exists(self, token: str) -> bool:
-        family = self.family(split_symbol(token)[0])
+        family = self.family(base_name(token))
         return (
             self.spell(token) in self.team.s1.by_lhs
             if family.style == "by value"

@@ -11,7 +11,7 @@ from workbench.coach.textbook import BookLine, Textbook
 from workbench.engine.forest import Forest
 from workbench.engine.parser import Parser
 from workbench.grammar.model import Production, Rule
-from workbench.grammar.parameters import VARIABLE, base_name, domains, split_symbol
+from workbench.grammar.parameters import VARIABLE, base_name, domains, split_symbol, unnumbered
 from workbench.grammar.tree import Tree
 
 Binding = tuple[tuple[str, str], ...]
@@ -96,7 +96,7 @@ class Translator:
         options = [
             [(variable, value) for value in values]
             for variable, values in domains(line.parsed, "", self._book.source.reading.variables)
-            if variable in fixed or variable.rstrip("0123456789") in self._early
+            if variable in fixed or unnumbered(variable) in self._early
         ]
         return [Variant(line, binding) for binding in product(*options)]
 
