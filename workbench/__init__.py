@@ -15,9 +15,11 @@ __all__ = [
     "Parse",
     "Parses",
     "Problem",
+    "Review",
     "Sample",
     "Scores",
     "Tree",
+    "WriteUp",
     "load",
     "loads",
 ]
@@ -31,6 +33,8 @@ if TYPE_CHECKING:
     from workbench.coach.explanation import Explanation
     from workbench.coach.fault_report import FaultReport
     from workbench.coach.forecast import Forecast
+    from workbench.coach.review import Review
+    from workbench.coach.write_up import WriteUp
     from workbench.grammar.tree import Tree
     from workbench.render.heads import Dependency
     from workbench.support.errors import InputError, Problem
@@ -47,9 +51,11 @@ else:
         "Parse": "api.parses",
         "Parses": "api.parses",
         "Problem": "support.errors",
+        "Review": "coach.review",
         "Sample": "analysis.samples",
         "Scores": "analysis.scores",
         "Tree": "api.parses",
+        "WriteUp": "coach.write_up",
         "load": "api.grammar",
         "loads": "api.grammar",
     }

@@ -66,9 +66,16 @@ class Vocabulary:
     @cached_property
     def headings(self) -> dict[Words, list[str]]:
         """For each entry under Misc, the comments above its groups."""
+        return self._headings_under(self.not_for_s1)
+
+    @cached_property
+    def all_headings(self) -> dict[Words, list[str]]:
+        return self._headings_under(self.team.s1.tags)
+
+    def _headings_under(self, tags: set[str]) -> dict[Words, list[str]]:
         found: dict[Words, list[str]] = defaultdict(list)
         for rule in self.team.s1.rules:
-            if rule.lhs in self.not_for_s1 and rule.lhs not in self.team.backoff_symbols:
+            if rule.lhs in tags and rule.lhs not in self.team.backoff_symbols:
                 found[rule.rhs] += _headings(self.team.texts[rule.file])[rule.line - 1]
         return found
 

@@ -26,7 +26,9 @@ if TYPE_CHECKING:
     from workbench.coach.explanation import Explanation
     from workbench.coach.fault_report import FaultReport
     from workbench.coach.forecast import Forecast
+    from workbench.coach.review import Review
     from workbench.coach.trial import Situation
+    from workbench.coach.write_up import WriteUp
 
 Said = str | Sequence[str]
 """A sentence as people type it, or a list of its words, which is taken exactly."""
@@ -134,6 +136,24 @@ class Grammar:
         now = require_forecast(team, marks)
         earlier = last_other_save(team) if self._has_folder else None
         return now.since(forecast(earlier, marks) if earlier else None)
+
+    def compare(self, new: "Grammar") -> "Review":
+        """What `new` says that this grammar does not, and the other way round."""
+        from workbench.coach.review import Review
+        from workbench.coach.trial import Situation
+
+        if not isinstance(new, Grammar):
+            raise InputError('Compare with a loaded grammar, as in: old.compare(load("new"))')
+        return Review(*(Situation(each._readable(), each._marks()) for each in (self, new)))
+
+    def report(self) -> "WriteUp":
+        """The write-up: lines by origin, scores over time, known faults and constructions."""
+        from workbench.coach.trial import Situation
+        from workbench.coach.write_up import WriteUp
+
+        if not self._has_folder:
+            raise InputError("A write-up needs a folder. Use load(FOLDER), and not loads(TEXT).")
+        return WriteUp(Situation(self._readable(), self._marks()))
 
     def _situation(self) -> "Situation":
         from workbench.coach.trial import Situation

@@ -8,6 +8,7 @@ import typer
 from workbench.cli.common import Folder, say
 from workbench.support.wording import listed
 from workbench.team.new_folders import copy_starter, import_nltk, new_folder
+from workbench.team.origins import IS_KEPT
 
 
 def new(
@@ -23,7 +24,7 @@ def new(
         written = new_folder(folder, source)
     else:
         written = copy_starter(Path(source).expanduser(), folder)
-    say(f"Wrote {listed(written, 12)} in {folder}.", f"Open it with: cgw {folder}")
+    say(f"Wrote {listed(written, 12)} in {folder}.", IS_KEPT, f"Open it with: cgw {folder}")
 
 
 def import_grammar(

@@ -30,6 +30,8 @@ COMMANDS = {
     ),
     "why": ("coach:why", "Explain why S1 misses a sentence, and suggest what to add."),
     "fix": ("coach:fix", "Find the fault in a bad sentence of S1's, and suggest how to mend it."),
+    "compare": ("coach:compare", "Review a change: what S1 now says, and what it no longer says."),
+    "report": ("coach:report", "Write a page on how the grammar was built, for a write-up."),
     "export": (
         "export:export",
         "Write a copy for the course's grader, and check that it scores the same.",

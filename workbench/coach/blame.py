@@ -12,8 +12,8 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from workbench.coach import policy
-from workbench.coach.faults import Fault, fault_finder
-from workbench.coach.mal_rules import WORD_ORDER
+from workbench.coach.faults import Fault, FaultFinder, fault_finder
+from workbench.coach.mal_rules import NUMBER, WORD_ORDER
 from workbench.coach.referee import referee_of
 from workbench.coach.verdicts import judge_trees
 from workbench.coach.written_rules import WrittenRule, WrittenRules
@@ -45,7 +45,7 @@ class Charge(NamedTuple):
     """Whether the rule does no worse than its siblings, and makes a sound phrase here."""
 
 
-class _Clue(NamedTuple):
+class Clue(NamedTuple):
     """The nodes of a team's tree that could have caused a fault."""
 
     fault: Fault | None
@@ -96,21 +96,19 @@ class Blame:
         return list(_trees(self._bad))
 
     @cached_property
-    def _clues(self) -> list[list[_Clue]]:
+    def _clues(self) -> list[list[Clue]]:
         """For each bad tree."""
         sentences = [tree.words() for tree in self._bad_trees]
         found = self._finder.faults(sentences) if self._finder else [[] for _ in sentences]
         return [*map(self._clues_in, self._bad_trees, found)]
 
-    def _clues_in(self, tree: Tree, faults: Sequence[Fault]) -> list[_Clue]:
-        spans, is_clear = tree.spans(), any(fault.is_clear for fault in faults)
-        within = self._finder.faults_within(tree) if self._finder and not is_clear else []
-        clues = filter(None, (_located(fault, tree, spans) for fault in (*within, *faults)))
-        return list(clues) or [self._clue_without_a_fault(tree)]
+    def _clues_in(self, tree: Tree, faults: Sequence[Fault]) -> list[Clue]:
+        clues = clues_in(tree, faults, self._finder) if self._finder else []
+        return clues or [self._clue_without_a_fault(tree)]
 
-    def _clue_without_a_fault(self, tree: Tree) -> _Clue:
+    def _clue_without_a_fault(self, tree: Tree) -> Clue:
         nodes = list(tree.spans())
-        return _Clue(None, self._unsound(tree) or [n for n in nodes if not n.is_tag], nodes)
+        return Clue(None, self._unsound(tree) or [n for n in nodes if not n.is_tag], nodes)
 
     def _unsound(self, tree: Tree) -> list[Tree]:
         found = self._finder.unsound(tree) if self._finder else []
@@ -136,7 +134,7 @@ class Blame:
             votes.update(set(chain.from_iterable(keys)))
         return votes
 
-    def _top(self, clue: _Clue) -> WrittenRule:
+    def _top(self, clue: Clue) -> WrittenRule:
         return self._rule((clue.meeting or clue.below)[0])
 
     @cached_property
@@ -154,7 +152,7 @@ class Blame:
                     found.add(rule)
         return found
 
-    def _candidates(self, clue: _Clue) -> list[Tree]:
+    def _candidates(self, clue: Clue) -> list[Tree]:
         """A rule further down must be wrong wherever it is, or be in nearly every such fault."""
         top, rules = self._top(clue), self.rules
 
@@ -174,7 +172,7 @@ class Blame:
         nodes = [*clue.meeting, *(node for node in clue.below if is_telling(self._rule(node)))]
         return [node for node in nodes if has_a_say(self._rule(node))] or nodes or clue.below
 
-    def _score(self, clue: _Clue, node: Tree) -> float:
+    def _score(self, clue: Clue, node: Tree) -> float:
         kind, rule = clue.kind, self._rule(node)
         uses = self._good_uses[rule] + self._bad_uses[rule] + 1
         # Where any rule of the tree could be at fault, votes by mere chance do not count. Nor do
@@ -188,7 +186,7 @@ class Blame:
     def _unexplained(self) -> float:
         return sum(not clues[0].kind for clues in self._clues) / (self._judged + 1)
 
-    def _ranked(self, tree: Tree, clues: Sequence[_Clue]) -> list[Charge]:
+    def _ranked(self, tree: Tree, clues: Sequence[Clue]) -> list[Charge]:
         """A charge for each clue, the best supported first."""
         pairs = [(c, max(self._candidates(c), key=partial(self._score, c))) for c in clues]
         pairs.sort(key=lambda pair: -self._score(*pair))
@@ -198,6 +196,12 @@ class Blame:
     def charges(self) -> list[Charge]:
         """One for each bad sample and thumbs-down sentence, whether its fault is sure or not."""
         return [ranked[0] for ranked in map(self._ranked, self._bad_trees, self._clues)]
+
+    @cached_property
+    def habits(self) -> set[tuple[str | None, WrittenRule]]:
+        """The kinds of fault that each rule is blamed for again and again."""
+        seen = Counter((each.fault.kind, each.rule) for each in self.charges if each.fault)
+        return {habit for habit, times in seen.items() if times >= policy.FEWEST_WITNESSES}
 
     def suspects(self) -> dict[WrittenRule, float]:
         """The rules that make the most bad sentences, each with its share of them."""
@@ -283,7 +287,14 @@ def _trees(groups: _Groups) -> Iterator[Tree]:
     )
 
 
-def _located(fault: Fault, tree: Tree, spans: Mapping[Tree, Span]) -> _Clue | None:
+def clues_in(tree: Tree, faults: Sequence[Fault], finder: FaultFinder) -> list[Clue]:
+    """Where the sentence has no clear reading, its smallest broken phrases are read as well."""
+    within = [] if any(fault.is_clear for fault in faults) else finder.faults_within(tree)
+    spans = tree.spans()
+    return [*filter(None, (_located(fault, tree, spans) for fault in (*within, *faults)))]
+
+
+def _located(fault: Fault, tree: Tree, spans: Mapping[Tree, Span]) -> Clue | None:
     words, parts = tree.words(), fault.parts
     first, last = min(begin for begin, _ in parts), max(end for _, end in parts)
     holding = nodes_over(spans, *parts)
@@ -294,7 +305,8 @@ def _located(fault: Fault, tree: Tree, spans: Mapping[Tree, Span]) -> _Clue | No
     begin, end = spans[lowest]
     while end > last and is_punctuation(words[end - 1]):
         end -= 1
-    if crosses((begin, end), fault.phrases):
+    heads = {(a, b) for a, b in parts if b - a > 1} if fault.kind == NUMBER else set()
+    if crosses((begin, end), fault.phrases) or not heads.issubset(spans.values()):
         fault = fault._replace(is_clear=False)  # The team's tree groups the words in another way.
     # Where no two phrases disagree, one is broken, or else it is sound but in the wrong place.
     is_a_clash = fault.rule and (fault.rule.wanted or fault.kind == WORD_ORDER)
@@ -302,4 +314,4 @@ def _located(fault: Fault, tree: Tree, spans: Mapping[Tree, Span]) -> _Clue | No
     below = dict.fromkeys(node for part in parts for node in nodes_over(spans, part))
     inside = set(meeting[-1].nodes())
     phrases = [node for node in meeting if not node.is_tag] or [wider]
-    return _Clue(fault, phrases, [node for node in below if node in inside])
+    return Clue(fault, phrases, [node for node in below if node in inside])

@@ -40,18 +40,26 @@ class ConstructionFinder:
         self._lacks: dict[Construction, bool] = {}
 
     @cached_property
-    def _seen(self) -> set[Construction]:
-        """In the dev sentences, and in samples where a light rule comes up as well."""
+    def rules_seen(self) -> set[Production]:
+        """The textbook's, in the dev sentences and in samples where light rules come up too."""
         team, book = self._team, self.book
         wanted = range(policy.affordable(team, policy.MANY_SAMPLES))
         drawn = evened_sampler(team.s1).draw(wanted, most_words=policy.SHORT_SAMPLE).sentences
         dev = [each.words for each in team.sentences if len(each.words) <= policy.LONGEST_WRITTEN]
         said = filter(None, [*drawn, *compress(dev, parser_of(team.s1).parses(dev))])
         ended = [words if is_punctuation(words[-1]) else (*words, ".") for words in said]
-        return set().union(*book.constructions_in(ended, book.parser)) if book else set()
+        if not book:
+            return set()
+        trees = book.parser.best_parses(ended)
+        return {trees.pcfg.productions[number] for number in set(trees.production.tolist())}
 
     @cached_property
-    def _leaning(self) -> Parser:
+    def _seen(self) -> set[Construction]:
+        lines = filter(None, map(self.book.line_of.get, self.rules_seen)) if self.book else ()
+        return {line.construction for line in lines if line.is_construction}
+
+    @cached_property
+    def leaning(self) -> Parser:
         """The textbook's, with the constructions that S1 has not shown made unlikely."""
         book = self.book
         assert book
@@ -68,7 +76,7 @@ class ConstructionFinder:
     @cached_property
     def _writers(self) -> list[Grammar]:
         """For sentences in S1's own words: plain ones, and any at all."""
-        parsers = (self._leaning, self.book.parser) if self.book else ()
+        parsers = (self.leaning, self.book.parser) if self.book else ()
         return [restricted(parser.pcfg.grammar, self._words) for parser in parsers]
 
     def lacks(self, construction: Construction) -> bool:
@@ -81,19 +89,17 @@ class ConstructionFinder:
                 wanted = policy.affordable(self._team, policy.NEW_SAMPLES) * steering.is_possible
                 probes += steering.draw(range(wanted), policy.SHORT_SAMPLE).sentences
             parsed = list(compress(probes, parser_of(self._team.s1).parses(probes)))
-            shown = self.book.constructions_in(parsed, self._leaning)
+            shown = self.book.constructions_in(parsed, self.leaning)
             self._lacks[construction] = not any(construction in each for each in shown)
         return self._lacks.get(construction, False)
 
     def tree(self, words: Words) -> Tree | None:
         """The textbook's. Of several readings, it is the one that asks the least of S1."""
-        return self.book.bracket(words, self._leaning) if self.book else None
+        return self.book.bracket(words, self.leaning) if self.book else None
 
     def needs(self, sentences: Sequence[Words]) -> list[Needs]:
         short = _within_limit(sentences)
-        used = (
-            self.book.constructions_in(short, self._leaning) if self.book else [[] for _ in short]
-        )
+        used = self.book.constructions_in(short, self.leaning) if self.book else [[] for _ in short]
         return [
             Needs(
                 [w for w in dict.fromkeys(words) if w not in self._words],

@@ -13,7 +13,7 @@ from workbench.grammar.parameters import base_name
 from workbench.grammar.sentences import Words
 from workbench.grammar.tree import Tree
 from workbench.render.text import side_by_side
-from workbench.support.wording import counted, spaced
+from workbench.support.wording import counted, quoted_words
 from workbench.team.settings import SETTINGS_FILE
 
 NO_GOOD_RULE = (
@@ -48,7 +48,7 @@ class Explanation:
     doubt: str
     """What to say if the referee rejects the sentence, and the team has not vouched for it."""
     obstacle: str
-    """Why there can be no hint, or nothing."""
+    """Why no rule could help, or nothing."""
     hints: list[Advice] = field(default_factory=list)
     """Best first."""
     no_hint: str | None = None
@@ -56,8 +56,10 @@ class Explanation:
 
     def with_hints(self, most: int = policy.MOST_ADVICE) -> "Explanation":
         """Even for a sentence that the referee doubts."""
-        hints = [] if self.obstacle else find_hints(self.situation, self.diagnosis.words, most)
-        no_hint = None if hints or self.s1 else self.obstacle or NO_GOOD_RULE
+        level = self.situation.team.layout.help
+        obstacle = self.obstacle or ("" if level == "suggest" else left_to_you(level))
+        hints = [] if obstacle else find_hints(self.situation, self.diagnosis.words, most)
+        no_hint = None if hints or self.s1 else obstacle or NO_GOOD_RULE
         return replace(self, hints=hints, no_hint=no_hint)
 
     @property
@@ -68,11 +70,12 @@ class Explanation:
     @property
     def needs(self) -> list[str]:
         words = self.diagnosis.unproducible
-        missing = f"{counted(len(words), 'word')} that S1 cannot say yet: {spaced(words)}"
-        untagged = (
-            f'A tag for "{word}": S1 has it in no class of words.' for word in self.untagged
-        )
-        return [*map(str, self.constructions), *([missing] if words else []), *untagged]
+        missing = f"{counted(len(words), 'word')} that S1 cannot say yet: {quoted_words(words)}"
+        return [*map(str, self.constructions), *([missing] if words else []), *self.needed_tags]
+
+    @property
+    def needed_tags(self) -> list[str]:
+        return [f'A tag for "{word}": S1 has it in no class of words.' for word in self.untagged]
 
     def lines(self, width: int) -> list[str]:
         diagnosis = self.diagnosis
@@ -132,18 +135,21 @@ def explain(situation: Situation, words: Words, most_hints: int) -> Explanation:
 
 
 def _obstacle(situation: Situation, words: Words) -> str:
-    allowed, level = situation.team.allowed_words, situation.team.layout.help
+    allowed = situation.team.allowed_words
     if strangers := [word for word in words if allowed and word not in allowed]:
-        return f"No rule can help, because these are not allowed words: {spaced(strangers)}"
+        return f"No rule can help, because these are not allowed words: {quoted_words(strangers)}"
     if situation.marks.get(" ".join(words)) is False:
         return "You gave this sentence a thumbs-down, so S1 is right to miss it."
-    left = f'Your course leaves the rules to you ({SETTINGS_FILE}: help = "{level}").'
-    return "" if level == "suggest" else left
+    return ""
+
+
+def left_to_you(level: str) -> str:
+    return f'Your course leaves the rules to you ({SETTINGS_FILE}: help = "{level}").'
 
 
 def _phrases(situation: Situation, words: Words) -> list[Phrase]:
     """Outermost first. Symbols over the same words are one phrase, and one word is none."""
-    referee, parser = situation.referee, situation.parser
+    referee = situation.referee
     tree = referee and (
         situation.constructions.tree(words) or referee.parser.best_parses([words]).tree(0)
     )
@@ -155,7 +161,5 @@ def _phrases(situation: Situation, words: Words) -> list[Phrase]:
         is_new = is_phrase and node.words() not in (words, found[-1][2] if found else ())
         found += [(depth + 1, base_name(node.label), node.words())] if is_new else []
         pending += [(c, depth + is_new) for c in reversed(node.children) if isinstance(c, Tree)]
-    live = situation.team.s1.reachable()
-    usable = [symbol in live for symbol in parser.pcfg.nonterminal_ids]
-    built = parser.labels([own for _, _, own in found])[:, usable].sum(axis=1).tolist()
-    return [Phrase(*each, symbols > 0) for each, symbols in zip(found, built, strict=True)]
+    built = situation.builds([own for _, _, own in found])
+    return [Phrase(*each, is_built) for each, is_built in zip(found, built, strict=True)]

@@ -8,19 +8,16 @@ from rapidfuzz.distance import Levenshtein
 from workbench.coach import policy
 from workbench.coach.advice import Advice, advice_lines
 from workbench.coach.blame import Charge
-from workbench.coach.faults import Fault
+from workbench.coach.faults import Fault, stranger_in
 from workbench.coach.fixes.fixer import Fixer
-from workbench.coach.mal_rules import MalRule
 from workbench.coach.trial import Situation
 from workbench.coach.verdicts import verdicts
-from workbench.coach.written_rules import WrittenRules
 from workbench.grammar.sentences import Words
-from workbench.grammar.tree import Span, Tree, child_spans
+from workbench.grammar.tree import Span, Tree
 from workbench.support.errors import InputError
 from workbench.support.limits import MAX_EXPLAINED_WORDS
 from workbench.team.settings import SETTINGS_FILE
 
-_STRANGER = MalRule("unknown-word", "", 0, 0, "", "")
 _NO_OBJECTION = "The referee has no objection to this sentence, so "
 _NO_SAFE_FIX = (
     "No safe fix found: cgw has no small change that stops this and keeps your good sentences. "
@@ -183,7 +180,11 @@ def find_fault(
         return replace(report, charge=charge)
     if not correction and verdicts(team, referee, {}, [fault.correction]) == [True]:
         correction = fault.correction
-    how = f" {_how(charge, fault, situation.blame.rules)}" if fault.rule else ""
+    how = (
+        f" {situation.blame.rules.what_it_does(charge.node, charge.tree, fault)}"
+        if fault.rule
+        else ""
+    )
     fault = fault._replace(explanation=f"{fault.explanation}.{how}", correction=correction)
     return replace(report, charge=charge, fault=fault)
 
@@ -197,31 +198,4 @@ def _known_fault(situation: Situation, words: Words, new: Words, span: Span | No
         begin, end = changes[0].src_start, changes[-1].src_end
         old = " ".join(words[begin:end])
         return Fault(begin, end, f'You changed "{old}"' if old else "You added what was missing")
-    allowed = situation.team.allowed_words
-    strangers = ((at, word) for at, word in enumerate(words) if allowed and word not in allowed)
-    return next(
-        (Fault(at, at + 1, f'"{w}" is not an allowed word', (), _STRANGER) for at, w in strangers),
-        None,
-    )
-
-
-def _how(charge: Charge, fault: Fault, rules: WrittenRules) -> str:
-    """What the blamed line does, in the team's symbols. This is true whatever else is wrong."""
-    rule, spans = charge.rule, child_spans(charge.node, charge.tree.spans())
-    file, line = rules.places[rule][0]
-    names = [f"any {token}" if rules.is_symbol(token) else f'"{token}"' for token in rule.rhs]
-    near = [at for at, (a, b) in enumerate(spans) if any(a < d and c < b for c, d in fault.parts)]
-    own = next((at for at in near if spans[at][1] > fault.begin), near[-1] if near else 0)
-    if rules.is_word_rule(rule):
-        does = (
-            f'lists "{" ".join(rule.rhs)}" under {rule.lhs}'
-            if rule.rhs
-            else f"lets {rule.lhs} be empty"
-        )
-    elif len(rule.rhs) == 1:
-        does = f"lets {names[0]} stand alone as {rule.lhs}"
-    elif len(near) > 1:
-        does = f"lets {names[own if own > near[0] else near[-1]]} follow {names[near[0]]}"
-    else:
-        does = f"lets {names[own]} stand there"
-    return f"Line {line} of {file} {does}."
+    return stranger_in(words, situation.team.allowed_words)

@@ -55,6 +55,13 @@ class Fault(NamedTuple):
         return Fault(self.begin + by, self.end + by, self.explanation, (), self.rule, other)
 
 
+def stranger_in(words: Words, allowed: frozenset[str] | None) -> Fault | None:
+    strangers = (at for at, word in enumerate(words) if allowed and word not in allowed)
+    rule = MalRule("unknown-word", "", 0, 0, "", "")
+    faults = (Fault(n, n + 1, f'"{words[n]}" is not an allowed word', (), rule) for n in strangers)
+    return next(faults, None)
+
+
 class FaultFinder:
     """For one referee."""
 

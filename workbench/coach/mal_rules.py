@@ -21,7 +21,7 @@ from workbench.support.files import read_text
 from workbench.team import shipped
 
 FAULTS_FILE = "faults.toml"
-WORD_ORDER = "word-order"
+NUMBER, WORD_ORDER = "number", "word-order"
 _AT_FAULT = "*"
 _ANY_PARAMETER = '"$phrase" is $found, but in this place it has to be $wanted'
 

@@ -67,6 +67,19 @@ FEWEST_WITNESSES, WITNESS_SHARE = 3, 0.1
 """Of the bad samples with a rule, those that must clearly show a fault that is in doubt."""
 MOST_SUSPECTS, LEAST_BLAME = 5, 0.04
 
+# ---- The review of an edit ----
+
+REVIEWED, FEWEST_REVIEWED, MOST_REVIEWED = 32, 8, 1_000
+"""Sentences for one line; for each of very many lines; and in all."""
+ALARM, ALARM_IF_SOUND = 0.2, 0.04
+"""The share of a line's new sentences that must show one fault, in any grammar and a sound one."""
+SECOND_LOOK = 4
+"""So many times more sentences are tried for a line that has a few bad ones."""
+
+# ---- A goal ----
+
+GOAL_SENTENCES, NEAR_MISSES = 5, 8
+
 # ---- Advice ----
 
 MOST_ADVICE = MOST_EXAMPLES = 3

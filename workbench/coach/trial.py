@@ -44,6 +44,12 @@ class Situation:
     def parsed(self, sentences: Sequence[Words]) -> Flags:
         return np.array(self.parser.parses(sentences), np.bool_)
 
+    def builds(self, phrases: Sequence[Words]) -> list[bool]:
+        """Whether S1 has any symbol in use for each."""
+        live = self.team.s1.reachable()
+        usable = [symbol in live for symbol in self.parser.pcfg.nonterminal_ids]
+        return [symbols > 0 for symbols in self.parser.labels(phrases)[:, usable].sum(1).tolist()]
+
     @cached_property
     def referee(self) -> Referee | None:
         return referee_of(self.team)
@@ -151,13 +157,6 @@ class Trial:
             kept and is_defined and not new_slips and not self.gained(self.before.to_keep_out)
         )
 
-    @cached_property
-    def balloons(self) -> bool:
-        """Whether it makes samples far longer, or endless."""
-        old, new = termination_of(self.before.team.s1), termination_of(self.team.s1)
-        longer = new.expected_length > 1.25 * old.expected_length + 3 and old.probability > 0
-        return longer or new.probability < old.probability - (0.01 if old.runs_away else 1e-9)
-
     @property
     def lines_added(self) -> int:
         old, new = self.before.team.lines, self.team.lines
@@ -231,7 +230,14 @@ class Trial:
         return self.share_good >= min(enough, (self.before.samples.share or 0) - policy.WORSE)
 
 
+def balloons(before: Team, after: Team) -> bool:
+    """Whether samples have become far longer, or endless."""
+    old, new = termination_of(before.s1), termination_of(after.s1)
+    longer = new.expected_length > 1.25 * old.expected_length + 3 and old.probability > 0
+    return longer or new.probability < old.probability - (0.01 if old.runs_away else 1e-9)
+
+
 def first_fit(trials: Iterable[Trial]) -> Trial | None:
     """Of one edit with ever lighter weights, the first that does not make the samples balloon."""
     safe = takewhile(lambda trial: trial.changes and trial.is_safe, trials)
-    return next((trial for trial in safe if not trial.balloons), None)
+    return next((trial for trial in safe if not balloons(trial.before.team, trial.team)), None)

@@ -6,10 +6,11 @@ from functools import cached_property
 from itertools import compress
 from typing import NamedTuple
 
-from workbench.edit.patch import Place
-from workbench.grammar.model import Production, RuleLine, show_production
+from workbench.coach.faults import Fault
+from workbench.grammar.model import Place, Production, RuleLine, show_production
 from workbench.grammar.parameters import split_symbol
 from workbench.grammar.read.lines import parse_line
+from workbench.grammar.tree import Tree, child_spans
 from workbench.team.folder import Team
 
 
@@ -92,3 +93,26 @@ class WrittenRules:
 
     def is_word_rule(self, rule: WrittenRule) -> bool:
         return self.team.s1.tags_itself(rule) or not any(map(self.is_symbol, rule.rhs))
+
+    def what_it_does(self, node: Tree, tree: Tree, fault: Fault) -> str:
+        """What a node's line does, in the team's symbols. This is true whatever else is wrong."""
+        rule, spans = self.of[node.production], child_spans(node, tree.spans())
+        file, line = self.places[rule][0]
+        names = [f"any {token}" if self.is_symbol(token) else f'"{token}"' for token in rule.rhs]
+        near = [
+            at for at, (a, b) in enumerate(spans) if any(a < d and c < b for c, d in fault.parts)
+        ]
+        own = next((at for at in near if spans[at][1] > fault.begin), near[-1] if near else 0)
+        if self.is_word_rule(rule):
+            does = (
+                f'lists "{" ".join(rule.rhs)}" under {rule.lhs}'
+                if rule.rhs
+                else f"lets {rule.lhs} be empty"
+            )
+        elif len(rule.rhs) == 1:
+            does = f"lets {names[0]} stand alone as {rule.lhs}"
+        elif len(near) > 1:
+            does = f"lets {names[own if own > near[0] else near[-1]]} follow {names[near[0]]}"
+        else:
+            does = f"lets {names[own]} stand there"
+        return f"Line {line} of {file} {does}."

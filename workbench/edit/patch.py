@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, count
 
 from workbench.analysis.lines import mentions
-from workbench.grammar.model import Rule, RuleLine
+from workbench.grammar.model import Place, Rule, RuleLine
 from workbench.grammar.parameters import base_name
 from workbench.grammar.read.lines import parse_line
 from workbench.grammar.writing import (
@@ -23,7 +23,6 @@ from workbench.support.errors import InputError
 from workbench.team.backoff import BACKOFF_SYMBOL, MAIN_SYMBOL, is_backoff_file
 from workbench.team.folder import Team
 
-Place = tuple[str, int]
 _COMMENT_WIDTH = 64
 
 

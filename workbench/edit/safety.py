@@ -20,6 +20,7 @@ from workbench.team.backoff import MAIN_SYMBOL
 from workbench.team.folder import Team
 from workbench.team.history import save_changes
 from workbench.team.marks import marked_sentences
+from workbench.team.origins import Origin
 
 Scope = Literal["nothing", "weights", "rules"]
 """What a tool says that it may change of S1."""
@@ -68,9 +69,9 @@ class Edit:
         if self.harm:
             raise InputError(f"Nothing was changed. {self.harm}")
 
-    def write(self, note: str) -> None:
+    def write(self, note: str, origin: Origin | None = None) -> None:
         self.require_harmless()
-        save_changes(self.team, self.changes, note)
+        save_changes(self.team, self.changes, note, origin)
 
     @cached_property
     def unparsed_words(self) -> list[Words]:

@@ -14,7 +14,7 @@ from workbench.export.checks import live_words
 from workbench.export.course import HandIn
 from workbench.export.forms import empty_probabilities
 from workbench.grammar.model import Grammar
-from workbench.support.wording import bits, counted, listed, shortened, spaced
+from workbench.support.wording import bits, counted, listed, quoted_words, shortened
 from workbench.team.backoff import MAIN_SYMBOL
 from workbench.team.folder import Team
 
@@ -114,7 +114,7 @@ def _sample_lines(source: Team, files: HandIn) -> Iterator[str]:
         yield (
             f"S1's files and S2's files both define {tags}. Samples from {sampled.start} use both "
             "sets of rules, as the score does, so they differ from cgw's samples. To keep the "
-            "two apart, train S2 (in the palette, or cgw backoff) and export again."
+            "two apart, train S2 (under Weights, or cgw backoff) and export again."
         )
     ending = termination_of(sampled)
     if ending.runs_away or math.isinf(ending.expected_length):
@@ -148,7 +148,7 @@ def _word_lines(source: Team, files: HandIn) -> Iterator[str]:
         if foreign := sorted(listed_words - built_in()):
             yield (
                 f"{files.grader.program} has a word list of its own, and will not score a "
-                f"sentence with these words of S1: {spaced(foreign)}"
+                f"sentence with these words of S1: {quoted_words(foreign)}"
             )
 
 

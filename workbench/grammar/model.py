@@ -14,6 +14,8 @@ from workbench.support.graphs import reachable
 Key = TypeVar("Key")
 Production = tuple[str, tuple[str, ...]]
 """A left side and a right side. Duplicate rules are one production."""
+Place = tuple[str, int]
+"""A file, and a line counted from 1."""
 
 
 class Rule(NamedTuple):

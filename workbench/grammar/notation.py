@@ -11,6 +11,8 @@ _SHORTHAND_GRAMMAR, NLTK_GRAMMAR = "read/shorthand.lark", "nltk/nltk.lark"
 _DEFINITION = re.compile(r"^(_?[A-Z][A-Z_]*)(?:\.\d)?: (.+)", re.MULTILINE)
 _PIECE = re.compile(r'/(?P<regex>(?:\\.|[^/\\])+)/|"(?P<text>[^"]+)"|(?P<name>\w+)|\|')
 NLTK_NOTATION = "nltk-notation"
+BLANK = "___"
+"""In the shape of a rule, a place for the team to fill in."""
 _MOST_SEARCHED = 2_000
 """Characters of a line. Each unclosed quote costs a search of all the rest."""
 TOO_LONG = (

@@ -28,9 +28,14 @@ def listed(items: Iterable[str], most: int = 5) -> str:
 
 
 def spaced(words: Iterable[str], most: int = 12) -> str:
-    """For words, where a comma between them could be taken for one of them."""
+    """For symbols, where a comma between them could be taken for one of them."""
     names = list(words)
     return " ".join(names[:most]) + (f" (and {len(names) - most:,} more)" if names[most:] else "")
+
+
+def quoted_words(words: Iterable[str]) -> str:
+    """Each in quotes of its own, so that they cannot be read as a sentence."""
+    return listed((f'"{word}"' for word in words), 12)
 
 
 def shortened(text: str, most: int = 60) -> str:

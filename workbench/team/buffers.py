@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from workbench.team.drafts import Draft
 from workbench.team.folder import Team, open_team, read_team
 from workbench.team.layout import SENTENCE_FILES, NoGrammar
 from workbench.team.merge import Clash, Side, merge
+from workbench.team.origins import record_edit
 from workbench.team.recorder import Recorder
 from workbench.team.undo import UndoStack
 from workbench.team.watcher import renamed_folder
@@ -145,11 +147,13 @@ class Buffers:
             return []
         try:
             save_texts(self.root, changes)
+            before = self.on_disk
             self.on_disk = self.team if changes == self.unsaved else self.on_disk.edited(changes)
             for name, text in changes.items():
                 self.files[name] = Buffer(text, text, text)
             self._undo.end_run()
             self._record(self.on_disk.texts, note or f"saved {listed(changes)}")
+            self.recorder.later(partial(record_edit, before, self.on_disk, self.on_disk, None))
         finally:
             self.keep_drafts()
         return list(changes)

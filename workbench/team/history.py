@@ -10,6 +10,7 @@ from workbench.support.errors import InputError
 from workbench.support.files import read_exact, read_text, save_texts, write_files
 from workbench.team.folder import Team
 from workbench.team.journal import STATE_FOLDER, append_record, read_records, state_folder
+from workbench.team.origins import Origin, record_edit
 
 Figures = dict[str, float | None]
 
@@ -77,7 +78,7 @@ class History:
         return {name: read_exact(store / digest).text for name, digest in version.files.items()}
 
 
-def save_changes(team: Team, changes: Mapping[str, str], note: str) -> None:
+def save_changes(team: Team, changes: Mapping[str, str], note: str, origin: Origin | None) -> None:
     """Write a tool's changes, with both states in the history so that they can be undone."""
     root = team.layout.root
     for name in changes.keys() & team.texts.keys():
@@ -87,13 +88,19 @@ def save_changes(team: Team, changes: Mapping[str, str], note: str) -> None:
     history.record(team.texts, f"before {note}")
     save_texts(root, changes)
     history.record({**team.texts, **changes}, note)
+    record_edit(team, team, team.edited(changes), origin, note if origin else "")
+
+
+def as_it_was(team: Team, texts: Mapping[str, str]) -> Team:
+    """With the grammar files of a version."""
+    names = {*team.layout.grammar_files, *(name for name in texts if name.endswith(".gr"))}
+    return team.edited({name: texts.get(name, "") for name in sorted(names)})
 
 
 def last_other_save(team: Team) -> Team | None:
-    history, names = History(team.layout.root), team.layout.grammar_files
+    history = History(team.layout.root)
     for version in reversed(history.versions()):
-        texts = history.texts(version)
-        earlier = team.edited({name: texts.get(name, "") for name in names})
+        earlier = as_it_was(team, history.texts(version))
         if earlier.texts != team.texts and "unsaved" not in version.note and not earlier.errors:
             return earlier
     return None

@@ -1,14 +1,16 @@
 """New team folders: from cgw's grammars, from a course's starter, or from NLTK's notation."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from workbench.support.errors import InputError
 from workbench.support.files import create_folder, read_exact, read_text, require_unused
 from workbench.support.wording import counted
-from workbench.team.folder import load_team
+from workbench.team.folder import Team, load_team, team_of_texts
 from workbench.team.layout import SENTENCE_FILES, THREE_FILES, WORD_FILES
-from workbench.team.settings import SETTINGS_FILE, settings_texts
+from workbench.team.origins import RECORD_FILE, first_record
+from workbench.team.settings import SETTINGS_FILE, read_settings, settings_texts
 from workbench.team.shipped import CHECKLIST_FILES, dev_sentences, exercise_words, grammar_texts
 
 _REFEREE_FOLDER = "referee"
@@ -23,21 +25,29 @@ def require_no_grammar(root: Path) -> None:
 
 
 def git_settings(root: Path) -> dict[str, str]:
-    """So that git joins two teammates' marks."""
+    """So that git joins two teammates' marks and records."""
     return {} if (root / ".gitattributes").exists() else {".gitattributes": "*.jsonl merge=union\n"}
+
+
+def _record(root: Path, starter: Team, source: str) -> dict[str, str]:
+    if (root / RECORD_FILE).exists():
+        return {}
+    level = read_settings(root).get("help", starter.layout.help)
+    starter = replace(starter, layout=replace(starter.layout, help=level))
+    return {RECORD_FILE: first_record(starter, f"made from {source}")}
 
 
 def new_folder(root: Path, source: str = "starter") -> list[str]:
     """Write a team folder, and return the names of its new files."""
     require_no_grammar(root)
     present = {path.name for path in root.iterdir()} if root.is_dir() else set()
-    texts = grammar_texts(source)
+    texts = dict(grammar := grammar_texts(source))
     # An instructor may have handed out sentences or a word list already.
     if present.isdisjoint(SENTENCE_FILES):
         texts["dev.sen"] = dev_sentences()
     if present.isdisjoint(WORD_FILES):
         texts["allowed_words.txt"] = "\n".join(exercise_words()) + "\n"
-    create_folder(root, texts | git_settings(root))
+    create_folder(root, texts | git_settings(root) | _record(root, team_of_texts(grammar), source))
     return list(texts)
 
 
@@ -50,12 +60,13 @@ def copy_starter(source: Path, root: Path) -> list[str]:
         )
     require_no_grammar(root)
     texts = _texts_of(source, with_referee=True) | git_settings(root)
+    record = _record(root, load_team(source), source.resolve().name)
     folders = {parent for name in texts for parent in (root / name).parents}
     made = sorted(folder for folder in folders if not folder.exists())
     try:
         for folder in made:
             folder.mkdir()
-        create_folder(root, texts)
+        create_folder(root, texts | record)
     except BaseException:
         for folder in reversed(made):
             with suppress(OSError):

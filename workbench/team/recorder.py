@@ -1,4 +1,4 @@
-"""Writes the history and the drafts on one background thread: in order, and with no key waiting."""
+"""Writes the history, the drafts and the record on one thread: in order, with no key waiting."""
 
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +11,7 @@ from workbench.team.history import Figures, History
 
 
 class Recorder:
-    """The writer of everything under .cgw/ while the app is open."""
+    """The writer of all that cgw keeps beside the texts, while the app is open."""
 
     def __init__(self, root: Path, on_error: Callable[[str], object]) -> None:
         """`on_error` is called on the background thread."""
@@ -31,7 +31,7 @@ class Recorder:
         """`opened` goes before the first version. `then` is a draft that this one replaces."""
         if not self._has_versions:
             self._has_versions = True
-            self._later(partial(self.history.record, opened, "as opened"))
+            self.later(partial(self.history.record, opened, "as opened"))
             if self._early_figures[1]:
                 self.figures(*self._early_figures)
 
@@ -40,18 +40,18 @@ class Recorder:
             if then:
                 Drafts.discard(then)
 
-        self._later(record)
+        self.later(record)
 
     def figures(self, texts: Mapping[str, str], figures: Figures) -> None:
         """Merely opening a folder writes nothing into it, so these may wait for a first version."""
         if self._has_versions:
-            self._later(partial(self.history.record_figures, texts, figures))
+            self.later(partial(self.history.record_figures, texts, figures))
         else:
             earlier_texts, earlier = self._early_figures
             self._early_figures = texts, (earlier if texts == earlier_texts else {}) | figures
 
     def keep_drafts(self, drafts: Mapping[str, Draft]) -> None:
-        self._later(partial(self.drafts.keep, drafts))
+        self.later(partial(self.drafts.keep, drafts))
 
     def move_to(self, root: Path) -> None:
         self.flush()
@@ -61,10 +61,10 @@ class Recorder:
         self._writer.submit(int).result()
 
     def close(self) -> None:
-        self._later(self.drafts.let_go)
+        self.later(self.drafts.let_go)
         self.flush()
 
-    def _later(self, write: Callable[[], None]) -> None:
+    def later(self, write: Callable[[], None]) -> None:
         def attempt() -> None:
             try:
                 write()

@@ -26,8 +26,8 @@ class Command(NamedTuple):
     label: str = ""
     """What the footer shows, if anything."""
     priority: bool = False
-    rare: bool = False
-    """It goes to the bottom of the palette."""
+    common: bool = False
+    """The palette lists it before anything is typed."""
 
     def name(self, section: str) -> str:
         """What the keymap calls it: `save`, `pane-dev` or `samples-mark-true`."""

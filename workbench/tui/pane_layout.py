@@ -35,10 +35,10 @@ def wide_regions(size: Size, focus: str, last_list: str) -> dict[str, Region]:
     return _stacked(left, column) | _stacked(right, lists)
 
 
-def narrow_regions(size: Size, focus: str, last_list: str) -> dict[str, Region]:
+def narrow_regions(size: Size, focus: str) -> dict[str, Region]:
     """At full width: the focused pane, and the one that goes with it."""
     heights = {
-        "editor": {"editor": 0, last_list: max(_FOLDED + 1, size.height // 4)},
+        "editor": {"editor": 0, "tree": max(_FOLDED, size.height // 3)},
         "tree": {"tree": 0},
         "problems": {"editor": 2 * size.height // 5, "problems": 0},
     }

@@ -25,6 +25,7 @@ from workbench.tui.panes.problems import ProblemsPane
 from workbench.tui.panes.samples import SamplesPane
 from workbench.tui.panes.status import StatusBar
 from workbench.tui.panes.tree import TreePane
+from workbench.tui.state.page import Page
 from workbench.tui.state.session import Session
 from workbench.tui.tools.context import TYPE_AHEAD_SECONDS, Cursor, Tools
 from workbench.tui.widgets.line_keys import LineKeys
@@ -61,12 +62,19 @@ class Workspace(Screen[None]):
         Command("ctrl+s", tool("save:save"), "Save every changed file, and score it", "Save"),
         Command("ctrl+z", "undo", "Undo", priority=True),
         Command("ctrl+y", "undo(True)", "Redo", priority=True),
-        Command("question_mark,f1", tool("views:show_help"), "Help", "Help"),
+        Command("question_mark,f1", tool("views:show_help"), "Help", "Help", common=True),
         Command(
             "ctrl+p,ctrl+o,colon",
             tool("views:palette"),
-            "The palette, which lists every command",
+            "The palette, which finds every command",
             "Commands",
+        ),
+        Command(
+            "1,ctrl+e",
+            tool("teaching:review"),
+            "Review: what your edit changed, with its sentences to mark",
+            "Review",
+            common=True,
         ),
         Command("2,f2", "pane('editor')", "Go to the editor"),
         Command("3,f3", "pane('samples')", "Go to the samples"),
@@ -77,9 +85,7 @@ class Workspace(Screen[None]):
         Command("tab", "cycle(1)", "Go to the next pane (outside the editor)"),
         Command("shift+tab", "cycle(-1)", "Go to the previous pane"),
         Command(
-            "7,f7",
-            tool("words:words"),
-            "Words: see their tags, and tag many at once",
+            "7,f7", tool("words:words"), "Words: see their tags, and tag many at once", common=True
         ),
         Command(
             "8,f8", tool("views:marks"), "Marks: all your thumbs and pins, and the suspect rules"
@@ -87,25 +93,28 @@ class Workspace(Screen[None]):
         Command(
             "9,f9",
             tool("history:history"),
-            "History: the scores and diff of every save, and restore",
+            "History: the scores and review of every save, and restore",
+            common=True,
         ),
         Command("z,f10", "zoom", "Maximise this pane, or shrink it back"),
-        Command("ctrl+t", tool("sentences:try_sentence"), "Try a sentence or a phrase"),
-        Command("", tool("learn:finish"), "Finish: train S2, tune, check and export"),
-        Command("", tool("views:forecast"), "Forecast: the three scores, and what they rest on"),
-        Command("", tool("learn:train_backoff"), "Train S2: a backoff learned from sentences"),
-        Command("", tool("learn:tune_samples"), "Tune for good samples: make the bad ones rare"),
-        Command("", tool("learn:tune"), "Tune all the weights (EM)"),
+        Command(
+            "ctrl+t", tool("sentences:try_sentence"), "Try a sentence or a phrase", common=True
+        ),
+        Command(
+            "",
+            tool("learn:finish"),
+            "Finish: train S2, tune, check, write up and export",
+            common=True,
+        ),
+        Command(
+            "",
+            tool("views:forecast"),
+            "Forecast: the three scores, and what they rest on",
+            common=True,
+        ),
+        Command("", tool("learn:weights"), "Weights: train S2, tune, or set the mix", common=True),
         Command("", tool("export:export"), "Export: write a folder to hand in"),
-        Command("", tool("learn:set_mix"), "Set the best mix of S1 and S2", rare=True),
-        Command(
-            "", tool("learn:learn_from_pins"), "Learn weights from the pinned parses", rare=True
-        ),
-        Command("", tool("learn:induce"), "Induce a new grammar from a treebank", rare=True),
-        Command(
-            "", tool("export:import_grammar"), "Import a grammar in NLTK's notation", rare=True
-        ),
-        Command("", "cancel", "Cancel the scoring and searching that is under way", rare=True),
+        Command("", "cancel", "Cancel the scoring and searching that is under way"),
         Command("", "app.switch_theme", "Switch between the light and the dark theme"),
         Command("ctrl+q,q", "app.quit", "Quit"),
     )
@@ -221,6 +230,14 @@ class Workspace(Screen[None]):
         return self.tree_pane.advice
 
     @property
+    def page(self) -> Page:
+        return self.tree_pane.page
+
+    def select_next_blank(self) -> None:
+        if editor := self.editors.current:
+            editor.select_next_blank()
+
+    @property
     def parse(self) -> "Inspection | None":
         return self.tree_pane.shown
 
@@ -251,7 +268,8 @@ class Workspace(Screen[None]):
         window, focus = self.app.size, str(self._current.id)
         wide = is_wide(window)
         size = self._area.size or Size(window.width, window.height - (4 if wide else 5))
-        regions = (wide_regions if wide else narrow_regions)(size, focus, str(self._last_list.id))
+        last_list = str(self._last_list.id)
+        regions = wide_regions(size, focus, last_list) if wide else narrow_regions(size, focus)
         for pane in self.panes:
             region = ({focus: size.region} if self._zoomed else regions).get(str(pane.id))
             pane.display = region is not None
@@ -267,7 +285,7 @@ class Workspace(Screen[None]):
             pane.show_key(typing=self._current is self.editors)
             pane.set_class(pane is self._current, "current")
         self._tabs.display = self._zoomed or not wide
-        self._area.set_class(wide, "wide")
+        self._area.set_classes("wide" if wide else "narrow")
         self.status.pane, self._footer.compact = focus, not wide
         # The footer holds on to every key that it ever showed, until this is announced.
         self._footer.mutate_reactive(Footer.compact)

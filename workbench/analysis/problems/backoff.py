@@ -10,7 +10,7 @@ from workbench.engine.parser import parser_of
 from workbench.grammar.sentences import Words
 from workbench.support.errors import Mend, Problem
 from workbench.support.limits import MOST_LISTED
-from workbench.support.wording import counted, spaced
+from workbench.support.wording import counted, quoted_words
 from workbench.team.backoff import BACKOFF_FILE, BACKOFF_SYMBOL
 from workbench.team.folder import Team
 
@@ -79,7 +79,7 @@ def gap_problems(team: Team) -> list[Problem]:
         cause = f"No rule with a weight leads from {team.start} to a backoff, S2"
         rules = entries or team.whole.by_lhs[team.start]
     elif alone:
-        cause = f"S2 misses {counted(len(alone), 'word')}: {spaced(alone)}"
+        cause = f"S2 misses {counted(len(alone), 'word')}: {quoted_words(alone)}"
     else:
         cause = "S2 misses some sequences of words"
     message = (

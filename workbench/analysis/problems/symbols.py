@@ -89,7 +89,7 @@ def name_clashes(team: Team) -> list[Problem]:
             "warning",
             f"S1's files and S2's files define {listed(tags, 8)} differently. The whole grammar "
             "pools both, so cross-entropy uses other words and weights than your samples do. "
-            "Train S2 (in the palette, or cgw backoff): that gives it symbols of its own.",
+            "Train S2 (under Weights, or cgw backoff): that gives it symbols of its own.",
             team.s1,
         )
     return problems

@@ -14,6 +14,7 @@ from workbench.analysis.problems.parameters import lacking_an_arrow
 from workbench.analysis.problems.slips import respelling, with_an_arrow
 from workbench.analysis.vocabulary import Vocabulary
 from workbench.grammar.model import Rule
+from workbench.grammar.notation import BLANK
 from workbench.support.errors import Mend, Problem, Severity
 from workbench.support.limits import MOST_LISTED
 from workbench.support.progress import checkpoint
@@ -129,6 +130,8 @@ class _Unknowns:
 
     def _evident_cause(self, symbol: str) -> _Finding | None:
         whole = self._team.whole
+        if symbol == BLANK:
+            return _Finding(f"{BLANK} is a blank. Put a symbol or a word in its place.", True)
         if symbol in whole.nonterminals and symbol not in whole.self_tags:
             file = whole.by_lhs[symbol][0].file
             message = f"{symbol} has rules only in {file}, which S1 cannot use. Copy them here."

@@ -12,7 +12,7 @@ from workbench.coach.fixes.rewriting import rewrite
 from workbench.coach.fixes.split import Narrowing, Split
 from workbench.coach.fixes.values import Valuer
 from workbench.coach.mal_rules import MalRule
-from workbench.coach.trial import Situation, Trial
+from workbench.coach.trial import Situation, Trial, balloons
 from workbench.coach.written_rules import Slot, WrittenRule
 from workbench.edit.patch import Patch
 from workbench.grammar.parameters import base_name
@@ -174,7 +174,9 @@ class Fixer:
     def _tried(self, plan: Plan) -> Advice | None:
         situation, words = self._situation, self._charge.tree.words()
         trial = Trial(situation, plan.changes)
-        if not trial.is_safe or trial.balloons or trial.edit.unparsed_words or trial.costs_too_much:
+        if not trial.is_safe or balloons(trial.before.team, trial.team):
+            return None
+        if trial.edit.unparsed_words or trial.costs_too_much:
             return None
         gone, stopped = not trial.after.parsed([words])[0], trial.stopped
         is_needed = plan.kind == "remove" and (

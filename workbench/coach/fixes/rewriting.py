@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 
 from workbench.coach.written_rules import WrittenRule, WrittenRules
-from workbench.edit.patch import Patch, Place
-from workbench.grammar.model import RuleLine
+from workbench.edit.patch import Patch
+from workbench.grammar.model import Place, RuleLine
 from workbench.grammar.parameters import VARIABLE
 from workbench.grammar.read.lines import fields, parse_line
 from workbench.grammar.writing import in_shorthand

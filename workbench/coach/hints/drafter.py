@@ -10,8 +10,8 @@ from statistics import median
 from workbench.coach import policy
 from workbench.coach.hints.translation import Translator, Variant
 from workbench.coach.textbook import BookLine
-from workbench.edit.patch import Patch, Place
-from workbench.grammar.model import Production, Rule
+from workbench.edit.patch import Patch
+from workbench.grammar.model import Place, Production, Rule
 from workbench.grammar.parameters import VARIABLE, base_name, split_symbol, unnumbered, with_values
 from workbench.grammar.read.lines import fields
 from workbench.grammar.writing import as_choices, in_shorthand

@@ -12,7 +12,7 @@ from workbench.coach.referee import OTHER
 from workbench.coach.trial import Situation
 from workbench.support.errors import InputError
 from workbench.support.limits import MAX_EXPLAINED_WORDS
-from workbench.support.wording import spaced
+from workbench.support.wording import quoted_words
 from workbench.team.folder import Team, load_team
 
 _MISSING_WORDS = "Missing words"
@@ -67,7 +67,9 @@ def _grouped_misses(team: Team, missed: Sequence[str]) -> dict[str, list[Miss]]:
     finder = ConstructionFinder(team)
     found = zip(sentences, finder.needs(sentences), finder.untagged(sentences), strict=True)
     for words, (unknown, lacking), untagged in found:
-        named = [f"the {'words' if unknown[1:] else 'word'} {spaced(unknown)}"] if unknown else []
+        named = (
+            [f"the {'words' if unknown[1:] else 'word'} {quoted_words(unknown)}"] if unknown else []
+        )
         named += [f'a tag for "{word}"' for word in untagged]
         heading = lacking[0].group if lacking else _MISSING_WORDS if named else OTHER
         groups[heading].append(Miss(" ".join(words), "; ".join(named + [c.label for c in lacking])))

@@ -7,7 +7,7 @@ from pathlib import Path
 from workbench.contest.collect.roster import name_key
 from workbench.grammar.sentences import read_sentence_file, tokenize_typed, too_long
 from workbench.support.errors import BrokenFiles, InputError, Problem
-from workbench.support.wording import spaced
+from workbench.support.wording import quoted_words
 
 SCORES = ("Grammaticality", "S1 recall", "Cross-entropy")
 _COLUMN_OF = {"grammaticality": 0, "recall": 1, "s1recall": 1, "crossentropy": 2}
@@ -56,7 +56,9 @@ def own_test_set(path: Path, allowed: frozenset[str]) -> list[str]:
         if overlong := too_long(sentence):
             problems.append(overlong)
         elif strangers := [word for word in words if word not in allowed]:
-            message = f"Not in the contest's word list: {spaced(strangers)}. Reword the sentence."
+            message = (
+                f"Not in the contest's word list: {quoted_words(strangers)}. Reword the sentence."
+            )
             problems.append(Problem(str(path), sentence.line, "sentence-word", "error", message))
         texts.append(" ".join(words))
     if problems:

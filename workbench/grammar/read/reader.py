@@ -66,7 +66,7 @@ def _read_file(name: str, text: str) -> _File:
     if not (file.plain or arrow_lines) and any(error.code == NLTK_NOTATION for error in errors):
         message = (
             "This file is in NLTK's notation, which has quotes and [probabilities]. To make a team "
-            f"folder from it, run: cgw import {name} NEW-FOLDER   (in the app: Ctrl+P, Import)"
+            f"folder from it, run: cgw import {name} NEW-FOLDER"
         )
         errors = [Problem(name, errors[0].line, NLTK_NOTATION, "error", message)]
     return _File(file.plain, arrow_lines, declarations, errors)

@@ -7,7 +7,6 @@ from textual.app import ComposeResult
 
 from workbench.analysis.scores import Scores, SentenceScore, score_team
 from workbench.grammar.sentences import Sentence, Words
-from workbench.support.wording import bits
 from workbench.tui.commands import Command, bindings, key, tool
 from workbench.tui.panes.pane import Pane
 from workbench.tui.state.session import Session, Subject
@@ -23,7 +22,7 @@ _BAR = 8
 
 
 class DevPane(Pane):
-    """Each dev sentence, with who parses it and at what cost."""
+    """Each dev sentence, with who parses it."""
 
     TITLE = "Dev sentences"
     AWAITS = ("score",)
@@ -204,22 +203,21 @@ class DevPane(Pane):
             empty = "S1 parses them all." if scores.sentences else "There are none yet."
             items = [Item(f"{empty} t tries a sentence of your own.", "good")]
         self.listing.show(items, cursor)
-        self.set_title(f"Dev sentences {'that S1 misses ' if self.only_misses else ''}(bits/word)")
-        best = f"best parses alone: {bits(scores.best_parse_cross_entropy)} bits/word"
-        self.set_note(best if scores.sentences else "")
+        self.set_title(f"Dev sentences{' that S1 misses' if self.only_misses else ''}")
+        self.set_note("")
         if (self.session.subject.value is None and not self._placed) or self.has_focus_within:
             self._select()
         self._placed = True
 
 
 def _item(score: SentenceScore) -> Item:
-    lead = f"{score.status:8}{bits(score.bits_per_word, 1):>5}  "
+    lead = f"{score.status:10}"
     subject = Subject(score.sentence.words)
     return Item(score.sentence.text, "plain", subject, lead, _ROLES[score.status])
 
 
 def _tried_item(words: Words, score: SentenceScore | None) -> Item:
-    item = _item(score) if score else Item(" ".join(words), "dim", Subject(words), f"{'…':15}")
+    item = _item(score) if score else Item(" ".join(words), "dim", Subject(words), f"{'…':10}")
     return item._replace(text=f"{item.text}  (tried)")
 
 

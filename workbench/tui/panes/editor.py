@@ -12,11 +12,14 @@ from workbench.grammar.model import Rule
 from workbench.support.errors import Problem
 from workbench.support.wording import counted
 from workbench.team.folder import Team
-from workbench.tui.commands import Command, bindings, tool
+from workbench.team.origins import IS_KEPT
+from workbench.tui.commands import Command, bindings, key, tool
 from workbench.tui.panes.pane import Pane
 from workbench.tui.state.session import Session
 from workbench.tui.widgets.editor import Editor
+from workbench.tui.widgets.listing import Item, Listing
 from workbench.tui.widgets.tab_row import TabRow
+from workbench.tui.widgets.teaching import remark_item, terms_for
 from workbench.tui.widgets.text import Line
 
 
@@ -30,7 +33,6 @@ class EditorPane(Pane):
             "ctrl+r",
             tool("editor:sample_rule"),
             "Sample only sentences that use this rule",
-            "Sample rule",
         ),
         Command("", tool("editor:sample_symbol"), "Sample from the symbol under the cursor"),
         Command(
@@ -43,15 +45,8 @@ class EditorPane(Pane):
         Command("ctrl+f", tool("editor:find"), "Find text in all files"),
         Command("ctrl+l", tool("editor:go_to_line"), "Go to a line"),
         Command("", tool("editor:rename"), "Rename this symbol in all files"),
-        Command(
-            "", tool("editor:expansion"), "Show the rules that this line expands to", rare=True
-        ),
-        Command(
-            "",
-            tool("editor:open_in_editor"),
-            "Open this file in your own editor ($EDITOR)",
-            rare=True,
-        ),
+        Command("", tool("editor:expansion"), "Show the rules that this line expands to"),
+        Command("", tool("editor:open_in_editor"), "Open this file in your own editor ($EDITOR)"),
     )
     BINDINGS = bindings(COMMANDS, "editor")
 
@@ -68,19 +63,24 @@ class EditorPane(Pane):
         self.editors = {name: self._editor(name) for name in self._buffers.names[:1]}
         self._active = next(iter(self.editors), "")
         self.heading, self._info = TabRow(), Line(id="rule-info")
+        self.remarks = Listing(id="review")
+        self.remarks.can_focus = False
+        self.remarks.show([Item(f"Type a rule, and its review appears here. {IS_KEPT}", "dim")])
         self._before_lighting = ""
         self._problem: Problem | None = None
         self._needed: tuple[object, int | None] = (None, None)
         """A line of one grammar, and the dev sentences that need it."""
 
     def compose(self) -> ComposeResult:
-        yield from (self.heading, *self.editors.values(), self._info)
+        yield from (self.heading, *self.editors.values(), self._info, self.remarks)
 
     def on_mount(self) -> None:
         self.session.texts.subscribe(self.show_buffers)
         self.session.results.team.subscribe(self._learn_the_symbols)
         self.session.results.checked.subscribe(self._underline)
         self.session.coaching.study.subscribe(self._mark_the_blamed)
+        self.session.reviewing.review.subscribe(self._show_review)
+        self.session.results.stale.subscribe(self._show_review)
         self._label_tabs()
 
     @property
@@ -146,7 +146,7 @@ class EditorPane(Pane):
 
     def _editor(self, name: str) -> Editor:
         text, is_grammar = self._buffers.files[name].current, name != self._buffers.sentence_file
-        return Editor(name, text, self.session.type, is_grammar=is_grammar)
+        return Editor(name, text, self.session.type, self.session.paste, is_grammar=is_grammar)
 
     def _learn_the_symbols(self) -> None:
         if team := self.session.results.team.value:
@@ -167,6 +167,21 @@ class EditorPane(Pane):
         for name, editor in self.editors.items():
             editor.blame({text for file, text in blame if file == name})
         self._describe_line()
+
+    def _show_review(self) -> None:
+        """The line that is being typed comes first."""
+        from workbench.coach.lessons import lesson_on
+
+        review, editor = self.session.reviewing.review.value, self.current
+        if (stale := self.session.results.stale.value) and self._buffers.team.errors:
+            self.remarks.show([Item(f"{stale}, so there is no review yet.", "dim")])
+        elif review and editor:
+            here, items = (editor.file, editor.line_number), []
+            for remark in sorted(review.remarks, key=lambda each: here not in each.places):
+                lesson = lesson_on(remark.kind)
+                more = f" ({key('review')}: lesson on {lesson.topic.lower()})" if lesson else ""
+                items.append(remark_item(remark._replace(text=remark.text + more)))
+            self.remarks.show([*items, *terms_for(items)])
 
     def _label_tabs(self) -> None:
         tabs, present, unsaved = self._tabs, self._buffers.names, self._buffers.unsaved
@@ -200,15 +215,15 @@ class EditorPane(Pane):
         """None until it is known."""
 
         def known(count: int) -> None:
-            self._needed = key, count
+            self._needed = place, count
             self._describe_line()
 
-        key = team, file, line
-        if key != self._needed[0] and team is self.session.buffers.team:
-            self._needed = key, None
+        place = team, file, line
+        if place != self._needed[0] and team is self.session.buffers.team:
+            self._needed = place, None
             if (file, line) in team.s1.by_line:
                 work = partial(sentences_needing, team, file, line)
                 self.session.jobs.start("needs", work, known, lambda _: None)
             else:
                 self.session.jobs.cancel("needs")
-        return self._needed[1] if key == self._needed[0] else None
+        return self._needed[1] if place == self._needed[0] else None

@@ -8,8 +8,6 @@ from workbench.tui.state.session import Session
 _TOO_MANY_BAD, _FEW_BAD = 0.8, 0.9
 _MANY_FIXES = 20
 _WORTH_PRACTISING = 0.02
-_WORTH_TRAINING = 1 / 3
-"""Of the dev sentences. Until S1 has these, its rules gain more than a better S2."""
 
 
 class Suggestion(NamedTuple):
@@ -33,7 +31,10 @@ def next_step(session: Session, pane: str) -> str:
         return f"Next: {text}"
     if pane == "tree" and not results.stale.value:
         choose, back = key("tree-choose"), key("back")
-        return f"Next: the arrows move, {choose} chooses, and {back} goes back to the list."
+        editor = first_key("pane-editor")
+        return (
+            f"Next: the arrows move, {choose} chooses, {editor} is the editor and {back} the list."
+        )
     way = first_key(where if where == "marks" else f"pane-{where}")
     would_be_typed = pane == "editor" and len(way) == 1
     return f"Next: press {key('back') + ' ' if would_be_typed else ''}{way}, then {text}"
@@ -41,7 +42,11 @@ def next_step(session: Session, pane: str) -> str:
 
 def _best_suggestion(session: Session, pane: str) -> Suggestion:
     results, coaching = session.results, session.coaching
-    report, checked, review = results.report.value, results.checked.value, session.judgments.review
+    report, checked, mark_check = (
+        results.report.value,
+        results.checked.value,
+        session.judgments.mark_check,
+    )
     errors = sum(p.severity == "error" for p in checked.problems) if checked else 0
     to_line, palette = key("problems-choose"), key("palette")
     yes, no, doubted = key("samples-mark-true"), key("samples-mark-false"), key("samples-doubted")
@@ -59,24 +64,21 @@ def _best_suggestion(session: Session, pane: str) -> Suggestion:
     good = forecast.grammaticality if forecast else None
     misses, judged = len(scores.sentences) - scores.covered, session.sampling.judged.value
     fix = f"{no}, {key('samples-choose')}"
-    doubts = Suggestion("samples", f"list the doubted samples ({doubted}), and fix one ({fix}).")
+    doubts = Suggestion("samples", f"list the doubted samples ({doubted}), and open one ({fix}).")
     if sum(not mark for mark in session.judgments.marks.value.values()) >= _MANY_FIXES:
         more = f"fix more samples ({first_key('pane-samples')}, {doubted})"
-        doubts = Suggestion("", f'{more}, or choose "Tune for good samples" ({palette}).')
+        doubts = Suggestion("", f'{more}, or make them rare with "Weights" ({palette}).')
     if good is not None and good < _TOO_MANY_BAD:
         return doubts
     if pane == "samples" and not judged.now.settled:
         return Suggestion(
             "samples", f"is it good English? Press {yes} or {no}. It need not make sense."
         )
-    is_time = scores.covered >= _WORTH_TRAINING * len(scores.sentences) > 0
-    if study and not study.backoff_is_trained and is_time and not coaching.has_tried_training:
-        return Suggestion("", f'press {palette} and choose "Train S2". It can save a bit a word.')
     if misses and (forecast or judged.now.settled or not report.before):
         return Suggestion(
             "dev", f'open an "S2 only" sentence ({key("dev-choose")}) to see what S1 lacks.'
         )
-    if review.value and review.value.failing:
+    if mark_check.value and mark_check.value.failing:
         return Suggestion("marks", "open a marked sentence that S1 gets wrong.")
     if not (judged.now.settled or (forecast and judged.before.settled)):
         return Suggestion("samples", f"judge ten samples with {yes} (good) or {no} (bad).")

@@ -6,6 +6,7 @@ from workbench.tui.commands import Command, bindings, key, tool
 from workbench.tui.panes.pane import Pane
 from workbench.tui.state.session import Session
 from workbench.tui.widgets.listing import Item, Listing
+from workbench.tui.widgets.teaching import terms_for
 from workbench.tui.widgets.text import Role
 
 _SIGNS: dict[str, tuple[str, Role]] = {
@@ -29,6 +30,7 @@ class ProblemsPane(Pane):
             "Repair S2, so that every sentence has a parse",
             "Repair S2",
         ),
+        Command("l", tool("teaching:problem_lesson"), "Open the lesson on this problem", "Lesson"),
     )
     BINDINGS = bindings(COMMANDS, "problems")
 
@@ -64,4 +66,5 @@ class ProblemsPane(Pane):
                 for p in checked.problems[:500]
             ]
             notes = (Item(note, "dim") for note in checked.notes if note and self.has_focus_within)
-            self.listing.show([*(items or [Item("No problems.", "good")]), *notes])
+            shown = items or [Item("No problems.", "good")]
+            self.listing.show([*shown, *terms_for(items), *notes])

@@ -3,6 +3,7 @@
 from textual.app import ComposeResult
 
 from workbench.analysis.samples import Sample
+from workbench.support.terms import terms_in
 from workbench.tui.commands import MARK_COMMANDS, Command, bindings, key
 from workbench.tui.panes.pane import Pane
 from workbench.tui.state.samples import BATCH, SampleList
@@ -20,7 +21,7 @@ class SamplesPane(Pane):
     AWAITS = ("samples", "other samples")
     COMMANDS = (
         *MARK_COMMANDS,
-        Command("enter", "choose", "Show its tree; or after n, its fault and fixes", "Tree or fix"),
+        Command("enter", "choose", "Show its tree; or after n, its fault", "Tree or fault"),
         Command("d", "doubted", "Show only the samples that the referee doubts", "Doubted"),
         Command("a", "all", "Go back to all of S1's samples", "All samples"),
     )
@@ -55,6 +56,7 @@ class SamplesPane(Pane):
         return is_narrowed
 
     def action_doubted(self) -> None:
+        self.session.tell(terms_in("referee")[0])
         self._sampling.show_doubted(self.session.buffers.team)
 
     def action_all(self) -> None:
@@ -76,7 +78,7 @@ class SamplesPane(Pane):
             self._rejected = (self.listing.cursor, sample) if good is False else None
             if good is False and self.session.buffers.team.layout.help != "off":
                 self.session.tell(
-                    f"{key('samples-choose')} shows what is wrong with that one, and how to fix it."
+                    f"{key('samples-choose')} shows what is wrong with that one, and where."
                 )
             elif self._shown.scored and good and skipped < self.listing.cursor:
                 self.session.tell(

@@ -21,7 +21,7 @@ Parts = list[tuple[str, Role]]
 _BAR: tuple[str, Role] = (" │ ", "dim")
 _DOT: tuple[str, Role] = (" · ", "dim")
 _SLOW_SECONDS = 1.0
-_ONE_ROW = 190
+_ONE_ROW = 130
 """Any narrower, and the figures keep two rows, so that the panes do not jump."""
 
 
@@ -45,7 +45,12 @@ class StatusBar(Vertical):
 
     def on_mount(self) -> None:
         session, results = self._session, self._session.results
-        for signal in (results.report, results.stale, results.checked, session.judgments.review):
+        for signal in (
+            results.report,
+            results.stale,
+            results.checked,
+            session.judgments.mark_check,
+        ):
             signal.subscribe(self.update)
         for other in (session.sampling.judged, session.notices, session.texts):
             other.subscribe(self.update)
@@ -139,7 +144,7 @@ class StatusBar(Vertical):
             return [(f"No forecast ({key('palette')}, Forecast)", "dim")]
         role: Role = "bold" if forecast.team is session.buffers.team else "dim"
         parts: Parts = [("Forecast ≈ ", "dim")]
-        for row in forecast.rows():
+        for row in forecast.rows()[:2]:  # One figure in bits is enough to watch.
             parts += [(row.brief, role), (row.change, "good" if row.improved else "bad"), _DOT]
         return parts[:-1]
 
@@ -148,6 +153,8 @@ class StatusBar(Vertical):
             return []
         _, now, before = self._session.sampling.judged.value
         if not now.settled:
+            if not (now.judged or before.settled):
+                return []
             progress = f"judged {now.judged} of {ENOUGH_JUDGED}"
             stale = f"Your 👍 {before.share:.0%} stale, {progress}"
             return [(stale if before.settled else f"You {progress}", "dim")]
@@ -161,15 +168,19 @@ class StatusBar(Vertical):
         ]
 
     def _troubles(self) -> list[Parts]:
-        results, review, groups = self._session.results, self._session.judgments.review.value, []
+        results, mark_check, groups = (
+            self._session.results,
+            self._session.judgments.mark_check.value,
+            [],
+        )
         checked = None if results.stale.value else results.checked.value
         if severities := [
             p.severity for p in (checked.problems if checked else ()) if p.severity != "info"
         ]:
             role: Role = "bad" if "error" in severities else "warn"
             groups.append(Parts([(counted(len(severities), "problem"), role)]))
-        if review and review.failing:
+        if mark_check and mark_check.failing:
             groups.append(
-                Parts([(f"{counted(review.failing, 'mark')} to fix ({key('marks')})", "warn")])
+                Parts([(f"{counted(mark_check.failing, 'mark')} to fix ({key('marks')})", "warn")])
             )
         return groups

@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING
 from textual.app import ComposeResult
 from textual.widget import Widget
 
+from workbench.grammar.sentences import Words
 from workbench.grammar.tree import Tree
 from workbench.render.text import MOST_DRAWN_WORDS
 from workbench.team.folder import Team
 from workbench.tui.commands import Command, bindings, key, tool
-from workbench.tui.panes.advice import AdviceView, Offer
+from workbench.tui.panes.advice import AdviceView
 from workbench.tui.panes.drawn_tree import DrawnTree
 from workbench.tui.panes.pane import Pane
+from workbench.tui.state.page import Offer, Page
 from workbench.tui.state.session import Session, Subject
 from workbench.tui.widgets.text import Role
 
@@ -28,8 +30,13 @@ class TreePane(Pane):
     AWAITS = ("prepare", "tree", "why")
     COMMANDS = (
         Command("enter", "choose", "Go to the rule of this node", "Its rule"),
-        Command("enter", "hints", "Show hints: rules for this sentence", "Hint"),
-        Command("enter", "take", "Take this hint or fix", "Take it"),
+        Command(
+            "enter", "hints", "More help: a worked example, and after a try the rules", "More help"
+        ),
+        Command("g", "tag", "Tag the groups of this sentence's words", "Tag"),
+        Command("r", "write", "Write the rule: its shape with blanks, or its line", "Write it"),
+        Command("l", "lesson", "Open the lesson on this", "Lesson"),
+        Command("t", "take", "Take this hint or fix", "Take it"),
         Command("n", "point", "Thumbs-down, and point at this node as the fault", "Bad here"),
         Command("n", "reject", "Reject this hint: one of its examples is bad", "Reject"),
         Command("d", "diff", "Show every line that this hint or fix changes", "Diff"),
@@ -48,12 +55,14 @@ class TreePane(Pane):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "tree")
-        self.drawn, self.why = DrawnTree(session), AdviceView(session)
+        self.drawn, self.why = DrawnTree(session), AdviceView(session, self._on_page)
         self.canvas = self.drawn.canvas
         self.shown: Inspection | None = None
         self._drawn_for: tuple[Team, Subject] | None = None
-        self._rank, self._wants_tree, self._wants_hints = 0, False, False
-        self._is_bad = False
+        self._rank, self._wants_tree, self._is_bad = 0, False, False
+        self._offer: Offer | None = None
+        """The last one that the team has taken up, for this sentence."""
+        self._words: Words = ()
 
     def compose(self) -> ComposeResult:
         yield from (self.drawn, self.why)
@@ -75,18 +84,46 @@ class TreePane(Pane):
         chosen = self.why.value if self.why.display else None
         return None if isinstance(chosen, Offer) else chosen
 
+    @property
+    def page(self) -> Page:
+        return self.why.page if self.why.display else Page([])
+
+    @property
+    def _is_a_goal(self) -> bool:
+        return self._words in self.why.goals and not self._is_bad
+
+    def _on_page(self, page: Page) -> None:
+        self._show_figures()
+        if self._is_a_goal and self.shown and self.shown.in_s1:
+            self.set_title("Done" if page.is_reached else "What is left")
+
+    def show_key(self, *, typing: bool) -> None:
+        super().show_key(typing=typing)
+        self.why.is_beside_the_editor = typing and bool(self.session.last_key)
+        self._show_figures()
+
+    def _show_figures(self) -> None:
+        """In the border, since under the editor there may be no row left for them."""
+        self.set_note(self.page.figures if self.why.is_beside_the_editor else "")
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         shown, drawn, helps = self.shown, self.drawn.display, self._helps
         in_s1 = bool(shown and shown.in_s1)
         whole = not (self._drawn_for and self._drawn_for[1].symbol)
+        page = self.page
         usable = {
-            "hints": self.why.display and isinstance(self.why.value, Offer),
+            "hints": not page.is_reached and not drawn and isinstance(self.why.value, Offer),
+            "tag": bool(page.tags),
+            "write": bool(page.example or page.place),
+            "lesson": bool(page.lesson),
             "take": bool(self.advice),
             "diff": bool(self.advice),
-            "reject": bool(self.advice and self.advice.examples and not self._is_bad),
+            "reject": bool(self.advice and self.advice.examples and not self.advice.is_fix),
             "point": drawn and in_s1 and whole and helps,
             "correct": not drawn and in_s1 and self._is_bad and helps,
-            "why": bool(shown and shown.tree and helps and in_s1 == self._is_bad),
+            "why": bool(
+                shown and shown.tree and helps and (in_s1 == self._is_bad or self._is_a_goal)
+            ),
             "identify": drawn and in_s1 and whole and bool(shown and shown.has_others),
         }
         needs_tree = action in ("choose", "step", "pin", "outline", "arcs", "save")
@@ -102,22 +139,27 @@ class TreePane(Pane):
     def _new_subject(self) -> None:
         subject = self.session.subject.value
         self._rank = subject.rank if subject else 0
-        self._wants_tree = self._wants_hints = False
+        self._wants_tree, self._offer = False, None
+        self.why.leave(self._words)
+        self._words = subject.words if subject else ()
         self.update()
 
     def update(self, *, again: bool = False) -> None:
         session, rank = self.session, self._rank
         team, subject = session.results.team.value, session.subject.value
         if (stale := session.results.stale.value) and not team:
-            self._drawn_for = None
             session.jobs.cancel("tree", "why")
-            self._explain(
-                f"{stale}, so there is no tree to show. Problems ({key('pane-problems')}) says "
-                "more."
-            )
+            if not self.page.lesson:  # An explanation stays in view while its rule is half typed.
+                self._drawn_for = None
+                problems = key("pane-problems")
+                self._explain(
+                    f"{stale}, so there is no tree to show. Problems ({problems}) says more."
+                )
         self._drawn_for = None if again else self._drawn_for
         if not (team and subject and self.display) or (team, subject) == self._drawn_for:
             return
+        if self._offer and self._drawn_for and self._drawn_for[0] is not team:
+            self._offer = self._offer._replace(rung=1)  # An edit is answered on the first rung.
         self._drawn_for = team, subject
         session.jobs.cancel("tree", "why")
         if subject.message:
@@ -155,17 +197,17 @@ class TreePane(Pane):
             )
         elif explains and self._is_bad:
             self._switch("What is wrong with it", to_why=True)
-            self.why.explain_fault(team, subject, insists=self._wants_hints)
-        elif explains and not found.in_s1 and not subject.sampled:
+            self.why.explain(team, subject, self._offer, is_bad=True)
+        elif explains and (self._is_a_goal if found.in_s1 else not subject.sampled):
             self._switch("Why S1 misses it", to_why=True)
-            self.why.explain_miss(team, subject, with_hints=self._wants_hints)
+            self.why.explain(team, subject, self._offer, is_bad=False)
         elif found.tree:
             self._draw(team, found.tree, found)
         else:
             self._explain(f'Neither S1 nor S2 parses "{text}"')
 
     def _draw(self, team: Team, root: Tree, found: "Inspection") -> None:
-        culprit, suspects = self.why.culprit, []
+        culprit, suspects = self.why.page.culprit, []
         if self._is_bad and culprit and found.rank <= 1 and culprit.tree.words() == root.words():
             root, suspects = culprit.tree, [culprit.node]
         self._switch("Tree", to_why=False)
@@ -175,6 +217,7 @@ class TreePane(Pane):
         had_focus = self.has_focus_within
         self.why.display, self.drawn.display = to_why, not to_why
         self.set_title(title)
+        self._show_figures()
         if had_focus:
             self.screen.set_focus(self.focus_target)
             self.refresh_bindings()
@@ -183,7 +226,7 @@ class TreePane(Pane):
         self.action_choose()
 
     def on_listing_double_clicked(self) -> None:
-        self.call_later(self.action_take if self.advice else self.action_hints)
+        self.action_hints()
 
     def action_choose(self) -> None:
         if self.drawn.display and (rule := self.drawn.rule):
@@ -191,11 +234,17 @@ class TreePane(Pane):
 
     def action_hints(self) -> None:
         if isinstance(offer := self.why.value, Offer):
-            self._wants_hints = True
-            if offer.explanation:
-                self.why.find_hints(offer.explanation)
-            else:
-                self.update(again=True)
+            self._offer = offer
+            self.update(again=True)
+
+    async def action_tag(self) -> None:
+        await self.run_action(tool("advice:tag_groups"))
+
+    async def action_write(self) -> None:
+        await self.run_action(tool("advice:write_rule"))
+
+    async def action_lesson(self) -> None:
+        await self.run_action(tool("teaching:lesson"))
 
     async def action_take(self) -> None:
         await self.run_action(tool("advice:take_advice"))

@@ -16,6 +16,7 @@ from workbench.team.merge import Clash, Side
 from workbench.tui.state.jobs import Jobs
 from workbench.tui.state.signals import Signal
 from workbench.tui.widgets.listing import Item, Listing
+from workbench.tui.widgets.teaching import with_terms
 from workbench.tui.widgets.text import Line, Role, plain
 
 Result = TypeVar("Result")
@@ -213,7 +214,7 @@ class ProposalView(View[bool]):
         self._show()
 
     def _show(self) -> None:
-        items, lines = [*map(Item, self._report)], diff_entries(self._diff)
+        items, lines = with_terms([*map(Item, self._report)]), diff_entries(self._diff)
         if self._acceptable:
             items += [Item(""), Item("Enter accepts this, Esc leaves it.", "bold")]
         changed = sum(item.role in ("good", "bad") for item in lines)

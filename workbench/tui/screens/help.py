@@ -8,6 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.widgets import Input
 
+from workbench.team.origins import IS_KEPT
 from workbench.tui.commands import Command, first_key, key
 from workbench.tui.screens.dialogs import Dialog, View
 from workbench.tui.widgets.listing import Item, Listing
@@ -16,10 +17,10 @@ _INTRODUCTION = {
     "The figures": [
         "Dev S1 2/27: how many dev sentences S1 parses. Higher is better.",
         "bits/word (cross-entropy): how surprised your grammar is by them. Lower is better.",
-        "Forecast: estimates of the contest's three scores, by a referee grammar: the share of "
-        "good samples, of unseen sentences that S1 parses (recall), and bits/word on those.",
-        "Your 👍 86%: how many of S1's samples you judged good, with a 95% interval. It shows "
-        "once the first ten are judged. New samples after a save need new marks.",
+        "Forecast: estimates of the share of good samples, and of unseen sentences that S1 parses "
+        "(recall). They come from the referee, a grammar of English that can be wrong.",
+        "Your 👍 86%: how many of S1's samples you judged good, with a 95% interval. It is "
+        "there once the first ten are judged. New samples after a save need new marks.",
         "▲ in the editor's margin: this line makes many of the bad samples.",
     ],
     "Writing rules": [
@@ -34,16 +35,18 @@ _INTRODUCTION = {
 
 def _what_to_do() -> list[str]:
     return [
-        "You write S1, a grammar of English. S2, a safety net, accepts any words.",
+        "You write S1, a grammar of English. S2, the backoff or safety net, accepts any words.",
         f"A pane's title shows its key. In the editor, press {key('back')} before a digit.",
         f"More sentences: press {first_key('pane-dev')}, then {key('dev-choose')} on one that only "
-        f"S2 parses. Write the rules that it names, or press {key('tree-hints')} for a hint. "
+        f"S2 parses. Write the rules that it names. {key('tree-hints')} shows a worked example. "
         f"{key('dev-practice')} has sentences to practise on.",
+        f"Each edit is reviewed under the editor. {key('review')} shows all of the review.",
         f"Better samples: press {first_key('pane-samples')}, and judge them with "
         f"{key('samples-mark-true')} and {key('samples-mark-false')}. {key('samples-choose')} "
-        "after a bad one shows the fault, and offers fixes.",
+        "after a bad one shows the fault and its line.",
         f"{key('save')} saves. The Next line says what would gain the most.",
-        f"To hand in, press {key('palette')} and choose Finish.",
+        f"{key('palette')} has the lessons, and Finish for when you hand in.",
+        IS_KEPT,
     ]
 
 
@@ -74,16 +77,17 @@ class Palette(Dialog[Any]):
         Binding("pagedown", "move(10)", show=False),
     ]
 
-    def __init__(self, items: Sequence[Item]) -> None:
+    def __init__(self, first: Sequence[Item], items: Sequence[Item]) -> None:
+        """`first` is listed until something is typed."""
         super().__init__()
-        self._items, self.listing = items, Listing()
+        self._first, self._items, self.listing = first, items, Listing()
         self.listing.can_focus = False
-        self.listing.show(items)
+        self.listing.show(first)
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="box"):
             yield from (
-                Input(placeholder="Type to search the commands", compact=True),
+                Input(placeholder="Type to search these and all the other commands", compact=True),
                 self.listing,
             )
 
@@ -93,8 +97,10 @@ class Palette(Dialog[Any]):
     def on_input_changed(self, event: Input.Changed) -> None:
         """By whole words: scattered letters would match nearly every one of these long titles."""
         wanted = event.value.lower().split()
-        found = [item for item in self._items if all(word in item.text.lower() for word in wanted)]
-        found.sort(key=lambda item: item.text.lower().index(wanted[0]) if wanted else 0)
+        texts = ((item, f"{item.text} {item.lead}".lower()) for item in self._items)
+        hits = [(item, text) for item, text in texts if all(word in text for word in wanted)]
+        hits.sort(key=lambda hit: hit[1].index(wanted[0]) if wanted else 0)
+        found = [item for item, _ in hits] if wanted else self._first
         self.listing.show(found or [Item("No command has these words.", "dim")], 0)
 
     def on_input_submitted(self) -> None:

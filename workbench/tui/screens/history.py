@@ -1,5 +1,6 @@
-"""The scores over all saves, the diff of each, and a way back to any."""
+"""The scores over all saves, the review and diff of each, and a way back to any."""
 
+from collections.abc import Callable, Mapping, Sequence
 from itertools import count
 from typing import ClassVar
 
@@ -66,13 +67,20 @@ class HistoryView(View[int]):
         Binding("tab", "app.focus_next", "List or diff"),
     ]
 
-    def __init__(self, history: History, versions: list[Version], changes: list[str]) -> None:
+    def __init__(
+        self,
+        history: History,
+        versions: list[Version],
+        changes: list[str],
+        review: Callable[[Sequence[Mapping[str, str]], Callable[[list[Item]], None]], None],
+    ) -> None:
+        """`review` takes two versions' texts, and later hands over what it has to say."""
         empty = [Item(f"Nothing yet. Every save ({key('save')}) will be listed here.", "dim")]
         entries = [*map(_entry, count(), versions, changes)][::-1]
         super().__init__(
             "History: restoring a version keeps the present one here too", entries or empty
         )
-        self._history, self._versions = history, versions
+        self._history, self._versions, self._review = history, versions, review
         self._plots, self.diff = [Line() for _ in _TITLES], Listing(id="diff")
 
     def compose(self) -> ComposeResult:
@@ -116,7 +124,9 @@ class HistoryView(View[int]):
                 self._history.texts(self._versions[n]) for n in (max(0, number - 1), number)
             )
             diff = diff_texts(before, dict.fromkeys(before, "") | after)
-            self.diff.show(diff_entries(diff) or [Item("The first version.", "dim")])
+            lines = diff_entries(diff) or [Item("The first version.", "dim")]
+            self.diff.show(lines)
+            self._review([before, after], lambda said: self.diff.show([*said * bool(diff), *lines]))
         except InputError as error:
             self.diff.show([Item(str(error), "bad")])
         self.diff.scroll_home(animate=False)

@@ -38,7 +38,7 @@ class MarksView(View[SuspectLine | tuple[str, str]]):
     def __init__(self, judgments: Judgments, suspects: list[SuspectLine]) -> None:
         super().__init__("Marks: they are checked again after every edit")
         self._judgments, self._suspects = judgments, suspects
-        thumbs = review.thumbs if (review := judgments.review.value) else None
+        thumbs = mark_check.thumbs if (mark_check := judgments.mark_check.value) else None
         self._sections = {
             "Thumbs-up, but S1 has lost them": thumbs.lost if thumbs else [],
             "Thumbs-down, and S1 still generates them": thumbs.still_generated if thumbs else [],
@@ -51,11 +51,15 @@ class MarksView(View[SuspectLine | tuple[str, str]]):
 
     def _show(self) -> None:
         judgments, entries = self._judgments, list[Item]()
-        marks, pins, review = judgments.marks.value, judgments.pins.value, judgments.review.value
+        marks, pins, mark_check = (
+            judgments.marks.value,
+            judgments.pins.value,
+            judgments.mark_check.value,
+        )
         for title, texts in self._sections.items():
             entries += [Item(f"{title} ({len(texts)})", "bold")] if texts else []
             entries += [Item(t, "plain", ("mark", t), THUMBS[marks.get(t)] + " ") for t in texts]
-        statuses = review.pins if review else {}
+        statuses = mark_check.pins if mark_check else {}
         entries += [Item("Pinned parses", "bold")] if pins else []
         for text in pins:
             state = statuses[text].state if text in statuses else None

@@ -56,7 +56,7 @@ class WordsView(View[list[Rule]]):
         self._vocabulary, self._place = vocabulary, place
         self._ticked: dict[Words, None] = {}
         self._cells: dict[Coordinate, Words] = {}
-        self._search = Input(place.search, " / searches the words and their tags", compact=True)
+        self._search = Input(place.search, " / searches the words, tags and headings", compact=True)
         self._grid = DataTable[Text](
             id="word-grid", show_header=False, cell_padding=0, cursor_foreground_priority="css"
         )
@@ -70,6 +70,9 @@ class WordsView(View[list[Rule]]):
 
     def _lacks(self, entry: Words) -> bool:
         return not self._vocabulary.producible.issuperset(entry)
+
+    def _headings(self, entry: Words) -> list[str]:
+        return self._vocabulary.all_headings.get(entry, [])
 
     def _group(self, entry: Words) -> str:
         vocabulary = self._vocabulary
@@ -88,7 +91,7 @@ class WordsView(View[list[Rule]]):
             entry
             for entry, tags in self._vocabulary.tags.items()
             if (self._lacks(entry) or not place.only_lacking)
-            and place.search.lower() in " ".join([*entry, *tags]).lower()
+            and place.search.lower() in " ".join([*entry, *tags, *self._headings(entry)]).lower()
         ]
         for entry in found[:_MOST_SHOWN]:
             groups.setdefault(self._group(entry), []).append(entry)
@@ -180,16 +183,17 @@ class WordsView(View[list[Rule]]):
             self.action_leave_search()
             return
 
-        def rules(tag: str) -> list[Rule]:
-            return self._vocabulary.tag_rules({tag: entries})
+        def rules(tags: str) -> list[Rule]:
+            return self._vocabulary.tag_rules({tag.rstrip(","): entries for tag in tags.split()})
 
         def entered(tag: str | None) -> None:
             if tag:
                 self.call_later(self.finish, rules(tag))
 
-        usual = next(iter(self._vocabulary.suggested_tags.get(entries[0], ())), "")
+        suggested = [self._vocabulary.suggested_tags.get(entry, []) for entry in entries]
+        usual = " ".join(tag for tag in suggested[0] if all(tag in own for own in suggested))
         prompt = Prompt(
-            f"The tag for: {listed(map(' '.join, entries))}",
+            f"The tag, or tags, for: {listed(map(' '.join, entries))}",
             value=usual,
             check=lambda tag: (
                 f"This adds {counted(len(rules(tag)), 'line')}. Old tags stay, for S2."

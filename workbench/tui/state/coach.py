@@ -9,6 +9,7 @@ from workbench.team.folder import Team
 from workbench.team.marks import Marks
 from workbench.tui.state.baseline import Baseline
 from workbench.tui.state.jobs import Jobs
+from workbench.tui.state.review import Reviewing
 from workbench.tui.state.signals import Notices, Signal
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from workbench.coach.trial import Situation
 
 
-JOBS = ("forecast", "study")
+JOBS = ("forecast", "study", "review")
 
 
 class Study(NamedTuple):
@@ -26,7 +27,6 @@ class Study(NamedTuple):
     checklist: list["ChecklistRow"]
     blame: dict[tuple[str, str], float]
     """The share of the bad sentences that a line makes. By file and text, since lines move."""
-    backoff_is_trained: bool
 
 
 class Coaching:
@@ -38,8 +38,7 @@ class Coaching:
         self._buffers, self._jobs, self._notices, self._marks = buffers, jobs, notices, marks
         self.forecast: Signal[Forecast | None] = Signal(None)
         self.study: Signal[Study | None] = Signal(None)
-        self.has_tried_training = False
-        """The Next line asks for it only once, since it may have nothing to offer."""
+        self.reviewing = Reviewing(jobs, marks)
         self._drop: tuple[Team, str] | None = None
         self._saved: Baseline[Forecast] = Baseline()
         self._known: Situation | None = None
@@ -48,6 +47,7 @@ class Coaching:
     def refresh(self, team: Team) -> None:
         marks = self._marks.value
         self._jobs.cancel(*JOBS)
+        self.reviewing.start(team)
         notice = self._notices.value
         if notice and self._drop and self._drop[0] is not team and self._drop[1] in notice.text:
             self._notices.tell("")
@@ -89,6 +89,8 @@ class Coaching:
     def _show(self, situation: "Situation") -> None:
         self._known = situation
         team, found, is_new_save = situation.team, situation.forecast, False
+        if team is self._buffers.on_disk:
+            self.reviewing.saves.saved(team, situation)
         if found and team is self._buffers.on_disk:
             is_new_save = self._saved.saved(team, found)
             if is_new_save and not found.caveat:
@@ -112,11 +114,10 @@ def _with_forecast(team: Team, marks: Marks) -> "Situation":
 
 def _study(situation: "Situation") -> Study:
     from workbench.coach.practice import checklist
-    from workbench.learn.backoff import trained_on
 
     team, shares = situation.team, defaultdict[tuple[str, str], float](float)
     if team.layout.help != "off":
         for rule, share in situation.blame.suspects().items():
             file, line = situation.blame.rules.places[rule][0]
             shares[file, team.lines[file][line - 1]] += share
-    return Study(checklist(team), dict(shares), trained_on(team) > 0)
+    return Study(checklist(team), dict(shares))

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from workbench.analysis.marks import PinStatus, Thumbs
 
 
-class Review(NamedTuple):
+class MarkCheck(NamedTuple):
     """The marks and the pins, checked against a grammar."""
 
     thumbs: "Thumbs"
@@ -43,7 +43,7 @@ class Judgments:
         self._root, self._jobs, self._notices = root, jobs, notices
         self.marks = Signal(read_marks(root()))
         self.pins = Signal(read_pins(root()))
-        self.review: Signal[Review | None] = Signal(None)
+        self.mark_check: Signal[MarkCheck | None] = Signal(None)
         self._team: Team | None = None
         self._watcher = FileWatcher()
 
@@ -78,8 +78,8 @@ class Judgments:
     def check(self, team: Team | None) -> None:
         self._team = team
         if team:
-            work = partial(_review, team, self.marks.value, self.pins.value)
-            self._jobs.start("review", work, self.review.publish, lambda _: None)
+            work = partial(_checked, team, self.marks.value, self.pins.value)
+            self._jobs.start("check marks", work, self.mark_check.publish, lambda _: None)
 
     def _stored(self, store: Callable[[], None]) -> bool:
         self._jobs.cancel("read marks")
@@ -91,15 +91,15 @@ class Judgments:
         return True
 
 
-def _review(team: Team, marks: Marks, pins: dict[str, Tree]) -> Review:
+def _checked(team: Team, marks: Marks, pins: dict[str, Tree]) -> MarkCheck:
     from workbench.analysis.marks import Thumbs, check_pins
 
     thumbs, statuses = Thumbs(team, marks), check_pins(team.s1, pins)
     beaten = sum(each.state != "wins" for each in statuses.values())
-    return Review(thumbs, statuses, len(thumbs.lost) + len(thumbs.still_generated) + beaten)
+    return MarkCheck(thumbs, statuses, len(thumbs.lost) + len(thumbs.still_generated) + beaten)
 
 
-def setbacks(old: Review, new: Review) -> str:
+def setbacks(old: MarkCheck, new: MarkCheck) -> str:
     """The marks that an edit has made to fail, or nothing."""
     news = []
     if lost := [text for text in new.thumbs.lost if old.thumbs.generated.get(text)]:

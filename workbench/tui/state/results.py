@@ -14,11 +14,11 @@ from workbench.tui.commands import key
 from workbench.tui.state.baseline import Baseline
 from workbench.tui.state.coach import JOBS, Coaching
 from workbench.tui.state.jobs import Jobs
-from workbench.tui.state.marks import Judgments, Review, setbacks
+from workbench.tui.state.marks import Judgments, MarkCheck, setbacks
 from workbench.tui.state.samples import Sampling
 from workbench.tui.state.signals import Notices, Signal
 
-_JOBS = ("score", "prepare", "samples", "problems", "review", *JOBS)
+_JOBS = ("score", "prepare", "samples", "problems", "check marks", *JOBS)
 
 
 class Report(NamedTuple):
@@ -52,9 +52,9 @@ class Results:
         """Why the report is not of the text in the editor, if no new one is on its way."""
         self.checked: Signal[Checked | None] = Signal(None)
         self.seconds_to_score, self.is_starting = 0.0, False
-        self._scores, self._reviews = Baseline[Scores](), Baseline[Review]()
+        self._scores, self._mark_checks = Baseline[Scores](), Baseline[MarkCheck]()
         self.sampling.judged.subscribe(self._thumbs_changed)
-        self.judgments.review.subscribe(self._review_changed)
+        self.judgments.mark_check.subscribe(self._mark_check_changed)
 
     @property
     def is_current(self) -> bool:
@@ -139,11 +139,14 @@ class Results:
         if team is self._buffers.on_disk:
             self._buffers.recorder.figures(team.texts, {"good": now.good, "judged": now.judged})
 
-    def _review_changed(self) -> None:
-        review = self.judgments.review.value
-        if review and (team := review.thumbs.team) is self._buffers.on_disk:
-            is_new_save, before = self._reviews.saved(team, review), self._reviews.before(team)
-            if is_new_save and before and (news := setbacks(before, review)):
+    def _mark_check_changed(self) -> None:
+        mark_check = self.judgments.mark_check.value
+        if mark_check and (team := mark_check.thumbs.team) is self._buffers.on_disk:
+            is_new_save, before = (
+                self._mark_checks.saved(team, mark_check),
+                self._mark_checks.before(team),
+            )
+            if is_new_save and before and (news := setbacks(before, mark_check)):
                 self._notices.add_bad_news(news)
 
 

@@ -15,7 +15,7 @@ from workbench.tui.state.jobs import Jobs
 from workbench.tui.state.signals import Notices, Signal
 
 BATCH = 40
-_DOUBTED = "Not scored: samples that the referee doubts"
+_DOUBTED = "Samples that the referee doubts"
 
 
 @dataclass(frozen=True)

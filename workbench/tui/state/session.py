@@ -15,6 +15,7 @@ from workbench.support.wording import listed
 from workbench.team.buffers import Buffers
 from workbench.team.folder import Team
 from workbench.team.merge import Clash, Side
+from workbench.team.origins import record_paste
 from workbench.team.settings import SETTINGS_FILE
 from workbench.team.watcher import FileWatcher
 from workbench.tui.commands import key
@@ -62,7 +63,7 @@ class Session:
         self.jobs = Jobs(app, complain)
         self.results = Results(app, self.buffers, self.jobs, self.notices)
         self.judgments, self.sampling = self.results.judgments, self.results.sampling
-        self.coaching = self.results.coaching
+        self.coaching, self.reviewing = self.results.coaching, self.results.coaching.reviewing
         self.texts = Signal(TextChange())
         self.clashes: Signal[dict[str, list[Clash]]] = Signal({})
         self.subject: Signal[Subject | None] = Signal(None)
@@ -103,18 +104,33 @@ class Session:
         self.tried.publish(words)
 
     def type(self, name: str, text: str, run: object) -> None:
-        """Results wait for a pause in the typing, which is longer for a slower grammar."""
+        """The review comes at once. The rest waits for a pause, longer for a slower grammar."""
+        before, subject = self.buffers.team, self.subject.value
         if self.buffers.edit({name: text}, run):
             self.results.abandon()
+            self.reviewing.typing(before, subject.words if subject else ())
+            self._app.call_after_refresh(self._review_the_typing, self.buffers.team)
             self._stop_waiting()
             pause = min(max(_SHORTEST_PAUSE, 5 * self.results.seconds_to_score), _LONGEST_PAUSE)
             self._pause = self._app.set_timer(pause, self._refresh)
             self._keep_drafts_soon()
             self.texts.publish(TextChange())
 
+    def _review_the_typing(self, team: Team) -> None:
+        report = self.results.report.value
+        if team is self.buffers.team and report and not report.team.is_large:
+            self.reviewing.start(team, mid_word=True)
+
+    def paste(self, text: str) -> None:
+        """Lines that are only moved or copied within the folder keep their origin."""
+        own = {line for each in self.buffers.files.values() for line in each.current.split("\n")}
+        if text != self._app.clipboard and (lines := set(text.splitlines()) - own):
+            self.buffers.recorder.later(partial(record_paste, self.buffers.on_disk, lines))
+
     def edit(self, changes: Mapping[str, str], *, reveal: bool = True) -> None:
         """Any number of files, as one step of undo."""
         if names := self.buffers.edit(changes):
+            self.reviewing.tool_has_written()
             self._changed(names[0] if reveal else None)
 
     def undo(self, *, redo: bool) -> list[str]:

@@ -1,5 +1,8 @@
-"""Taking, rejecting or looking through a hint or a fix."""
+"""What the ladder of help can do to the files: tags, a shape with blanks, a hint or a fix."""
 
+from workbench.analysis.vocabulary import Vocabulary
+from workbench.edit.patch import Patch
+from workbench.grammar.notation import BLANK
 from workbench.support.wording import listed
 from workbench.tui.commands import save_or_undo
 from workbench.tui.screens.dialogs import Picker, View, diff_entries
@@ -7,13 +10,36 @@ from workbench.tui.tools.context import Context
 from workbench.tui.widgets.listing import Item
 
 
+async def tag_groups(context: Context) -> None:
+    team, groups = context.team, context.screen.page.tags
+    changes = Patch(team).add_rules(Vocabulary(team).tag_rules(groups)).changes()
+    await context.apply(context.plan(team, changes), reveal=False)
+    named = (f"{tag} ({listed(map(' '.join, own), 3)})" for tag, own in groups.items())
+    context.tell(f"Tagged in {listed(changes)}: {listed(named, 9)}.", "good")
+
+
+async def write_rule(context: Context) -> None:
+    """Goes to the line at fault, or to a new one with blanks."""
+    page, team = context.screen.page, context.team
+    if page.place:
+        context.screen.jump(*page.place)
+    elif page.example:
+        ((file, text),) = page.example.changes(team).items()
+        context.replace_texts(team, {file: text})
+        context.screen.jump(file, team.texts[file].rstrip("\n").count("\n") + 2)
+        context.screen.select_next_blank()
+        context.tell(f"Type over each {BLANK}. Tab goes to the next.")
+
+
 async def take_advice(context: Context) -> None:
-    advice = context.screen.advice
+    advice, session = context.screen.advice, context.session
     if advice and advice.trial.before.team is context.team:
-        await context.apply(advice.trial.edit)
-        needs_more = not advice.is_fix and not advice.completes
-        then = "The sentence needs more: here is the next hint." if needs_more else save_or_undo()
-        context.tell(f"Changed {listed(advice.changes)}. {then}", "good")
+        is_mended = bool(context.screen.page.culprit)
+        await context.apply(advice.trial.edit, "fix" if advice.is_fix else "hint", advice.title)
+        # Taking away a failed try leaves the way to the construction's own rules open.
+        if (subject := session.subject.value) and (is_mended or not advice.is_fix):
+            session.reviewing.forget_attempts(subject.words)
+        context.tell(f"Changed {listed(advice.changes)}. {save_or_undo()}", "good")
 
 
 async def reject_example(context: Context) -> None:

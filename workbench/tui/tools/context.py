@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Mapping
+from functools import partial
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
@@ -13,8 +14,10 @@ from textual.screen import Screen
 from workbench.grammar.tree import Tree
 from workbench.support.errors import InputError, Problem
 from workbench.team.folder import Team
+from workbench.team.origins import Origin, record_edit
 from workbench.tui.commands import Command
 from workbench.tui.screens.too_small import until_large_enough
+from workbench.tui.state.page import Page
 from workbench.tui.state.session import Session
 
 if TYPE_CHECKING:
@@ -51,6 +54,9 @@ class MainScreen(Protocol):
     def advice(self) -> "Advice | None": ...
 
     @property
+    def page(self) -> Page: ...
+
+    @property
     def parse(self) -> "Inspection | None": ...
 
     @property
@@ -61,6 +67,8 @@ class MainScreen(Protocol):
     async def run_command(self, section: str, command: Command) -> None: ...
 
     def jump(self, file: str, line: int, column: int = 0) -> None: ...
+
+    def select_next_blank(self) -> None: ...
 
     def action_pane(self, name: str) -> None: ...
 
@@ -123,15 +131,27 @@ class Context:
             self.tell("Nothing was changed.")
             raise Abandoned
 
-    async def apply(self, edit: "Edit", *, reveal: bool = True) -> None:
+    async def apply(
+        self, edit: "Edit", origin: Origin | None = None, note: str = "", *, reveal: bool = True
+    ) -> None:
         await self.check(edit)
-        self.replace_texts(edit.team, edit.changes, reveal=reveal)
+        self.replace_texts(edit.team, edit.changes, origin, note, reveal=reveal)
 
-    def replace_texts(self, team: Team, changes: Mapping[str, str], *, reveal: bool = True) -> None:
+    def replace_texts(
+        self,
+        team: Team,
+        changes: Mapping[str, str],
+        origin: Origin | None = None,
+        note: str = "",
+        *,
+        reveal: bool = True,
+    ) -> None:
         """Unchecked, and so only for the team's own texts, as they go with `team`."""
         if self.team.texts != team.texts:
             raise InputError("A file changed meanwhile, so nothing was done. Try again.")
         self.session.edit(changes, reveal=reveal)
+        buffers = self.session.buffers
+        buffers.recorder.later(partial(record_edit, buffers.on_disk, team, self.team, origin, note))
 
     def holds_back(self, event: events.Event) -> bool:
         """Whether input has to wait, because the tool is on its way to its next dialog."""

@@ -1,4 +1,4 @@
-"""Exporting a folder or a tree, and importing a grammar."""
+"""Exporting a folder or a tree."""
 
 import os
 from contextlib import suppress
@@ -6,18 +6,16 @@ from itertools import count
 
 from workbench.export.folder import export_folder, export_for
 from workbench.export.graders import GRADERS, NLTK
-from workbench.grammar.notation import NLTK_NOTATION
 from workbench.render.dependencies import conllu
 from workbench.render.latex import latex
 from workbench.render.svg import svg
 from workbench.support.errors import InputError
 from workbench.support.files import create_folder
-from workbench.team.new_folders import import_nltk
 from workbench.team.settings import SETTINGS_FILE, store_setting
 from workbench.tui.commands import key
 from workbench.tui.screens.dialogs import Picker, Prompt, View
 from workbench.tui.tools.context import Context
-from workbench.tui.tools.paths import ask_for_new_folder, existing, free_folder, typed_path
+from workbench.tui.tools.paths import free_folder, typed_path
 from workbench.tui.widgets.listing import Item
 
 _ANY_GRADER, _STRICT = "other", "strict"
@@ -54,9 +52,10 @@ async def write_export(context: Context, grader: str) -> list[str]:
     return [f"{'It is in' if grader in _FOR_HOMEWORK else 'Hand in'} the folder {out}", *report]
 
 
-async def export(context: Context, grader: str | None = None) -> None:
+async def export(context: Context, grader: str | None = None, *notes: str) -> None:
     first, *report = await write_export(context, grader or await ask_for_grader(context))
-    await context.ask(View[None]("Exported", [Item(first, "good"), Item(""), *map(Item, report)]))
+    good = [Item(line, "good") for line in (first, *notes)]
+    await context.ask(View[None]("Exported", [*good, Item(""), *map(Item, report)]))
 
 
 async def save_tree(context: Context) -> None:
@@ -91,13 +90,3 @@ async def save_tree(context: Context) -> None:
     path = root / typed_path(await context.ask(Prompt("Name the file", value=free, check=unused)))
     create_folder(path.parent, {path.name: text})
     context.tell(f"Saved the tree as {path}", "good")
-
-
-async def import_grammar(context: Context) -> None:
-    team = context.team
-    own = (str(team.layout.root / p.file) for p in team.errors if p.code == NLTK_NOTATION)
-    prompt = Prompt("The .cfg or .pcfg file", "Type its path.", next(own, ""), check=existing)
-    file, out = typed_path(await context.ask(prompt)), await ask_for_new_folder(context, "nltk")
-    report = await context.work("Importing", lambda: import_nltk(file, out))
-    next_step = Item(f"To open it, quit and run: cgw {out}", "good")
-    await context.ask(View[None]("Imported", [*map(Item, report), Item(""), next_step]))

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
+from workbench.coach.write_up import WriteUp
 from workbench.grammar.sentences import Sentence, read_sentence_file
 from workbench.learn.backoff import propose_backoff
 from workbench.learn.finish import propose_finish
@@ -12,32 +15,36 @@ from workbench.learn.proposal import Proposal
 from workbench.learn.sample_weights import propose_sample_weights
 from workbench.learn.tune import propose_tuning
 from workbench.support.diffs import diff_texts
-from workbench.support.files import create_folder
 from workbench.team.folder import Team
-from workbench.treebank.induction import propose_induction
-from workbench.treebank.reader import read_treebank
 from workbench.tui.commands import key
-from workbench.tui.screens.dialogs import Prompt, ProposalView
+from workbench.tui.screens.dialogs import Picker, Prompt, ProposalView
 from workbench.tui.tools.context import Context
 from workbench.tui.tools.export import export
-from workbench.tui.tools.paths import ask_for_new_folder, existing, typed_path
+from workbench.tui.tools.paths import existing, typed_path
 from workbench.tui.tools.save import save_changes
+from workbench.tui.widgets.listing import Item
 
 
-async def train_backoff(context: Context) -> None:
-    extra = await _more_sentences(context, "Train S2")
-    context.session.coaching.has_tried_training = True
-    await offer(context, lambda team: propose_backoff(team, extra))
-
-
-async def tune(context: Context) -> None:
-    extra = await _more_sentences(context, "Tune the weights")
-    await offer(context, lambda team: propose_tuning(team, extra))
-
-
-async def tune_samples(context: Context) -> None:
-    marks = context.session.judgments.marks.value
-    await offer(context, lambda team: propose_sample_weights(team, marks))
+async def weights(context: Context) -> None:
+    judgments = context.session.judgments
+    tools: dict[str, Callable[[Team], Proposal]] = {
+        "Tune for good samples: make the bad ones rare": partial(
+            propose_sample_weights, marks=judgments.marks.value
+        ),
+        "Learn weights from the pinned parses": partial(propose_pinned, pins=judgments.pins.value),
+    }
+    from_sentences: dict[str, Callable[[Team, Sequence[Sentence]], Proposal]] = {
+        "Train S2, the safety net, on sentences": propose_backoff,
+        "Tune all the weights to the sentences (EM)": propose_tuning,
+        "Set the best mix of S1 and S2": propose_mix,
+    }
+    items = [Item(title, "plain", title) for title in (*from_sentences, *tools)]
+    chosen = await context.ask(Picker("Weights: Finish does the first two for you", items))
+    if chosen in tools:
+        await offer(context, tools[chosen])
+    else:
+        extra = await _more_sentences(context)
+        await offer(context, lambda team: from_sentences[chosen](team, extra))
 
 
 async def finish(context: Context) -> None:
@@ -45,40 +52,24 @@ async def finish(context: Context) -> None:
 
     def propose(team: Team) -> Proposal:
         proposal = propose_finish(team, marks)
-        then = "Accepting saves your files, and then exports a folder to hand in."
+        then = "Accepting saves your files, writes a page for your write-up, and exports a folder."
         return replace(proposal, notes=[*proposal.notes, then])
 
     await offer(context, propose, goes_on=True)
     context.tell("")
-    await export(context, context.team.layout.grader)
+    team = context.team
+
+    def write_up() -> Path:
+        context.session.buffers.recorder.flush()
+        return WriteUp(context.session.coaching.situation(team)).write()
+
+    page = f"For your write-up, build on {await context.work('Writing the page', write_up)}"
+    context.tell(page, "good")
+    await export(context, team.layout.grader, page)
 
 
-async def set_mix(context: Context) -> None:
-    extra = await _more_sentences(context, "Set the mix")
-    await offer(context, lambda team: propose_mix(team, extra))
-
-
-async def learn_from_pins(context: Context) -> None:
-    pins = context.session.judgments.pins.value
-    await offer(context, lambda team: propose_pinned(team, pins))
-
-
-async def induce(context: Context) -> None:
-    prompt = Prompt("The file or folder of Penn-bracketed trees", "Type its path.", check=existing)
-    trees, out = typed_path(await context.ask(prompt)), await ask_for_new_folder(context, "trees")
-
-    def work() -> tuple[Proposal, str]:
-        proposal = propose_induction(read_treebank(trees), out)
-        return proposal, diff_texts({}, proposal.changes)
-
-    proposal, diff = await context.work("Learning", work)
-    await context.ask(ProposalView(proposal.title, proposal.report(), diff))
-    create_folder(out, proposal.changes)
-    await context.choose(f"Done. To open it, quit and run: cgw {out}")
-
-
-async def _more_sentences(context: Context, verb: str) -> Sequence[Sentence]:
-    question = f"{verb} from the dev and thumbs-up sentences. Add a file of more?"
+async def _more_sentences(context: Context) -> Sequence[Sentence]:
+    question = "This learns from the dev and thumbs-up sentences. Add a file of more?"
     hint = "Type its path, or just press Enter."
     typed = await context.ask(Prompt(question, hint, check=existing, optional=True))
     return read_sentence_file(typed_path(typed)) if typed else ()

@@ -8,7 +8,7 @@ from workbench.engine.forest import Forest
 from workbench.engine.parser import parser_of
 from workbench.grammar.sentences import Sentence, Words, tokenize_typed, too_long
 from workbench.support.errors import InputError
-from workbench.support.wording import counted, spaced
+from workbench.support.wording import counted, quoted_words
 from workbench.tui.commands import key
 from workbench.tui.screens.dialogs import Prompt
 from workbench.tui.state.session import Subject
@@ -32,7 +32,7 @@ async def correct(context: Context) -> None:
         if problem := too_long(Sentence(words)):
             raise InputError(problem.message)
         if strangers := [word for word in words if word not in vocabulary]:
-            raise InputError(f"Use only the vocabulary. It lacks: {spaced(strangers)}")
+            raise InputError(f"Use only the vocabulary. It lacks: {quoted_words(strangers)}")
         if words == subject.words:
             raise InputError("Change as few words as will make it English.")
         return words
@@ -54,7 +54,7 @@ async def pin(context: Context) -> None:
     text = " ".join(tree.words())
     is_pinned = text in judgments.pins.value and judgments.pins.value[text].flat() == tree.flat()
     judgments.pin(text, None if is_pinned else tree)
-    advice = 'Pinned. To make it win, choose "Learn weights from the pinned parses" (Ctrl+P).'
+    advice = f'Pinned. To make it win, choose "Weights" ({key("palette")}) and learn from the pins.'
     if shown.rank <= 1:
         advice = "Pinned. Every save now checks that it is the best parse."
     elif shown.ties_with_the_best:

@@ -3,7 +3,7 @@
 from workbench.grammar.sentences import Sentence, tokenize_typed, too_long
 from workbench.grammar.writing import append_lines
 from workbench.support.errors import InputError
-from workbench.support.wording import spaced
+from workbench.support.wording import quoted_words
 from workbench.tui.commands import key
 from workbench.tui.screens.dialogs import Prompt
 from workbench.tui.state.session import Subject
@@ -27,7 +27,7 @@ async def try_sentence(context: Context) -> None:
             raise InputError(problem.message)
         strangers = [word for word in words if word not in vocabulary]
         warning = (
-            f"\nNot in the vocabulary: {spaced(strangers)}. {key('words')} lists the words."
+            f"\nNot in the vocabulary: {quoted_words(strangers)}. {key('words')} lists the words."
             if strangers
             else ""
         )

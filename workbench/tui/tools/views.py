@@ -1,6 +1,7 @@
 """Opens the help, the palette, the forecast, the marks and the chart, and acts on a choice."""
 
 from workbench.analysis.cky import CkyTable, cky_table
+from workbench.coach.lessons import Lesson, lessons
 from workbench.tui.commands import key
 from workbench.tui.screens.chart import ChartView
 from workbench.tui.screens.dialogs import View
@@ -8,7 +9,9 @@ from workbench.tui.screens.help import HelpView, Palette
 from workbench.tui.screens.marks import MarksView, SuspectLine
 from workbench.tui.state.session import Subject
 from workbench.tui.tools.context import Context
+from workbench.tui.tools.teaching import show_lesson
 from workbench.tui.widgets.listing import Item
+from workbench.tui.widgets.teaching import with_terms
 
 _THUMBS = "The 👍 figure is your own: it counts only the samples that you have judged."
 
@@ -20,8 +23,7 @@ async def show_help(context: Context) -> None:
 async def palette(context: Context) -> None:
     usable = context.screen.commands(usable=True)
     commands = [(section, command) for section, own in usable.items() for command in own]
-    # This is the only way to what has no key.
-    commands.sort(key=lambda pair: (pair[1].rare, bool(pair[1].keys)))
+    commands.sort(key=lambda pair: bool(pair[1].keys))  # This is the only way to what has no key.
     items = [
         Item(
             c.title,
@@ -33,7 +35,16 @@ async def palette(context: Context) -> None:
         )
         for section, c in commands
     ]
-    await context.screen.run_command(*await context.ask(Palette(items)))
+    teaches = context.team.layout.help != "off"
+    taught = [
+        Item(x.title, "plain", x, f"{'Lesson':10}", "dim", wrap=False) for x in lessons() if teaches
+    ]
+    first = [item for item in items if item.value[1].common]
+    chosen = await context.ask(Palette([*first, *taught], [*items, *taught]))
+    if isinstance(chosen, Lesson):
+        await show_lesson(context, chosen)
+    else:
+        await context.screen.run_command(*chosen)
 
 
 async def forecast(context: Context) -> None:
@@ -47,7 +58,9 @@ async def forecast(context: Context) -> None:
         return [*found.summary(), "", _THUMBS]
 
     lines = await context.work("Forecasting", work)
-    await context.ask(View[None]("Forecast of the contest's three scores", [*map(Item, lines)]))
+    await context.ask(
+        View[None]("Forecast of the contest's three scores", with_terms([*map(Item, lines)]))
+    )
 
 
 async def marks(context: Context) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from workbench.analysis.vocabulary import Vocabulary
 from workbench.edit.patch import Patch
 from workbench.grammar.model import Rule
-from workbench.support.wording import counted
+from workbench.support.wording import counted, listed
 from workbench.team.folder import Team
 from workbench.tui.commands import key
 from workbench.tui.screens.words import WordsPlace, WordsView
@@ -15,7 +15,12 @@ from workbench.tui.tools.context import Context
 def _survey(team: Team) -> Vocabulary:
     team.require_readable()
     vocabulary = Vocabulary(team)
-    _ = vocabulary.tags, vocabulary.producible, vocabulary.suggested_tags  # Cached for the UI.
+    _ = (
+        vocabulary.tags,
+        vocabulary.producible,
+        vocabulary.suggested_tags,
+        vocabulary.all_headings,
+    )  # Cached for the UI.
     return vocabulary
 
 
@@ -32,5 +37,6 @@ async def words(context: Context) -> None:
         if rules := await context.ask(WordsView(vocabulary, place)):
             changes = await context.work("Tagging", partial(_tagged, team, rules))
             await context.apply(context.plan(team, changes))
-            place.news = f"Gave {counted(len(rules), 'word')} the tag {rules[0].lhs}."
+            tags, count = dict.fromkeys(r.lhs for r in rules), len({rule.rhs for rule in rules})
+            place.news = f"Tagged {counted(count, 'word')} as {listed(tags)}."
             context.tell(f"{place.news} Use it in a rule of S1.gr, then {key('save')}.", "good")

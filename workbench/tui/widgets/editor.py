@@ -15,6 +15,7 @@ from textual.theme import Theme
 from textual.widgets.text_area import DocumentNavigator, Edit, EditResult, Selection, TextAreaTheme
 
 from workbench.grammar.model import RuleLine
+from workbench.grammar.notation import BLANK
 from workbench.grammar.parameters import VARIABLE
 from workbench.grammar.read.lines import fields, parse_line
 from workbench.support.errors import Problem
@@ -56,12 +57,18 @@ class Editor(LineKeys):
     """A view of one buffer. It keeps no history of its own."""
 
     def __init__(
-        self, file: str, text: str, report: Callable[[str, str, object], None], *, is_grammar: bool
+        self,
+        file: str,
+        text: str,
+        report: Callable[[str, str, object], None],
+        pasted: Callable[[str], None],
+        *,
+        is_grammar: bool,
     ) -> None:
         """`report` takes the file, its new text, and what makes edits one step of undo."""
         self.file, self.is_grammar, self._report = file, is_grammar, report
         self.problems: dict[int, list[Problem]] = {}
-        self._shown = text
+        self._shown, self._pasted = text, pasted
         self._rows = LRUCache[object, Strip](500)
         self._symbols: Collection[str] = ()
         self._completions: Sequence[str] = ()
@@ -214,10 +221,25 @@ class Editor(LineKeys):
         self._set_completion(None)  # Only Tab completes: an arrow should never change the text.
         super().action_cursor_right(select)
 
+    def select_next_blank(self) -> bool:
+        """False if none follows the cursor."""
+        row, column = max(self.selection)
+        for number, line in enumerate(self.document.lines[row:], row):
+            at = line.partition("#")[0].find(BLANK, column if number == row else 0)
+            if at >= 0:
+                self.selection = Selection((number, at), (number, at + len(BLANK)))
+                return True
+        return False
+
+    def on_paste(self, event: events.Paste) -> None:
+        self._pasted(event.text)
+
     def on_key(self, event: events.Key) -> None:
         menu = self._completion if self.cursor_location == self._suggested_at else None
         if menu and event.key == "tab" and menu.rest:
             self.insert(menu.rest)
+        elif event.key == "tab" and self.is_grammar and self.select_next_blank():
+            pass
         elif menu and menu.is_open and event.key in ("up", "down"):
             menu.chosen = (menu.chosen + (1 if event.key == "down" else -1)) % len(menu.names)
             self._set_completion(menu)

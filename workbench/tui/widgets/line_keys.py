@@ -12,8 +12,8 @@ from workbench.tui.commands import Command, bindings
 
 
 def _inherited(own: Iterable[Command]) -> list[Binding]:
-    """Textual's keys, without ours, and without F6 and F7, which belong to the whole screen."""
-    taken = {"f6", "f7", *(key for command in own for key in command.keys.split(","))}
+    """Textual's keys, without ours, and without those that belong to the whole screen."""
+    taken = {"f6", "f7", "ctrl+e", *(key for command in own for key in command.keys.split(","))}
     return [each for each in Binding.make_bindings(TextArea.BINDINGS) if each.key not in taken]
 
 

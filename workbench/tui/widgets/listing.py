@@ -173,6 +173,10 @@ class Listing(ScrollView, can_focus=True):
                 Region(0, top, 1, height), animate=False, force=True, immediate=True
             )
 
+    def scroll_cursor_to_top(self) -> None:
+        top = self._starts[self._choices[self.cursor]] if self._choices else 0
+        self.scroll_to(y=top, animate=False, force=True, immediate=True)
+
     def render_line(self, y: int) -> Strip:
         base, width = self.rich_style, self.size.width
         y += self.scroll_offset.y

@@ -1,0 +1,151 @@
+"""The second rung of help: a sentence taken apart on toy words, and its rules with blanks."""
+
+import tomllib
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import chain, cycle
+from typing import NamedTuple
+
+from workbench.coach.hints.symbol_matches import find_matches
+from workbench.coach.hints.symbol_names import NameTaken, SymbolNames
+from workbench.coach.lessons import Lesson, lesson_for
+from workbench.coach.textbook import Construction, Textbook
+from workbench.coach.trial import Situation
+from workbench.edit.patch import Patch
+from workbench.grammar.notation import BLANK
+from workbench.grammar.parameters import VARIABLE, base_name, split_symbol, with_values
+from workbench.grammar.tree import Tree
+from workbench.grammar.writing import append_lines
+from workbench.support.files import read_text
+from workbench.support.wording import listed
+from workbench.team import shipped
+from workbench.team.folder import Team
+
+
+class Shape(NamedTuple):
+    """One rule with blanks, and what goes in each."""
+
+    line: str
+    phrase: str
+    """The example's words that the rule builds."""
+    parts: list[tuple[str, str]]
+    """For each blank: its words in the example, and what they are."""
+    agreement: str
+
+
+class WorkedExample(NamedTuple):
+    """Outermost rule first."""
+
+    sentence: str
+    shapes: list[Shape]
+    lesson: Lesson | None
+
+    def changes(self, team: Team) -> dict[str, str]:
+        """The shapes at the end of S1's file, each under a comment that names its parts."""
+        file, lines = Patch(team).own_rules(lexical=False)[0].file, [""]
+        for shape in self.shapes:
+            lines += [f"# {' + '.join(what for _, what in shape.parts)}", shape.line]
+        return {file: append_lines(team.texts[file], lines)}
+
+
+@cache
+def _english() -> dict[str, dict[str, str]]:
+    return tomllib.loads(read_text(shipped.DATA / "grammars/textbook/examples.toml"))
+
+
+class _Worker:
+    """For the textbook's tree of one sentence."""
+
+    def __init__(self, situation: Situation, book: Textbook, tree: Tree) -> None:
+        self._book, self._tree, self._team = book, tree, situation.team
+        self.is_english = bool(situation.referee and situation.referee.name == "english")
+        self._wording = _english() if self.is_english else defaultdict(dict)
+        matches = find_matches(situation.team, book)
+        self._names = SymbolNames(situation.team, book, matches, matches)
+        toys = {tag: cycle(words) for tag, words in self._wording["toys"].items()}
+        self._toys = {node: next(toys[node.label]) for node in tree.nodes() if node.label in toys}
+
+    def in_toy_words(self, node: Tree | str) -> str:
+        if isinstance(node, str):
+            return node
+        return self._toys.get(node) or " ".join(filter(None, map(self.in_toy_words, node.children)))
+
+    def _own_symbol(self, label: str) -> str | None:
+        name, values = split_symbol(label)
+        family = self._names.families.get(name)
+        return family.members.get(values) if family else None
+
+    def with_ways_in(self, nodes: Sequence[Tree]) -> Iterator[Tree]:
+        """With the support that brings in a symbol which the team lacks. Each line comes once."""
+        wanted, everything = set(nodes), list(self._tree.nodes())
+        firsts = {base_name(x.parsed.lhs): x.construction for x in reversed(self._book.lines)}
+        for node in reversed(everything):
+            line = self._book.line_of[node.production]
+            below = {
+                base_name(c.label) for c in node.children if isinstance(c, Tree) and c in wanted
+            }
+            lacking = below - self._names.families.keys()
+            if line.is_support and any(firsts[name] is line.construction for name in lacking):
+                wanted.add(node)
+        lines = {self._book.line_of[n.production]: n for n in reversed(everything) if n in wanted}
+        return (node for node in everything if node in lines.values())
+
+    def _left_side(self, label: str) -> str:
+        name, values = split_symbol(label)
+        try:
+            return self._own_symbol(label) or with_values(self._names.family(name).name, values)
+        except NameTaken:
+            return BLANK
+
+    def _described(self, label: str) -> str:
+        name, values = split_symbol(label)
+        what = self._wording["symbols"].get(name) or self._book.glossary.get(name, name)
+        return ", ".join([what, *(self._wording["values"].get(value, value) for value in values)])
+
+    def shape(self, node: Tree) -> Shape:
+        phrases = [child for child in node.children if isinstance(child, Tree)]
+        right = [c if isinstance(c, str) and phrases else BLANK for c in node.children]
+        parts = [(self.in_toy_words(child), self._described(child.label)) for child in phrases]
+        line = f"1 {self._left_side(node.label)} -> {' '.join(right)}"
+        words = [(word, f'the word "{word}"') for word in node.words()]
+        return Shape(line, self.in_toy_words(node), parts or words, self._agreement(node))
+
+    def _agreement(self, node: Tree) -> str:
+        """Which parts share a variable in the textbook's line."""
+        names = [base_name(name) for name in node.production[1]]
+        written = self._book.line_of[node.production].parsed.expansions
+        tokens = next(rhs for rhs in written if [*map(base_name, rhs)] == names)
+        uses = Counter(VARIABLE.findall(" ".join(tokens)))
+        agreeing = [
+            f'"{self.in_toy_words(child)}"'
+            for token, child in zip(tokens, node.children, strict=True)
+            if any(uses[variable] > 1 for variable in VARIABLE.findall(token))
+        ]
+        return f"{listed(agreeing)} have to agree." if agreeing else ""
+
+
+def worked_example(
+    situation: Situation, tree: Tree, construction: Construction | None
+) -> WorkedExample:
+    """With no construction, it is of the lowest phrase that S1 cannot build."""
+    book = situation.constructions.book
+    assert book
+    phrases = [node for node in tree.nodes() if not book.line_of[node.production].is_lexical]
+    nodes = [node for node in phrases if book.line_of[node.production].construction is construction]
+    if not nodes:
+        real = [node for node in phrases if len(node.children) > 1] or [tree]
+        unbuilt = [
+            n
+            for n, is_built in zip(real, situation.builds([n.words() for n in real]), strict=True)
+            if not is_built
+        ]
+        nodes = [min(unbuilt or [tree], key=lambda node: len(node.words()))]
+    worker = _Worker(situation, book, tree)
+    lines = (book.line_of[node.production].parsed for node in nodes)
+    symbols = " ".join(chain.from_iterable([x.lhs, *chain(*x.expansions)] for x in lines))
+    return WorkedExample(
+        worker.in_toy_words(tree),
+        [*map(worker.shape, [*worker.with_ways_in(nodes)])],
+        lesson_for(symbols) if worker.is_english else None,
+    )
