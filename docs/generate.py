@@ -17,7 +17,8 @@ F1 or `?` shows this list in the app, and Ctrl+P searches it. Letters, digits, `
 outside the editor, which Esc leaves, so no F-key is needed. The footer shows the focused pane's
 main keys. It takes the mouse, as do tabs, lists and trees.
 
-In the editor, Tab completes a symbol or a word, and the arrows choose from its menu. In a tree,
+In the editor, Tab completes a symbol or a word, and the arrows choose from its menu. With nothing
+to complete, Tab goes to the next `___`. In a tree,
 the arrows move between nodes and Shift+arrows scroll. Esc closes any dialog, and cancels long
 work. If your terminal takes F1, Ctrl+P or Ctrl+Q for itself, use Ctrl+O, which reaches everything.
 
@@ -32,7 +33,7 @@ theme = "light"
 save = "ctrl+b,f12"
 ```
 """
-SECONDS_A_FRAME = 2.5
+SECONDS_A_FRAME = 4
 
 
 def keys_page(workspace: Workspace) -> str:
@@ -47,24 +48,22 @@ def keys_page(workspace: Workspace) -> str:
     return INTRODUCTION + "".join(sections)
 
 
-async def two_loops(app: Driver) -> list[str]:
-    """A missed sentence gets its rules, and a bad sample gets its fix."""
+async def one_rule(app: Driver) -> list[str]:
+    """A team writes a rule, gets it wrong, and mends it."""
     frames = []
 
     async def frame(title: str, *keys: str) -> None:
         await app.press(*keys)
         frames.append(app.app.export_screenshot(title=title, simplify=True))
 
-    await frame("1. S1 misses a sentence, and cgw names what it lacks", "f4")
-    await frame("2. A hint is a construction, tried before it is shown", "enter", "enter")
-    while app.advice:
-        await app.press("enter")
-    await frame("3. It parses, and the forecast moves", "ctrl+s", "down")
-    app.editors.open("S1.gr")
-    await app.append("9 NP[sg] Nbar[sg]")
-    await frame("4. A careless rule, and the save says so", "ctrl+s")
-    await frame("5. A thumbs-down finds the fault, and offers a fix", "f3", "d", "n", "enter")
-    await frame("6. Fixed, with every dev sentence kept", "enter", "ctrl+s", "f3", "a")
+    await app.press("f4", "enter", "enter", "r")
+    await frame("The team writes a rule, and the review says what is wrong", *"VerbT")
+    await frame("The fault has a lesson", "ctrl+e", "enter")
+    await app.press("escape", "backspace")
+    await app.type("I\n1 VerbI -> {rides | drinks}")
+    await frame("The team mends the rule, and gets a yes")
+    await frame("The next construction is a small goal", "enter", "ctrl+s", "f5", "g", "down")
+    await frame("It has a worked example, and a shape with blanks", "enter")
     return frames
 
 
@@ -91,7 +90,7 @@ async def main() -> None:
         new_folder(folder := Path(scratch, "team"))
         async with opened(folder, (124, 36)) as app:
             (DOCS / "keys.md").write_text(keys_page(app.app.workspace), "utf-8")
-            frames = await two_loops(app)
+            frames = await one_rule(app)
     (DOCS / "demo.svg").write_text(animation(frames), "utf-8")
 
 

@@ -6,7 +6,9 @@ from docs.generate import DOCS, keys_page
 from tests.support.builders import said, team_of
 from tests.support.driving import opened
 from tests.support.terminal import in_terminal, needs_terminal
+from workbench import load
 from workbench.engine.parser import parser_of
+from workbench.team.new_folders import new_folder
 
 
 @needs_terminal
@@ -15,17 +17,17 @@ def test_the_tutorial_in_a_real_terminal(tmp_path):
         r"\| ((?:press|type) .*) \| `(.*)` \|", (DOCS / "tutorial.md").read_text("utf-8")
     )
     assert len(rows) > 10
-    shares = []
+    new_folder(tmp_path / "my-team")
     with in_terminal(tmp_path / "my-team") as app:
-        app.until("Start from the starter")
+        app.until("S1 2/27")
         for actions, expected in rows:
             for verb, arguments in re.findall(r"(press|type)((?: `[^`]+`)+)", actions):
                 for name in re.findall("`([^`]+)`", arguments):
-                    app.press(name if verb == "type" else name.lower())
+                    app.press(name.replace("\\|", "|") if verb == "type" else name.lower())
             app.until(expected)
-            shares += map(int, re.findall(r"Forecast ≈ (\d+)% good", app.screen))
-    assert len(shares) > 10
-    assert min(shares) >= 90
+    team = load(tmp_path / "my-team")
+    assert team.forecast().grammaticality > 0.95
+    assert team.report().as_json()["lines"]["hint"] == 0
     assert (tmp_path / "my-team-export/S1.gr").exists()
 
 

@@ -16,7 +16,7 @@ from workbench.team.folder import load_team
 
 MISTAKES = [
     (folder, *row.split("\t"))
-    for folder in sorted((DATA / "mistakes").iterdir())
+    for folder in (DATA / "mistakes/parameters", DATA / "mistakes/plain")
     for row in (folder / "mistakes.tsv").read_text("utf-8").splitlines()
 ]
 GERMAN = (
@@ -59,6 +59,11 @@ def test_a_typical_mistake_is_named_with_its_line(folder, kind, line):
             "what does Zoot carry the king ?",
             '"what" needs a gap to fill, such as a missing object, but what follows has none. '
             'Line 30 of S1.gr lets any NP follow "what".',
+        ),
+        (
+            ["1 VP is had"],
+            "Zoot is had .",
+            '"had" has no passive. Line 30 of S1.gr lists "is had" under VP.',
         ),
         (
             ["1 VP Vrb"],

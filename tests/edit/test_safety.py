@@ -151,7 +151,7 @@ def test_no_tool_does_harm(name, seed, copy_of, tmp_path):
         if scope == "nothing":
             assert weights == pytest.approx(before[3]), tool
         touched = {file for file, data in contents(folder).items() if data != original.get(file)}
-        assert touched <= set(edit.changes), tool
+        assert touched <= {*edit.changes, "record.jsonl"}, tool
         shutil.rmtree(folder)
         history.rename(folder)
     assert used

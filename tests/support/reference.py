@@ -3,7 +3,18 @@
 from collections import Counter, defaultdict
 from itertools import product
 
+import nltk
+
 STRINGS = [words for length in range(4) for words in product("ab", repeat=length)]
+
+
+def nltk_parses(grammar, words):
+    symbols = {name: nltk.Nonterminal(name) for name in grammar.nonterminals}
+    rules = [
+        nltk.Production(symbols[r.lhs], [*map(symbols.get, r.rhs, r.rhs)]) for r in grammar.rules
+    ]
+    parser = nltk.ChartParser(nltk.CFG(symbols[grammar.start], rules))
+    return next(parser.parse(list(words)), None) is not None
 
 
 def probabilities(grammar):

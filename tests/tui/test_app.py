@@ -35,6 +35,8 @@ async def test_a_whole_sitting(tmp_path):
         assert app.figures.startswith("Dev S1 3/27 ▲1")
         assert 'Now in S1: "do coconuts speak ?"' in app.status.notice.text
         await app.press("f4", "enter")
+        assert "What is left" in app.screen
+        await app.press("w")
         assert "─S1─" in app.screen
         assert "S1 → do NP VP ?  S1.gr:30" in app.screen
         await app.press("f3", "y", "y", "n", "y", "n", "ctrl+q")
@@ -210,7 +212,8 @@ async def test_every_pane_follows_the_text_in_the_editor(starter):
     async with opened(starter) as app:
         await app.append("1 S1 do coconuts speak ?\n")
         assert app.figures.startswith("Unsaved: Dev S1 3/27 ▲1")
-        assert re.search(r"S1 +[\d.]+ +do coconuts speak", app.screen)
+        assert re.search(r"S1 +do coconuts speak", app.screen)
+        await app.press("f5", "w", "f2")
         assert "The only parse" in app.screen
         await app.type("broken")
         assert "so there is no tree" in app.screen
@@ -306,7 +309,7 @@ async def test_samples_are_endless_and_narrow_ones_are_not_scored(starter):
         trees = [entry.value.tree.penn() for entry in app.samples.listing.items]
         assert all("(PP" in tree for tree in trees)
         await app.press("y", "y", "a")
-        assert "judged 0 of 10" in app.figures
+        assert "judged" not in app.figures
         await app.press(*"yyyyyyyyyn")
         assert "90% of 10" in app.figures
         await app.append("9 S1 speak !\n")
@@ -382,7 +385,7 @@ async def test_one_key_repairs_s2_and_one_undoes_it(copy_of):
 async def test_tagging_a_group_of_words(starter):
     async with opened(starter) as app:
         await app.press("f7", "f", "g", "enter", "enter")
-        assert "Gave 10 words the tag Nouns." in app.screen
+        assert "Tagged 10 words as Nouns." in app.screen
         await app.press("slash", *"coco", "enter")
         assert "coconuts: Misc, Nouns" in app.screen
         assert "weary" not in app.screen
@@ -393,12 +396,14 @@ async def test_tagging_a_group_of_words(starter):
 async def test_a_learning_tool_writes_only_when_accepted(starter):
     original = (starter / "S1.gr").read_text()
     async with opened(starter) as app:
-        await app.command("best mix")
+        await app.command("weights")
+        await app.press("down", "down", "enter")
         await app.press("enter")
         assert "Forecast: bits/word" in app.screen
         await app.press("escape")
         assert (starter / "S1.gr").read_text() == original
-        await app.command("best mix")
+        await app.command("weights")
+        await app.press("down", "down", "enter")
         await app.press("enter", "enter")
         assert "▼0.7" in app.figures
         await app.press("ctrl+z", "ctrl+s")
@@ -410,21 +415,13 @@ async def test_a_pinned_parse_is_made_to_win(starter):
     async with opened(starter) as app:
         await app.press("f4", "home", "down", "enter", "right_square_bracket", "p")
         assert "1 mark to fix" in app.figures
-        await app.command("pinned parses")
+        await app.command("weights")
+        await app.press("end", "enter")
         await app.press("enter", "left_square_bracket")
         assert "Parse 1 of 2" in app.screen
         assert "PINNED" in app.screen
         assert "to fix" not in app.figures
     assert list(read_pins(starter)) == ["Arthur rides the horse near the castle ."]
-
-
-async def test_a_treebank_becomes_a_folder(starter, tmp_path):
-    (tmp_path / "trees").write_text("(S (N ants) (V ride))")
-    async with opened(starter) as app:
-        await app.command("treebank")
-        await app.type(f"{tmp_path / 'trees'}\n")
-        await app.press("enter", "enter")
-    assert load_team(tmp_path / "team-trees").allowed_words == {"ants", "ride"}
 
 
 async def test_the_advice_to_export_comes_once(starter):

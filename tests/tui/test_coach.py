@@ -1,4 +1,4 @@
-"""The forecast, hints and fixes, as a team meets them in the app."""
+"""The forecast, faults, practice and Finish, as a team meets them in the app."""
 
 import re
 
@@ -25,6 +25,10 @@ async def open_sentence(app, text):
     await app.press("ctrl+t")
     await app.type(text + "\n")
     await app.press("enter")
+
+
+async def try_and_take(app, *keys):
+    await app.press(*keys, "f5", "enter", "enter", "t")
 
 
 async def test_a_harmful_save_names_its_line_and_the_margin_marks_it(starter):
@@ -57,9 +61,9 @@ async def test_doubted_samples_lead_to_a_fix_and_stay_out_of_the_thumbs_figure(s
         assert [len(said(text)) for text in doubted] == sorted(len(said(t)) for t in doubted)
         await app.press("n", "enter")
         assert "What is wrong with it" in app.screen
-        assert "judged 0 of" in app.figures
+        assert "judged" not in app.figures
         assert ": NP → Det Det (S1.gr:30)" in app.screen
-        await app.press("enter")
+        await try_and_take(app, "r", "end", "space", *"Det", *["backspace"] * 4)
         assert "S1 no longer says" in app.screen
         assert forecast_good(app) == 100
         await app.press("escape")
@@ -80,28 +84,12 @@ async def test_with_no_referee_the_team_corrects_the_sentence_or_points(starter)
         await app.press("e", *["backspace"] * len("horse the ."))
         await app.type("the horse .\n")
         assert "NP → Noun Det" in app.screen
-        await app.press("enter")
+        await try_and_take(app, "r", "end", "space", *"PP", *["backspace"] * 3)
         assert says(app, "Arthur rides horse the .", "Arthur rides the horse .") == [False, True]
     assert read_marks(starter) == {
         "Arthur rides horse the .": False,
         "Arthur rides the horse .": True,
     }
-
-
-async def test_a_hint_comes_only_when_asked_for_and_then_step_by_step(starter):
-    async with opened(starter, (80, 24)) as app:
-        await app.press("escape", "enter")
-        assert "yes/no question" in app.screen
-        assert "S1 would also say" not in app.screen
-        await app.press("enter")
-        assert app.advice.kind == "hint"
-        assert app.buffers.unsaved == {}
-        while app.advice:
-            await app.press("enter")
-        assert says(app, "do coconuts speak ?", "does coconuts speak ?") == [True, False]
-        assert forecast_good(app) > 85
-        await app.press("escape")
-        assert "Why S1 misses it" in app.screen  # The cursor has moved on to the next one.
 
 
 async def test_a_sentence_that_the_referee_rejects_needs_a_second_thought(starter):
@@ -115,7 +103,8 @@ async def test_a_guess_is_rejected_by_marking_its_example(starter):
     (starter / "cgw.toml").write_text('referee = "none"')
     async with opened(starter) as app:
         await open_sentence(app, "Arthur rides .")
-        await app.press("enter")
+        await app.append("1 VP rides NP NP\n")
+        await app.press("f5", "enter", "enter")
         guess = app.advice
         assert guess.kind == "guess"
         assert "Guess: " in app.screen
@@ -133,7 +122,6 @@ async def test_a_course_can_keep_the_rules_back(starter, level, explains):
         assert bool(app.session.coaching.study.value.blame) == explains
         await app.press("f4", "enter")
         assert ("yes/no question" in app.screen) == explains
-        assert app.tree_pane.why.value is None
         await app.press("f3", "n", "enter")
         assert (": NP → Det Det (S1.gr:30)" in app.screen) == explains
         assert app.advice is None
@@ -175,17 +163,8 @@ async def test_finish_trains_checks_and_exports(starter):
         await app.press("enter", "enter")
         assert "Hand in the folder" in app.screen
         assert app.session.results.report.value.scores.cross_entropy < before - 1
-        assert app.session.coaching.study.value.backoff_is_trained
+    assert "Lines by origin" in (starter / "report.md").read_text("utf-8")
     assert load_team(starter.with_name("team-export")).s1.rules
-
-
-async def test_the_next_line_asks_for_a_trained_backoff_once_s1_has_grown(starter):
-    (starter / "dev.sen").write_text("Arthur is the king .\ndo coconuts speak ?\n")
-    async with opened(starter) as app:
-        assert "Train S2" in app.status.notice.text
-        await app.command("train s2")
-        await app.press("enter", "escape", "left", "left", "left")
-        assert "S2 only" in app.status.notice.text
 
 
 async def test_a_bad_practice_sentence_is_never_added_to_the_dev_file(starter):

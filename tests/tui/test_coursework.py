@@ -1,9 +1,5 @@
-"""Dependencies, pictures, the CKY table and NLTK in the app."""
+"""Dependencies, pictures and the CKY table in the app."""
 
-import shutil
-
-import workbench
-from tests.support.builders import DATA
 from tests.support.driving import opened
 
 
@@ -20,12 +16,3 @@ async def test_from_a_tree_to_arcs_a_picture_and_the_table(starter):
         assert "Det 2-3 + Nbar 3-4" in app.screen
         await app.press("enter")
         assert app.tree_pane.canvas.root.words() == ("the", "king")
-
-
-async def test_importing_the_file_that_is_in_nltks_notation(tmp_path):
-    shutil.copytree(DATA / "cases/nltk-advice", tmp_path / "owls")
-    async with opened(tmp_path / "owls") as app:
-        await app.command("Import")
-        await app.press("enter", "enter")
-        assert "Wrote 4 rules" in app.screen
-    assert workbench.load(tmp_path / "owls-nltk").parse("owls hunt")

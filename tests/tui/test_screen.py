@@ -47,7 +47,11 @@ def test_a_drawn_tree_has_every_node_and_its_words_on_the_bottom_line(tree, widt
 
 @pytest.mark.parametrize("focus", ["editor", "tree", *LISTS])
 @pytest.mark.parametrize(
-    ("arrange", "size"), [(wide_regions, Size(111, 29)), (narrow_regions, Size(80, 19))]
+    ("arrange", "size"),
+    [
+        (wide_regions, Size(111, 29)),
+        (lambda size, focus, _: narrow_regions(size, focus), Size(80, 19)),
+    ],
 )
 def test_the_panes_fill_the_window_and_the_focused_one_has_room(arrange, size, focus):
     regions = arrange(size, focus, focus if focus in LISTS else "dev")
@@ -97,7 +101,7 @@ async def test_keys_for_lines_and_files(starter):
 async def test_the_completion_menu(starter):
     async with opened(starter) as app:
         await app.append("1 VP P")
-        assert all(re.search(rf"  {name} ", app.screen) for name in ("Prep", "Patsy"))
+        assert re.search(r" Prep .*\n.* Patsy .*\n.* Proper ", app.screen)
         await app.press("down", "tab")
         await app.type(" NP")
         await app.press("up")

@@ -10,6 +10,8 @@ from tests.support.driving import opened
 SCREENS = {
     "first": ((80, 24), []),
     "why": ((80, 24), ["f4", "enter"]),
+    "example": ((80, 24), ["f4", "enter", "enter"]),
+    "review": ((80, 24), ["f4", "enter", "enter", "r", *"VerbT"]),
     "tree": ((80, 24), ["f3", "enter"]),
     "help": ((80, 24), ["f1"]),
     "words": ((80, 24), ["f7", "f", "space"]),

@@ -6,7 +6,7 @@ one most tied to that kind of fault in all the samples: the Ochiai score of faul
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache, partial
 from itertools import chain, islice
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from typing import NamedTuple
 from workbench.coach import policy
 from workbench.coach.faults import Fault, FaultFinder, fault_finder
 from workbench.coach.mal_rules import NUMBER, WORD_ORDER
-from workbench.coach.referee import referee_of
+from workbench.coach.referee import Referee, referee_of
 from workbench.coach.verdicts import judge_trees
 from workbench.coach.written_rules import WrittenRule, WrittenRules
 from workbench.edit.safety import good_sentences
@@ -44,6 +44,11 @@ class Charge(NamedTuple):
     is_a_guess: bool = False
     """Whether the rule does no worse than its siblings, and makes a sound phrase here."""
 
+    @property
+    def above(self) -> list[Tree]:
+        """The node's parent first."""
+        return [n for n in self.tree.nodes() if n is not self.node and self.node in n.nodes()][::-1]
+
 
 class Clue(NamedTuple):
     """The nodes of a team's tree that could have caused a fault."""
@@ -64,7 +69,7 @@ class Blame:
 
     def __init__(self, team: Team, marks: Mapping[str, bool]) -> None:
         self.rules, referee = WrittenRules(team), referee_of(team)
-        self._finder = fault_finder(referee) if referee else None
+        self._referee, self._finder = referee, fault_finder(referee) if referee else None
         wanted = range(policy.affordable(team, policy.MANY_SAMPLES) if referee else 0)
         drawn = sampler_of(team.s1).draw(wanted, most_words=policy.SHORT_SAMPLE)
         samples = judge_trees(team, referee, marks, drawn)
@@ -232,6 +237,11 @@ class Blame:
             sure = [each for each in sure if each.fault and each.fault.touches(pointed_at)]
             sure += self._ranked(tree, [*filter(None, [_located(pointed_at, tree, tree.spans())])])
         if sure:
+            good = _trees(
+                [(t, among & t.using([sure[0].node.production])) for t, among in self._good]
+            )
+            if not pointed_at and fits_elsewhere(sure[0], good, self._referee):
+                return Charge(tree, sure[0].above[0], self._rule(sure[0].above[0]), None)
             return sure[0]
         (guess,) = self._ranked(tree, [self._clue_without_a_fault(tree)])
         for each in (guess, ranked[0]):
@@ -285,6 +295,34 @@ def _trees(groups: _Groups) -> Iterator[Tree]:
     return filter(
         None, (trees.tree(at) for trees, among in groups for at in among.nonzero()[0].tolist())
     )
+
+
+def fits_elsewhere(charge: Charge, good: Iterable[Tree], referee: Referee | None) -> Words:
+    """A good sentence with the very phrase whose parts seem to clash, by the same rule.
+
+    "She carry" is no fault of its own rule if "he suggests she carry" is English.
+    """
+    fault, (begin, end) = charge.fault, charge.tree.spans()[charge.node]
+    if not (referee and fault and fault.other and fault.rule and fault.rule.wanted):
+        return ()
+    if not (charge.above and all(begin <= a and b <= end for a, b in fault.parts)):
+        return ()
+    phrase = charge.node.words()
+    places = (
+        (tree.words()[:a] + phrase + tree.words()[b:], (a, a + len(phrase)))
+        for tree in good
+        for node, (a, b) in tree.spans().items()
+        if node.production == charge.node.production
+    )
+    tries = dict(islice(places, policy.FEWEST_REVIEWED))
+    trees = map(referee.parser.best_parses([*tries]).tree, range(len(tries)))
+    # It must be a phrase there too, and not words that happen to read in another way.
+    fits = [
+        w
+        for w, tree in zip(tries, trees, strict=True)
+        if tree and tries[w] in tree.spans().values()
+    ]
+    return min(fits, key=len) if len(fits) > 1 else ()
 
 
 def clues_in(tree: Tree, faults: Sequence[Fault], finder: FaultFinder) -> list[Clue]:

@@ -13,7 +13,7 @@ from workbench.grammar.parameters import base_name
 from workbench.grammar.sentences import Words
 from workbench.grammar.tree import Tree
 from workbench.render.text import side_by_side
-from workbench.support.wording import counted, quoted_words
+from workbench.support.wording import counted, listed, quoted_words
 from workbench.team.settings import SETTINGS_FILE
 
 NO_GOOD_RULE = (
@@ -28,12 +28,15 @@ class Phrase(NamedTuple):
     depth: int
     label: str
     words: Words
-    is_built: bool
-    """Whether S1 has any symbol for it."""
+    symbols: list[str]
+    """S1's own for it."""
+
+    def shown_as(self, name: str) -> str:
+        own = f"  (your {listed(self.symbols, 2)})" if self.symbols else ""
+        return f"{'✓' if own else '✗'} {'  ' * self.depth}{name}: {' '.join(self.words)}{own}"
 
     def __str__(self) -> str:
-        mark = "✓" if self.is_built else "✗"
-        return f"{mark} {'  ' * self.depth}{self.label}: {' '.join(self.words)}"
+        return self.shown_as(self.label)
 
 
 @dataclass(frozen=True, repr=False)
@@ -103,7 +106,7 @@ class Explanation:
             "constructions": [
                 {"name": each.title, "explanation": each.explanation} for each in self.constructions
             ],
-            "phrases": [phrase._asdict() for phrase in self.phrases],
+            "phrases": [p._asdict() | {"is_built": bool(p.symbols)} for p in self.phrases],
             "doubted": bool(self.doubt),
             "summary": diagnosis.summary(),
             "tags": diagnosis.tags,
@@ -161,5 +164,5 @@ def _phrases(situation: Situation, words: Words) -> list[Phrase]:
         is_new = is_phrase and node.words() not in (words, found[-1][2] if found else ())
         found += [(depth + 1, base_name(node.label), node.words())] if is_new else []
         pending += [(c, depth + is_new) for c in reversed(node.children) if isinstance(c, Tree)]
-    built = situation.builds([own for _, _, own in found])
-    return [Phrase(*each, is_built) for each, is_built in zip(found, built, strict=True)]
+    built = situation.symbols_for([own for _, _, own in found])
+    return [Phrase(*each, symbols) for each, symbols in zip(found, built, strict=True)]

@@ -106,15 +106,6 @@ class Goal:
             found.append(Progress(each, target, [*missed], let_in, fault))
         return found
 
-    def is_tried_by(self, now: Situation, rules: Iterable[Production]) -> bool:
-        """Whether most parts of one of these rules are words or phrases of the sentence."""
-        chart, tags = PhraseChart(now.team, self.words), now.team.s1.tags
-        built = (symbol for span in chart.spans() for symbol in chart.symbols(*span))
-        labels = (node.label for node in self.tree.nodes()) if self.tree else ()
-        names = set(map(base_name, chain(self.words, built, labels)))
-        sides = ([*map(base_name, rhs)] for lhs, rhs in rules if lhs not in tags or rhs[1:])
-        return any(2 * sum(map(names.__contains__, rhs)) > len(rhs) for rhs in sides)
-
     @cached_property
     def _usable(self) -> frozenset[str]:
         """S1's words, the sentence's, and those that are tagged along with them."""
@@ -197,6 +188,18 @@ class Goal:
             is_related = base_name(tag) == base_name(word.label) or not own.isdisjoint(members)
             if is_related and (found := process.extractOne(" ".join(word.words()), [*others])):
                 yield others[found[0]]
+
+
+def is_a_try(now: Situation, sentences: Iterable[Words], rules: Iterable[Production]) -> bool:
+    """Whether most parts of one of these rules are words or phrases of one of the sentences."""
+    sides = [[*map(base_name, rhs)] for lhs, rhs in rules if lhs not in now.team.s1.tags]
+    for words in sentences if sides else ():
+        chart = PhraseChart(now.team, words)
+        built = (symbol for span in chart.spans() for symbol in chart.symbols(*span))
+        names = set(map(base_name, chain(words, built)))
+        if any(2 * sum(map(names.__contains__, rhs)) > len(rhs) for rhs in sides):
+            return True
+    return False
 
 
 def _clear_fault(situation: Situation, words: Words) -> Fault | None:

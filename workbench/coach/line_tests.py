@@ -8,8 +8,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from workbench.coach import policy
-from workbench.coach.blame import Charge, Clue, clues_in
-from workbench.coach.faults import fault_finder, stranger_in
+from workbench.coach.blame import Charge, Clue, clues_in, fits_elsewhere
+from workbench.coach.faults import Fault, fault_finder, stranger_in
 from workbench.coach.mal_rules import WORD_ORDER
 from workbench.coach.trial import Situation
 from workbench.coach.verdicts import verdicts
@@ -81,16 +81,15 @@ class LineTests:
             wanted = min(policy.REVIEWED + len(group), policy.MOST_REVIEWED // len(groups))
             own = self._through(group, wanted)
             bad = sum(each.is_good is False for each in own)
-            if 0 < bad < policy.ALARM * len(own) and self._alarm < policy.ALARM:
+            if 0 < bad < policy.ALARM * len(own) and self._is_sound:
                 own = self._through(group, policy.SECOND_LOOK * wanted)
             found = {each.words: each for each in own} | found
         return sorted(found.values(), key=lambda each: len(each.words))
 
     @cached_property
-    def _alarm(self) -> float:
+    def _is_sound(self) -> bool:
         """The more bad sentences S1 has already, the more it takes to blame a new line."""
-        is_sound = (self._old.samples.share or 0) >= policy.NEARLY_ALL
-        return policy.ALARM_IF_SOUND if is_sound else policy.ALARM
+        return (self._old.samples.share or 0) >= policy.NEARLY_ALL
 
     def _through(self, group: Sequence[Production], wanted: int) -> list[Case]:
         """Sentences that are new come first, and then short ones."""
@@ -136,7 +135,8 @@ class LineTests:
             if clue.fault and any((clue.kind, rule) in old.habits for rule in known):
                 continue
             if clue.fault or old.misfits.isdisjoint(known):
-                new = (node for node in nodes if node.production in self.places)
+                new = [node for node in nodes if node.production in self.places]
+                new = new if clue.fault else [node for node in new if not node.is_tag] or new
                 found += [
                     Charge(case.tree, n, self._rules.of[n.production], clue.fault) for n in new
                 ]
@@ -173,18 +173,37 @@ class LineTests:
         """One fault must show again and again. Failing that, nearly every sentence must be bad."""
         clear = [(each, each.fault) for each in charges if each.fault and each.fault.is_clear]
         kind, times = next(iter(Counter(fault.kind for _, fault in clear).most_common()), (None, 0))
+        alarm = policy.ALARM_IF_SOUND if self._is_sound else policy.ALARM
         # Almost any string is some other one in the wrong order.
-        needed = (policy.MOSTLY if kind == WORD_ORDER else self._alarm) * uses
+        needed = (policy.MOSTLY if kind == WORD_ORDER else alarm) * uses
         if times >= max(needed, policy.MOSTLY * len(charges), min(2, len(self.cases))):
-            charge, fault = next(each for each in clear if each[1].kind == kind)
-            why = (
-                f"{fault.explanation}. {self._rules.what_it_does(charge.node, charge.tree, fault)}"
+            return self._explained(
+                *next(pair for pair in clear if pair[1].kind == kind), times / uses
             )
-            return LineFault(*place, kind, charge.tree.words(), why, times / uses)
         is_all_bad = self._old.referee and (self._old.samples.share or 0) < policy.MOSTLY
-        if is_all_bad or len(charges) < policy.NEARLY_ALL * uses:
+        needed = (policy.MOSTLY if self._is_sound else policy.NEARLY_ALL) * uses
+        if is_all_bad or len(charges) < needed:
             return None
         why = (
             f"It goes through line {place[1]} of {place[0]}. cgw is not sure what is wrong with it."
         )
         return LineFault(*place, None, charges[0].tree.words(), why, len(charges) / uses)
+
+    def _explained(self, charge: Charge, fault: Fault, share: float) -> LineFault:
+        """Where the line serves well in other sentences, the line that uses it is named too."""
+        place, words, rules = self._key(charge)[0], charge.tree.words(), self._rules
+        good = [each.tree for each in self.cases if each.is_good and place in each.places]
+        if elsewhere := fits_elsewhere(charge, good, self._new.referee):
+            user = charge.above[0]
+            phrase, how = (
+                " ".join(charge.node.words()),
+                rules.what_it_does(user, charge.tree, fault),
+            )
+            why = f'"{phrase}" cannot stand there, though it can in "{" ".join(elsewhere)}" {how}'
+            return LineFault(*rules.places[rules.of[user.production]][0], None, words, why, share)
+        why = f"{fault.explanation}. {rules.what_it_does(charge.node, charge.tree, fault)}"
+        if charge.node.is_tag and len(good) >= policy.FEWEST_WITNESSES and charge.above:
+            why += (
+                f" Or the fault is in its use: {rules.label(rules.of[charge.above[0].production])}."
+            )
+        return LineFault(*place, fault.kind, words, why, share)

@@ -7,6 +7,8 @@ from functools import cached_property
 from itertools import compress
 from typing import Any, Literal, NamedTuple
 
+from workbench.analysis.problems.parameters import parameter_problems
+from workbench.analysis.problems.unknown_words import unknown_words
 from workbench.coach import policy
 from workbench.coach.line_tests import Case, LineFault, LineTests
 from workbench.coach.trial import Situation, balloons
@@ -93,7 +95,11 @@ class Review:
     @cached_property
     def remarks(self) -> list[Remark]:
         """The worst news first."""
-        found = [*self._idle_lines(), *self._on_new_lines(), *self._on_losses()]
+        found = [
+            *([*self._unfinished()] or self._on_new_lines()),
+            *self._idle(),
+            *self._on_losses(),
+        ]
         if balloons(self.old.team, self.new.team):
             longer = "Samples are far longer now, or never end. Lighten a rule that holds itself."
             found.append(Remark("wrong", longer, (), "runaway"))
@@ -101,18 +107,29 @@ class Review:
         same = Remark("note", "S1 says the same sentences as before, in all that cgw tried.")
         return sorted(found, key=lambda each: order(each.verdict)) or [same]
 
-    @cached_property
-    def _blank_lines(self) -> set[Place]:
-        return {(rule.file, rule.line) for rule in self.new.team.s1.rules_using([BLANK])}
+    def _unfinished(self) -> Iterator[Remark]:
+        """A blank, a missing arrow or a symbol with no rules has to be mended before all else."""
+        old, new = self.old.team, self.new.team
+        changed = {line for name in new.layout.grammar_files for line in new.lines[name]}
+        changed = changed.difference(*old.lines.values())
+        problems = parameter_problems(new) if any("[" in line for line in changed) else []
+        if new.s1.words.keys() - old.s1.words.keys() - old.vocabulary:
+            problems += [
+                each
+                for each in unknown_words(new)
+                if each.severity == "error" or BLANK in each.message
+            ]
+        for each in problems:
+            if new.lines[each.file][each.line - 1] in changed:
+                text = f"Line {each.line} of {each.file}: {each.message}"
+                yield Remark("unsure", text, [(each.file, each.line)], each.code)
 
-    def _idle_lines(self) -> Iterator[Remark]:
-        """Those that no sentence can have yet."""
-        if blank := self._blank_lines:
-            yield Remark("unsure", f"Fill in each {BLANK} in {_named(blank)}.", sorted(blank))
+    def _idle(self) -> Iterator[Remark]:
+        """The new lines that no sentence can have yet."""
         s1, had = self.new.team.s1, self.old.team.s1.sources
         live, idle = s1.reachable(), defaultdict[str, list[Place]](list)
         changed = (rules[0] for production, rules in s1.sources.items() if production not in had)
-        for place in {(rule.file, rule.line) for rule in changed if rule.lhs not in live} - blank:
+        for place in {(rule.file, rule.line) for rule in changed if rule.lhs not in live}:
             sides = {rule.lhs for rule in s1.by_line[place]}
             if sides.isdisjoint(live | self.new.team.backoff_symbols):
                 idle[min(sides)].append(place)
@@ -124,13 +141,13 @@ class Review:
             yield Remark("note", text, [place for own in idle.values() for place in own])
 
     def _on_new_lines(self) -> Iterator[Remark]:
-        if self._blank_lines:
-            return
         wrong = {each[:2] for each in self.faults}
         still = [each for each in self._added.faults(new=False) if each[:2] not in wrong]
         for verb, faults in (("now", self.faults), ("still", still[:1])):
             for each in faults:
                 text = f"S1 {verb} says {_quoted(each.example)} {each.explanation}"
+                if each.share < policy.ALARM:
+                    text = f"Nearly right: most of the line's sentences are good. But {text}"
                 yield Remark("wrong", text, [each[:2]], each.kind)
         wrong.update(each[:2] for each in still)
         lines = defaultdict[Verdict, dict[Place, list[Case]]](dict)

@@ -44,11 +44,12 @@ class Situation:
     def parsed(self, sentences: Sequence[Words]) -> Flags:
         return np.array(self.parser.parses(sentences), np.bool_)
 
-    def builds(self, phrases: Sequence[Words]) -> list[bool]:
-        """Whether S1 has any symbol in use for each."""
-        live = self.team.s1.reachable()
-        usable = [symbol in live for symbol in self.parser.pcfg.nonterminal_ids]
-        return [symbols > 0 for symbols in self.parser.labels(phrases)[:, usable].sum(1).tolist()]
+    def symbols_for(self, phrases: Sequence[Words]) -> list[list[str]]:
+        """For each, S1's symbols in use that build it."""
+        live, names = self.team.s1.reachable(), self.parser.pcfg.nonterminal_ids
+        return [
+            [s for s in compress(names, row) if s in live] for row in self.parser.labels(phrases)
+        ]
 
     @cached_property
     def referee(self) -> Referee | None:
@@ -217,7 +218,7 @@ class Trial:
         """Less those with a rule that S1 had got wrong already, if any are left."""
         blame, new = self.before.blame, self.all_new_sentences
         faulty = (self._renamed(p) for p, rule in blame.rules.of.items() if rule in blame.misfits)
-        fair = new.counted & ~new.using(faulty)
+        fair = new.counted & ~new.trees.using(faulty)
         return new.among(fair) if fair.any() else new
 
     @property

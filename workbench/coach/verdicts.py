@@ -1,6 +1,6 @@
 """Which of S1's samples are good, by the team's marks and the referee."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +11,6 @@ from workbench.coach.referee import Referee, referee_of, why_no_forecast
 from workbench.engine.derivations import Derivations
 from workbench.engine.pcfg import Flags
 from workbench.engine.sampler import sampler_of
-from workbench.grammar.model import Production
 from workbench.grammar.sentences import Words
 from workbench.support.errors import InputError
 from workbench.support.limits import MAX_CORRECTED_WORDS
@@ -52,10 +51,6 @@ class JudgedSamples:
 
     def among(self, some: Flags) -> "JudgedSamples":
         return JudgedSamples(self.trees, self.good & some, self.bad & some, self.counted & some)
-
-    def using(self, productions: Iterable[Production]) -> Flags:
-        numbers = [self.trees.pcfg.numbers[p] for p in productions if p in self.trees.pcfg.numbers]
-        return self.trees.having(np.isin(self.trees.production, numbers))
 
     def shortest(self, among: Flags) -> list[Words]:
         chosen = (self.trees.sentences[at] for at in np.flatnonzero(among & self.trees.exists))

@@ -27,8 +27,8 @@ class Shape(NamedTuple):
     """One rule with blanks, and what goes in each."""
 
     line: str
-    phrase: str
-    """The example's words that the rule builds."""
+    builds: str
+    """What the left side is, and its words in the example."""
     parts: list[tuple[str, str]]
     """For each blank: its words in the example, and what they are."""
     agreement: str
@@ -52,6 +52,11 @@ class WorkedExample(NamedTuple):
 @cache
 def _english() -> dict[str, dict[str, str]]:
     return tomllib.loads(read_text(shipped.DATA / "grammars/textbook/examples.toml"))
+
+
+def in_plain_words(symbol: str) -> str:
+    """For a symbol of the English textbook."""
+    return _english()["symbols"].get(symbol, symbol)
 
 
 class _Worker:
@@ -108,8 +113,9 @@ class _Worker:
         right = [c if isinstance(c, str) and phrases else BLANK for c in node.children]
         parts = [(self.in_toy_words(child), self._described(child.label)) for child in phrases]
         line = f"1 {self._left_side(node.label)} -> {' '.join(right)}"
+        builds = f'"{self.in_toy_words(node)}" is {self._described(base_name(node.label))}'
         words = [(word, f'the word "{word}"') for word in node.words()]
-        return Shape(line, self.in_toy_words(node), parts or words, self._agreement(node))
+        return Shape(line, builds, parts or words, self._agreement(node))
 
     def _agreement(self, node: Tree) -> str:
         """Which parts share a variable in the textbook's line."""
@@ -137,8 +143,10 @@ def worked_example(
         real = [node for node in phrases if len(node.children) > 1] or [tree]
         unbuilt = [
             n
-            for n, is_built in zip(real, situation.builds([n.words() for n in real]), strict=True)
-            if not is_built
+            for n, symbols in zip(
+                real, situation.symbols_for([n.words() for n in real]), strict=True
+            )
+            if not symbols
         ]
         nodes = [min(unbuilt or [tree], key=lambda node: len(node.words()))]
     worker = _Worker(situation, book, tree)

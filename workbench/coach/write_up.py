@@ -69,7 +69,8 @@ def _shown_by(
     for node, span in their_spans.items():
         line = book.line_of.get(node.production)
         # A rule of one part shows only in the phrase around it.
-        around = next((n for n in nodes_over(their_spans, span) if n.children[1:]), node)
+        above = (each for each in nodes_over(their_spans, span) if node in each.nodes())
+        around = next((each for each in above if each.children[1:]), node)
         parts = child_spans(around, their_spans)
         if line and line.is_construction and not any(crosses(p, spans.values()) for p in parts):
             yield line.construction, nodes_over(spans, their_spans[around])[0]

@@ -87,13 +87,16 @@ class Patch:
         self._before[file, first] = [*(self._before[file, first][:-1] or heading), line, ""]
 
     def add_rules(self, rules: Iterable[Rule]) -> "Patch":
-        """To S1: each after its last sibling, or else at the end of the file for its kind."""
+        """To S1: each after its last sibling, or else at the end of its word's or kind's file."""
         s1, last_lhs = self.team.s1, ""
+        listed = {r.rhs: [r] for r in s1.rules if r.lhs in s1.tags and not is_backoff_file(r.file)}
         for rule in rules:
             siblings = s1.by_lhs.get(rule.lhs, [])
             own = [each for each in siblings if not is_backoff_file(each.file)] or siblings
-            peers = own[-1:] or self.own_rules(
-                lexical=len(s1.words_in(rule.production)) == len(rule.rhs)
+            peers = (
+                own[-1:]
+                or listed.get(rule.rhs)
+                or self.own_rules(lexical=len(s1.words_in(rule.production)) == len(rule.rhs))
             )
             model = peers[len(peers) // 2]
             line = format_rule(rule.weight, rule.production, self.text((model.file, model.line)))

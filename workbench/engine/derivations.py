@@ -1,5 +1,6 @@
 """Many trees at once, as arrays. Samples and best parses both come in this form."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from workbench.engine import jit
 from workbench.engine.pcfg import NONE, Flags, Ints, Pcfg
+from workbench.grammar.model import Production
 from workbench.grammar.sentences import Words
 from workbench.grammar.tree import Tree, build_tree
 
@@ -84,6 +86,10 @@ class Derivations:
     def having(self, nodes: Flags) -> Flags:
         """The trees that have any of these nodes."""
         return np.bincount(self.tree_of[nodes], minlength=len(self)) > 0
+
+    def using(self, productions: Iterable[Production]) -> Flags:
+        numbers = [self.pcfg.numbers[p] for p in productions if p in self.pcfg.numbers]
+        return self.having(np.isin(self.production, numbers))
 
     def tree(self, index: int) -> Tree | None:
         pcfg, first_word = self.pcfg, len(self.pcfg.nonterminal_ids)

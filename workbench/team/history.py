@@ -78,7 +78,9 @@ class History:
         return {name: read_exact(store / digest).text for name, digest in version.files.items()}
 
 
-def save_changes(team: Team, changes: Mapping[str, str], note: str, origin: Origin | None) -> None:
+def save_changes(
+    team: Team, changes: Mapping[str, str], note: str, origin: Origin | None = None
+) -> None:
     """Write a tool's changes, with both states in the history so that they can be undone."""
     root = team.layout.root
     for name in changes.keys() & team.texts.keys():

@@ -9,7 +9,7 @@ from workbench.team.folder import load_team
 
 # Every problem of each folder, as its code and a part of its text.
 PLANTED_FAULTS = {
-    "five-files": [("backoff-gap", "misses 3 words: Bedevere Sir and")],
+    "five-files": [("backoff-gap", 'misses 3 words: "Bedevere", "Sir" and "and"')],
     "stale-grammar": [
         *(("unknown-word", f": {symbol} has no rules") for symbol in ("Count", "HAS_done", "W")),
         ("name-clash", "define Beast differently"),
@@ -26,7 +26,7 @@ PLANTED_FAULTS = {
     "three-files": [("duplicate", "Vocab.gr:22: Beast → king is already at Vocab.gr:4")],
     "new-tags": [
         *(("unknown-word", f"{word} is not an allowed word") for word in ("dives", "young")),
-        ("backoff-gap", "misses 4 words: ants does strangers weary"),
+        ("backoff-gap", 'misses 4 words: "ants", "does", "strangers" and "weary"'),
     ],
     "retagged": [
         *(("unknown-word", f": {tag} has no rules") for tag in ("Stop", "Act", "Art", "Beast")),
@@ -152,7 +152,7 @@ def test_each_dialects_faults_are_found_and_no_others(name, faults):
             ": P has",
             ": VerbT_pl_bar has",
             "define Noun",
-            " ate ",
+            '"ate"',
         ],
         "mit-b": [
             "S1_Vocab_orig.gr: Left",
@@ -163,7 +163,7 @@ def test_each_dialects_faults_are_found_and_no_others(name, faults):
             ": V'[pres] has",
             ": Verb has",
         ],
-        "mit-starter": [" Sir ", " ate"],
+        "mit-starter": ['"Sir"', '"ate"'],
         "sfu-starter": ["repeats a rule"],
         "michigan-a": ["misses 197 words", "doing is not an allowed", "done is not an allowed"],
         "edinburgh-a": ["has no parse"],

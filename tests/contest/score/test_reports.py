@@ -73,7 +73,7 @@ def test_feedback_names_a_missing_word_as_a_missing_word(tmp_path, cgw):
     missed = ["they ride because he could speak .", "do coconuts carry his horse ?"]
     assert explain(team, {}, missed, None).misses == {
         "Missing words": [
-            (missed[1], 'the word coconuts; a tag for "his"'),
-            (missed[0], 'the word could; a tag for "they"'),
+            (missed[1], 'the word "coconuts"; a tag for "his"'),
+            (missed[0], 'the word "could"; a tag for "they"'),
         ]
     }

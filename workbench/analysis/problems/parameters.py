@@ -63,7 +63,7 @@ def parameter_problems(team: Team) -> list[Problem]:
     for line, instances in lines.items():
         lhs, *rhs = (field.text for field in fields(line.text)[1:])
         faults = [(lhs, _left_fault(lhs, used, declared))]
-        faults += [(symbol, _right_fault(symbol, defined)) for symbol in rhs]
+        faults += [(symbol, _right_fault(symbol, defined, written)) for symbol in rhs]
         if found := next(((symbol, fault) for symbol, fault in faults if fault), None):
             slips.append(pointing_at(team, _problem(line, found[1]), found[0]))
         elif (line.file, line.number) not in team.whole.by_line:
@@ -90,13 +90,18 @@ def _left_fault(symbol: str, used: dict[Position, set[str]], declared: set[str])
     return ""
 
 
-def _right_fault(symbol: str, defined: dict[Position, set[str]]) -> str:
+def _right_fault(symbol: str, defined: dict[Position, set[str]], written: set[str]) -> str:
     for position, value in _positions(symbol):
         name, size, _ = position
         if position not in defined:
             if sizes := sorted({other[1] for other in defined if other[0] == name}):
                 return (
                     f"The rules for {name} have {sizes[0]} values in [ ], not {size}. Use as many."
+                )
+            if name in written:
+                return (
+                    f"The rules for {name} have no value in [ ]. Give each of them one on its left "
+                    f"side, or write a plain {name} here."
                 )
             advice = did_you_mean(name, {other[0] for other in defined})
             return f"{symbol} has no rules.{advice or f' Add one, as in: 1 {symbol} -> …'}"

@@ -91,4 +91,4 @@ class TextbookHints:
         old_tags = {trial.renames.get(tag, tag) for tag in self._situation.team.s1.tags}
         topped_up = [each for each in trial.new_rules if each[0] in old_tags and each not in own]
         new = trial.new_sentences
-        return new.among(new.using(own) & ~new.using(topped_up))
+        return new.among(new.trees.using(own) & ~new.trees.using(topped_up))

@@ -39,7 +39,7 @@ class EditorPane(Pane):
             "ctrl+g",
             tool("editor:definition"),
             "Go to the rules of this symbol, or from there to its uses",
-            "Go to",
+            "Its rules",
         ),
         Command("", tool("editor:uses"), "Find the uses of this symbol"),
         Command("ctrl+f", tool("editor:find"), "Find text in all files"),

@@ -8,10 +8,10 @@ from workbench.coach.advice import Advice
 from workbench.coach.blame import Charge
 from workbench.coach.explanation import Explanation, explain, left_to_you
 from workbench.coach.fault_report import FaultReport, find_fault
-from workbench.coach.goal import Goal, Progress
+from workbench.coach.goal import Goal, Progress, is_a_try
 from workbench.coach.lessons import Lesson, lesson_for, lesson_on
 from workbench.coach.trial import Situation
-from workbench.coach.worked_example import WorkedExample, worked_example
+from workbench.coach.worked_example import WorkedExample, in_plain_words, worked_example
 from workbench.grammar.model import Production
 from workbench.grammar.parameters import base_name
 from workbench.render.text import fitted, side_by_side
@@ -126,7 +126,7 @@ class MissedSentence:
             names = quoted_words(map(" ".join, lacking))
             how = f"{first_key('words')} lets you tag them, or a rule can name a word directly."
             if groups:
-                how = f"{key('tree-tag')} tags their groups as {listed(groups, 9)}."
+                how = f"In this pane, {key('tree-tag')} makes the tags {listed(groups, 9)}."
             items = [Item(f"{count} No tag yet: {names}. {how}", "plain", None, "○ ", "warn")]
         tagged = {word for entry in lacking for word in entry}
         if idle := [word for word in found.diagnosis.unproducible if word not in tagged]:
@@ -172,7 +172,8 @@ class MissedSentence:
         return [*items, *([Item(stuck, "dim")] if self._current else [])]
 
     def _worked(self, example: WorkedExample | None, lesson: Lesson | None) -> list[Item]:
-        has_tried = self._goal.is_tried_by(self._now, self._asked.attempts)
+        near = self._current.target.good if self._current else ()
+        has_tried = is_a_try(self._now, [self._goal.words, *near], self._asked.attempts)
         last = self._asked.way_to_the_rules(has_tried, "rules")
         if not example:
             return [last, _GAP, *(lesson_items(lesson) if lesson else [])]
@@ -180,7 +181,7 @@ class MissedSentence:
         items = [Item(f'{title}, in a worked example: "{example.sentence}"')]
         for shape in example.shapes:
             width = max(len(words) for words, _ in shape.parts)
-            items += [_GAP, Item(f'{shape.line}   # builds "{shape.phrase}"', "symbol")]
+            items += [_GAP, Item(f"{shape.line}   # {shape.builds}", "symbol")]
             items += [
                 Item(what, "plain", None, f"    {w:{width}}  ", "word") for w, what in shape.parts
             ]
@@ -208,10 +209,14 @@ class MissedSentence:
 
 
 def _background(found: Explanation, width: int) -> list[Item]:
-    diagnosis = found.diagnosis
+    diagnosis, referee = found.diagnosis, found.situation.referee
+    named = in_plain_words if referee and referee.name == "english" else str
     if found.phrases:
         title = "Its phrases. S1 cannot yet build those with ✗:"
-        parts = [Item(str(each), "plain" if each.is_built else "warn") for each in found.phrases]
+        parts = [
+            Item(p.shown_as(named(p.label)), "plain" if p.symbols else "warn")
+            for p in found.phrases
+        ]
     else:
         title = "The largest pieces that S1 builds:"
         parts = [Item(line, wrap=False) for line in side_by_side(diagnosis.pieces, width)]

@@ -64,8 +64,8 @@ async def finish(context: Context) -> None:
         return WriteUp(context.session.coaching.situation(team)).write()
 
     page = f"For your write-up, build on {await context.work('Writing the page', write_up)}"
-    context.tell(page, "good")
-    await export(context, team.layout.grader, page)
+    own = f"If your instructor uses cgw, hand in {team.layout.root.resolve()} instead."
+    await export(context, team.layout.grader, own, page)
 
 
 async def _more_sentences(context: Context) -> Sequence[Sentence]:

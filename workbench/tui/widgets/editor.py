@@ -203,7 +203,7 @@ class Editor(LineKeys):
     def update_suggestion(self) -> None:
         row, column = self.cursor_location
         before, after = self.document[row][:column], self.document[row][column : column + 1]
-        in_rule = not self.is_grammar or len(before.split()) > 1
+        in_rule = not self.is_grammar or (len(before.split()) > 1 and before.lstrip()[0] != "?")
         wanted = in_rule and "#" not in before and not after.strip() and self.has_focus
         self._set_completion(complete(before, self._completions) if wanted else None)
         self._suggested_at = self.cursor_location
