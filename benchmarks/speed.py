@@ -29,6 +29,8 @@ from workbench.analysis.samples import samples
 from workbench.analysis.scores import score_team
 from workbench.coach.blame import Blame
 from workbench.coach.forecast import forecast
+from workbench.coach.review import Review
+from workbench.coach.trial import Situation
 from workbench.engine import jit
 from workbench.engine.parser import parser_of
 from workbench.engine.pcfg import pcfg_of
@@ -40,6 +42,8 @@ from workbench.team.new_folders import new_folder
 from workbench.tui.app import WorkbenchApp
 
 _edits = count(1)
+
+NEW_PHRASES = ("Noun Det", "Det Det Noun", "the Noun of England", "Camelot and Zoot", "him")
 
 
 def after_an_edit(team: Team) -> None:
@@ -116,6 +120,7 @@ def in_a_terminal(source: Path, scratch: Path) -> None:
             app.rest(0.5, "\x1b")
     fault = statistics.median(faults)
     row("Enter to a sample's fault, against a keystroke", fault, idle, fault / idle, "≤ 10")
+    reviews(source, scratch, idle)
     for load in LOADS:
         with running("-m", "benchmarks.terminal", load, str(copied(source, scratch))) as app:
             app.seconds_until("S1 27/27")
@@ -136,6 +141,30 @@ def in_a_terminal(source: Path, scratch: Path) -> None:
     ]
     ours, bare = map(statistics.median, zip(*pairs, strict=True))
     row("First paint, against a bare Textual app", ours, bare, ours / bare, "≤ 1.5")
+
+
+def reviews(source: Path, scratch: Path, idle: float) -> None:
+    """Each line is typed once, so that no answer is remembered. About half of them are wrong."""
+    team, answers, keys = load_team(source), [], []
+    lines = [f"1 {lhs} {rhs}" for lhs in ("NP", "NP_pl", "SNP") for rhs in NEW_PHRASES]
+    with running("-c", CGW, str(copied(source, scratch))) as app:
+        app.seconds_until("S1 27/27")
+        app.rest(3, "\r\x1b[A")
+        for line in lines:
+            edited = team.edited({"S1.gr": f"{line}\n{team.texts['S1.gr']}"})
+            expected = Review(Situation(team, {}), Situation(edited, {})).remarks[0].text[:30]
+            for letter in line[:-1]:
+                app.rest(0.12, letter)
+            answers.append(app.seconds_until(expected, line[-1]))
+            app.rest(1.0)
+            app.rest(0.02, " ,")  # The next key comes while this is being reviewed.
+            keys.append(app.seconds_until("ж", "ж"))
+            app.rest(1.0, "\x15")
+    answer, key = statistics.median(answers), statistics.median(keys)
+    row(
+        "Last key of a rule to its review, against a keystroke", answer, idle, answer / idle, "≤ 10"
+    )
+    row("Keystroke while reviewing, against an idle one", key, idle, key / idle, "≤ 2")
 
 
 def typing_in_a_large_file(teams: Path, scratch: Path) -> None:

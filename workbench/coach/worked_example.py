@@ -1,5 +1,6 @@
 """The second rung of help: a sentence taken apart on toy words, and its rules with blanks."""
 
+import textwrap
 import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -21,6 +22,8 @@ from workbench.support.files import read_text
 from workbench.support.wording import listed
 from workbench.team import shipped
 from workbench.team.folder import Team
+
+_COMMENT_WIDTH = 60
 
 
 class Shape(NamedTuple):
@@ -45,7 +48,8 @@ class WorkedExample(NamedTuple):
         """The shapes at the end of S1's file, each under a comment that names its parts."""
         file, lines = Patch(team).own_rules(lexical=False)[0].file, [""]
         for shape in self.shapes:
-            lines += [f"# {' + '.join(what for _, what in shape.parts)}", shape.line]
+            parts = textwrap.wrap(" + ".join(what for _, what in shape.parts), _COMMENT_WIDTH)
+            lines += [*(f"# {part}" for part in parts), shape.line]
         return {file: append_lines(team.texts[file], lines)}
 
 

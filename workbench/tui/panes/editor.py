@@ -178,7 +178,7 @@ class EditorPane(Pane):
         elif review and editor:
             here, items = (editor.file, editor.line_number), []
             for remark in sorted(review.remarks, key=lambda each: here not in each.places):
-                lesson = lesson_on(remark.kind)
+                lesson = lesson_on(remark.kind) if self._buffers.team.layout.help != "off" else None
                 more = f" ({key('review')}: lesson on {lesson.topic.lower()})" if lesson else ""
                 items.append(remark_item(remark._replace(text=remark.text + more)))
             self.remarks.show([*items, *terms_for(items)])

@@ -190,10 +190,18 @@ class MissedSentence:
             self._current.missed[0] if self._current and self._current.missed else self._goal.words
         )
         write = (
-            f'Now do the same for "{" ".join(own)}" {key("tree-write")} puts this shape in the '
-            "editor. A blank takes a symbol of yours, a new one that you give rules, or a word."
+            f"{key('tree-write')} puts this shape in the editor. A blank takes a word, a symbol of "
+            "yours, or a new symbol that you then give rules."
         )
-        return [*items, _GAP, Item(write), *_lesson_note(lesson), last, *terms_for(items)]
+        return [
+            *items,
+            _GAP,
+            Item(f'Now do the same for "{" ".join(own)}"'),
+            Item(write),
+            *_lesson_note(lesson),
+            last,
+            *terms_for(items),
+        ]
 
     def _rules(self) -> list[Item]:
         current, found = self._current, self._found
