@@ -109,6 +109,29 @@ def test_a_right_tag_in_a_wrong_use_names_both_lines(starter, edited):
     assert "(S1.gr:31)" in fault.explanation
 
 
+@pytest.mark.parametrize(
+    ("words", "line", "kind"),
+    [
+        (["1 They they"], "2 NP They", {"number", "case"}),
+        (["1 Do -> {do | does}", "1 Plain ride"], "1 S1 Do NP Plain ?", {"number"}),
+        (
+            ["1 En -> {carried | covered}", "1 Perfect En NP"],
+            "1 VP -> is {NP | PP | weary | tiny | Perfect}",
+            {"extra-object"},
+        ),
+    ],
+)
+def test_the_line_just_written_is_blamed_before_those_that_it_brings_into_use(
+    starter, edited, words, line, kind
+):
+    for folder in (starter, edited):
+        add_rules(folder, *words)
+    add_rules(edited, line)
+    first = load(starter).compare(load(edited)).faults[0]
+    assert first.line == 30 + len(words)
+    assert first.kind in kind
+
+
 def test_with_no_referee_the_team_marks_the_sentences(starter, edited):
     for folder in (starter, edited):
         (folder / "cgw.toml").write_text('referee = "none"')

@@ -35,6 +35,14 @@ async def test_a_rule_is_reviewed_as_it_is_typed_with_its_goal_in_view(starter):
         assert "Yes: no fault found in line 30" in app.screen
 
 
+async def test_a_review_goes_when_its_edit_is_undone(starter):
+    async with opened(starter, SMALL) as app:
+        await app.append("1 VP goes")
+        assert "✓ Yes" in app.screen
+        await app.press("ctrl+z")
+        assert "its review appears here" in app.screen
+
+
 async def test_with_no_referee_the_new_sentences_are_there_to_mark(starter):
     (starter / "cgw.toml").write_text('referee = "none"')
     async with opened(starter, SMALL) as app:

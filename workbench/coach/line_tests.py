@@ -13,7 +13,7 @@ from workbench.coach.faults import Fault, fault_finder, stranger_in
 from workbench.coach.mal_rules import WORD_ORDER
 from workbench.coach.trial import Situation
 from workbench.coach.verdicts import verdicts
-from workbench.coach.written_rules import WrittenRules
+from workbench.coach.written_rules import WrittenRule, WrittenRules
 from workbench.engine.sampler import SteeredSampler
 from workbench.grammar.model import Grammar, Place, Production
 from workbench.grammar.parameters import base_name
@@ -142,6 +142,15 @@ class LineTests:
                 ]
         return found
 
+    @cached_property
+    def _old_lines(self) -> set[str]:
+        return set(chain(*self._old.team.lines.values()))
+
+    def _written_rules(self, case: Case) -> set[WrittenRule]:
+        return {
+            self._rules.of[n.production] for n in case.tree.nodes() if n.production in self.places
+        }
+
     def _key(self, charge: Charge) -> tuple[Place, str | None]:
         return self.places[charge.node.production], charge.fault.kind if charge.fault else None
 
@@ -155,9 +164,16 @@ class LineTests:
         suspects = [*filter(None, map(self._suspects, bad, self._clues(bad)))]
         votes = Counter(chain.from_iterable(set(map(self._key, own)) for own in suspects))
 
-        def support(charge: Charge) -> float:
-            place, _ = key = self._key(charge)
-            return votes[key] / math.sqrt(uses[place])
+        rule_uses = Counter(chain.from_iterable(map(self._written_rules, judged)))
+        rule_votes = Counter(chain.from_iterable({c.rule for c in own} for own in suspects))
+
+        def support(charge: Charge) -> tuple[bool, float]:
+            """A phrase rule that was just written, and often fails, is blamed before its words."""
+            (file, line), _ = key = self._key(charge)
+            is_fresh = self._new.team.lines[file][line - 1] not in self._old_lines
+            fails = rule_votes[charge.rule] >= policy.ALARM * rule_uses[charge.rule]
+            is_phrase = charge.node.label not in self._new.team.s1.tags
+            return is_fresh and is_phrase and fails, votes[key] / math.sqrt(uses[file, line])
 
         by_line = defaultdict[Place, list[Charge]](list)
         for charge in (max(own, key=support) for own in suspects):
@@ -176,7 +192,7 @@ class LineTests:
         alarm = policy.ALARM_IF_SOUND if self._is_sound else policy.ALARM
         # Almost any string is some other one in the wrong order.
         needed = (policy.MOSTLY if kind == WORD_ORDER else alarm) * uses
-        if times >= max(needed, policy.MOSTLY * len(charges), min(2, len(self.cases))):
+        if times >= max(needed, policy.ALARM * len(charges), min(2, len(self.cases))):
             return self._explained(
                 *next(pair for pair in clear if pair[1].kind == kind), times / uses
             )

@@ -134,10 +134,9 @@ class Review:
             if sides.isdisjoint(live | self.new.team.backoff_symbols):
                 idle[min(sides)].append(place)
         if idle:
-            text = (
-                f"S1 does not use {listed(sorted(idle))} yet. Put it on the right side of a rule."
-            )
-            text = text.replace("Put it", "Put each") if len(idle) > 1 else text
+            tops = sorted(idle.keys() - s1.used.keys() or idle)
+            which = "each" if tops[1:] else "it"
+            text = f"S1 does not use {listed(tops)} yet. Put {which} in a rule that S1 does use."
             yield Remark("note", text, [place for own in idle.values() for place in own])
 
     def _on_new_lines(self) -> Iterator[Remark]:
@@ -145,9 +144,8 @@ class Review:
         still = [each for each in self._added.faults(new=False) if each[:2] not in wrong]
         for verb, faults in (("now", self.faults), ("still", still[:1])):
             for each in faults:
-                text = f"S1 {verb} says {_quoted(each.example)} {each.explanation}"
-                if each.share < policy.ALARM:
-                    text = f"Nearly right: most of the line's sentences are good. But {text}"
+                few = "a few bad sentences, such as " if each.share < policy.ALARM else ""
+                text = f"S1 {verb} says {few}{_quoted(each.example)} {each.explanation}"
                 yield Remark("wrong", text, [each[:2]], each.kind)
         wrong.update(each[:2] for each in still)
         lines = defaultdict[Verdict, dict[Place, list[Case]]](dict)
@@ -190,21 +188,29 @@ class Review:
         if self._dev_lost:
             which = counted(len(set(self._dev_lost)), "dev or thumbs-up sentence")
             yield Remark("wrong", f"S1 has lost {which}: {_quoted(min(self._dev_lost, key=len))}")
-        elif good:
+        elif 2 * len(good) > len(bad):  # A few that go with many bad ones are no cause to undo.
             yield Remark("unsure", f"S1 no longer says some good English: {_quoted(good[0])}")
         if bad:
             yield Remark("right", f"S1 no longer says bad sentences such as {_quoted(bad[0])}")
         if self._lost and not (good or bad or self._dev_lost):
             yield Remark("note", f"S1 no longer says {_quoted(self._lost[0].words)}")
 
+    @cached_property
+    def _bad(self) -> set[Words]:
+        """Those of its sentences that the team's marks or the referee reject."""
+        return {each.words for each in (*self._gained, *self._lost) if each.is_good is False}
+
     def sections(self) -> dict[str, list[Words]]:
         both = {"S1 now says:": self.now_says, "S1 no longer says:": self.no_longer_says}
         return {heading: sentences for heading, sentences in both.items() if sentences}
 
+    def shown(self, words: Words) -> str:
+        return " ".join(words) + "   (looks bad)" * (words in self._bad)
+
     def lines(self) -> list[str]:
         lines = [f"{each.sign} {each.text}" for each in self.remarks]
         for heading, sentences in self.sections().items():
-            lines += ["", heading, *(f"  {' '.join(words)}" for words in sentences)]
+            lines += ["", heading, *(f"  {self.shown(words)}" for words in sentences)]
         return lines
 
     def __repr__(self) -> str:

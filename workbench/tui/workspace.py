@@ -16,6 +16,7 @@ from workbench.support.errors import InputError, Problem
 from workbench.support.process import after_first_paint
 from workbench.support.wording import listed
 from workbench.tui.commands import Command, bindings, key, tool
+from workbench.tui.ladder.page import Page
 from workbench.tui.pane_layout import is_wide, narrow_regions, wide_regions
 from workbench.tui.panes.dev import DevPane
 from workbench.tui.panes.drawn_tree import DrawnTree
@@ -25,7 +26,6 @@ from workbench.tui.panes.problems import ProblemsPane
 from workbench.tui.panes.samples import SamplesPane
 from workbench.tui.panes.status import StatusBar
 from workbench.tui.panes.tree import TreePane
-from workbench.tui.state.page import Page
 from workbench.tui.state.session import Session
 from workbench.tui.tools.context import TYPE_AHEAD_SECONDS, Cursor, Tools
 from workbench.tui.widgets.line_keys import LineKeys

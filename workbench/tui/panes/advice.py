@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from workbench.grammar.sentences import Words
 from workbench.team.folder import Team
-from workbench.tui.state.page import Offer, Page
+from workbench.tui.ladder.page import Offer, Page
 from workbench.tui.state.session import Session, Subject
 from workbench.tui.widgets.listing import Item, Listing
 from workbench.tui.widgets.text import Role
@@ -42,6 +42,8 @@ class AdviceView(Listing):
         """The few rows under the editor go to the construction in hand."""
         if self.is_beside_the_editor and self.page.figures and not self.page.example:
             self.scroll_cursor_to_top()
+        elif self.is_beside_the_editor and self.page.is_reached:
+            self.scroll_end(animate=False, immediate=True)
         else:
             self.scroll_home(animate=False, immediate=True)
 
@@ -50,15 +52,14 @@ class AdviceView(Listing):
 
     def explain(self, team: Team, subject: Subject, offer: Offer | None, *, is_bad: bool) -> None:
         session, words = self._session, subject.words
-        attempts, width, goal = (
-            session.reviewing.attempts(words),
-            self.text_width,
-            self.goals.get(words),
-        )
+        attempts, width = session.reviewing.attempts(words), self.text_width
+        goal = self.goals.get(words)
 
         def work() -> tuple[Page, "Goal | None"]:
             from workbench.coach.goal import Goal
-            from workbench.tui.panes.rungs import Asked, MissedSentence, bad_sentence
+            from workbench.tui.ladder.bad import bad_sentence
+            from workbench.tui.ladder.missed import MissedSentence
+            from workbench.tui.ladder.rungs import Asked
 
             asked = Asked(session.coaching.situation(team), subject, offer, attempts, width)
             if is_bad:

@@ -22,6 +22,8 @@ from workbench.tui.widgets.tab_row import TabRow
 from workbench.tui.widgets.teaching import remark_item, terms_for
 from workbench.tui.widgets.text import Line
 
+_INVITATION = Item(f"Type a rule, and its review appears here. {IS_KEPT}", "dim")
+
 
 class EditorPane(Pane):
     """Shows the buffers, and reports what is typed into them."""
@@ -65,7 +67,7 @@ class EditorPane(Pane):
         self.heading, self._info = TabRow(), Line(id="rule-info")
         self.remarks = Listing(id="review")
         self.remarks.can_focus = False
-        self.remarks.show([Item(f"Type a rule, and its review appears here. {IS_KEPT}", "dim")])
+        self.remarks.show([_INVITATION])
         self._before_lighting = ""
         self._problem: Problem | None = None
         self._needed: tuple[object, int | None] = (None, None)
@@ -81,6 +83,7 @@ class EditorPane(Pane):
         self.session.coaching.study.subscribe(self._mark_the_blamed)
         self.session.reviewing.review.subscribe(self._show_review)
         self.session.results.stale.subscribe(self._show_review)
+        self.session.results.report.subscribe(self._show_review)
         self._label_tabs()
 
     @property
@@ -170,12 +173,16 @@ class EditorPane(Pane):
 
     def _show_review(self) -> None:
         """The line that is being typed comes first."""
-        from workbench.coach.lessons import lesson_on
-
         review, editor = self.session.reviewing.review.value, self.current
-        if (stale := self.session.results.stale.value) and self._buffers.team.errors:
+        if stale := self.session.results.stale.value:
             self.remarks.show([Item(f"{stale}, so there is no review yet.", "dim")])
-        elif review and editor:
+        elif not (review and editor):
+            self.remarks.show([_INVITATION])
+        elif self.session.reviewing.answered is not self._buffers.team:
+            self.remarks.show([Item("Reviewing…", "dim")])  # An old yes would mislead.
+        else:
+            from workbench.coach.lessons import lesson_on
+
             here, items = (editor.file, editor.line_number), []
             for remark in sorted(review.remarks, key=lambda each: here not in each.places):
                 lesson = lesson_on(remark.kind) if self._buffers.team.layout.help != "off" else None

@@ -11,10 +11,10 @@ from workbench.grammar.tree import Tree
 from workbench.render.text import MOST_DRAWN_WORDS
 from workbench.team.folder import Team
 from workbench.tui.commands import Command, bindings, key, tool
+from workbench.tui.ladder.page import Offer, Page
 from workbench.tui.panes.advice import AdviceView
 from workbench.tui.panes.drawn_tree import DrawnTree
 from workbench.tui.panes.pane import Pane
-from workbench.tui.state.page import Offer, Page
 from workbench.tui.state.session import Session, Subject
 from workbench.tui.widgets.text import Role
 
@@ -112,7 +112,7 @@ class TreePane(Pane):
         whole = not (self._drawn_for and self._drawn_for[1].symbol)
         page = self.page
         usable = {
-            "hints": not page.is_reached and not drawn and isinstance(self.why.value, Offer),
+            "hints": not drawn and isinstance(self.why.value, Offer),
             "tag": bool(page.tags),
             "write": bool(page.example or page.place),
             "lesson": bool(page.lesson),

@@ -38,9 +38,10 @@ class ReviewView(View[Lesson | tuple[str, int] | str]):
                 items.append(Item(f"Go to line {line} of {file}", "symbol", place, "  "))
         items += terms_for(items)
         for heading, sentences in self._review.sections().items():
-            texts = map(" ".join, sentences)
             items += [Item(""), Item(heading, "bold")]
-            items += [Item(text, "plain", text, THUMBS[marks.get(text)] + " ") for text in texts]
+            for words, text in zip(sentences, map(" ".join, sentences), strict=True):
+                thumb = THUMBS[marks.get(text)] + " "
+                items.append(Item(self._review.shown(words), "plain", text, thumb))
         self.listing.show(items)
 
     def action_mark(self, good: bool | None) -> None:

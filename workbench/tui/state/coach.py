@@ -38,7 +38,7 @@ class Coaching:
         self._buffers, self._jobs, self._notices, self._marks = buffers, jobs, notices, marks
         self.forecast: Signal[Forecast | None] = Signal(None)
         self.study: Signal[Study | None] = Signal(None)
-        self.reviewing = Reviewing(jobs, marks)
+        self.reviewing = Reviewing(buffers, jobs, marks)
         self._drop: tuple[Team, str] | None = None
         self._saved: Baseline[Forecast] = Baseline()
         self._known: Situation | None = None
@@ -90,7 +90,7 @@ class Coaching:
         self._known = situation
         team, found, is_new_save = situation.team, situation.forecast, False
         if team is self._buffers.on_disk:
-            self.reviewing.saves.saved(team, situation)
+            self.reviewing.keep(situation)
         if found and team is self._buffers.on_disk:
             is_new_save = self._saved.saved(team, found)
             if is_new_save and not found.caveat:

@@ -4,7 +4,7 @@ from workbench.analysis.vocabulary import Vocabulary
 from workbench.edit.patch import Patch
 from workbench.grammar.notation import BLANK
 from workbench.support.wording import listed
-from workbench.tui.commands import save_or_undo
+from workbench.tui.commands import first_key, save_or_undo
 from workbench.tui.screens.dialogs import Picker, View, diff_entries
 from workbench.tui.tools.context import Context
 from workbench.tui.widgets.listing import Item
@@ -15,7 +15,10 @@ async def tag_groups(context: Context) -> None:
     changes = Patch(team).add_rules(Vocabulary(team).tag_rules(groups)).changes()
     await context.apply(context.plan(team, changes), reveal=False)
     named = (f"{tag} ({listed(map(' '.join, own), 3)})" for tag, own in groups.items())
-    context.tell(f"Tagged in {listed(changes)}: {listed(named, 9)}.", "good")
+    context.tell(
+        f"Tagged in {listed(changes)}: {listed(named, 9)}. {first_key('words')} lists them all.",
+        "good",
+    )
 
 
 async def write_rule(context: Context) -> None:

@@ -16,8 +16,8 @@ from workbench.support.errors import InputError, Problem
 from workbench.team.folder import Team
 from workbench.team.origins import Origin, record_edit
 from workbench.tui.commands import Command
+from workbench.tui.ladder.page import Page
 from workbench.tui.screens.too_small import until_large_enough
-from workbench.tui.state.page import Page
 from workbench.tui.state.session import Session
 
 if TYPE_CHECKING:

@@ -27,7 +27,8 @@ async def problem_lesson(context: Context) -> None:
 
 async def review(context: Context) -> None:
     session = context.session
-    if not (found := session.reviewing.review.value):
+    context.team.require_readable()
+    if not (found := await context.work("Reviewing", session.reviewing.work(context.team))):
         context.tell("There is no edit to review yet. Type a rule in the editor.")
         return
     teaches = context.team.layout.help != "off"
