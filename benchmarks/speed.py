@@ -145,7 +145,7 @@ def in_a_terminal(source: Path, scratch: Path) -> None:
 
 def reviews(source: Path, scratch: Path, idle: float) -> None:
     """Each line is typed once, so that no answer is remembered. About half of them are wrong."""
-    team, answers, keys = load_team(source), [], []
+    team, answers, keys, quiet = load_team(source), [], [], []
     lines = [f"1 {lhs} {rhs}" for lhs in ("NP", "NP_pl", "SNP") for rhs in NEW_PHRASES]
     with running("-c", CGW, str(copied(source, scratch))) as app:
         app.seconds_until("S1 27/27")
@@ -159,12 +159,14 @@ def reviews(source: Path, scratch: Path, idle: float) -> None:
             app.rest(1.0)
             app.rest(0.02, " ,")  # The next key comes while this is being reviewed.
             keys.append(app.seconds_until("ж", "ж"))
+            app.rest(1.0)
+            quiet.append(app.seconds_until("щ", "щ"))
             app.rest(1.0, "\x15")
-    answer, key = statistics.median(answers), statistics.median(keys)
+    answer, key, calm = map(statistics.median, (answers, keys, quiet))
     row(
         "Last key of a rule to its review, against a keystroke", answer, idle, answer / idle, "≤ 10"
     )
-    row("Keystroke while reviewing, against an idle one", key, idle, key / idle, "≤ 2")
+    row("Keystroke while reviewing, against an idle one in that line", key, calm, key / calm, "≤ 2")
 
 
 def typing_in_a_large_file(teams: Path, scratch: Path) -> None:

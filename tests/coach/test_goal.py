@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.support.builders import said, team_of
+from tests.support.builders import folder_of, said, team_of
 from tests.support.reference import nltk_parses
 from workbench.coach.goal import Goal, is_a_try
 from workbench.coach.lessons import lesson_on, lessons
@@ -62,6 +62,19 @@ def test_every_dev_sentence_has_true_targets_and_an_example_with_blanks(starter)
             assert all("___" in shape.line for shape in example.shapes)
             assert not re.search("Arthur|Zoot|coconut|castle", example.sentence)
             assert not start.team.edited(example.changes(start.team)).errors
+
+
+def test_a_referee_with_a_backoff_an_empty_rule_and_an_undefined_symbol_gives_goals(tmp_path):
+    (tmp_path / "referee").mkdir()
+    rules = (
+        "9 START S1; 1 START S2; 1 S1 NP V End; 1 S1 NP Conj NP; 1 End; 1 End heute; 1 V schläft"
+    )
+    folder_of(tmp_path / "referee", S1_gr=f"{rules}; 1 NP der König; 1 S2 der S2; 1 S2 der")
+    team = load_team(folder_of(tmp_path, S1_gr="1 START der König", cgw_toml='referee = "referee"'))
+    start = Situation(team, {})
+    goal = Goal(start, said("der König schläft"))
+    examples = [worked_example(start, goal.tree, p.construction) for p in goal.progress(start)]
+    assert any(shape.line.endswith("-> ___ ___ ___") for each in examples for shape in each.shapes)
 
 
 @pytest.mark.parametrize(

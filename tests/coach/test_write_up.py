@@ -42,6 +42,11 @@ def test_an_older_folder_says_that_it_has_no_record_and_then_that_it_began_late(
     assert phrase_lines(starter) == NONE | {"starter": 8, "outside": 1, "hint": 1}
 
 
+def test_a_damaged_record_is_named(starter, cgw):
+    add_rules(starter, '{"v": 1, "origin": "own", "li', file="record.jsonl")
+    assert "1 line of record.jsonl cannot be read" in cgw("report", starter)[1]
+
+
 def test_each_help_level_is_on_record(starter, tmp_path, cgw):
     (starter / "cgw.toml").write_text('help = "explain"')
     cgw("new", team := tmp_path / "copy", "--from", starter)

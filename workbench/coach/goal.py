@@ -119,14 +119,18 @@ class Goal:
 
     def _nodes(self, tree: Tree, construction: Construction) -> list[Tree]:
         book = self.start.constructions.book
-        lines = ((node, book.line_of.get(node.production)) for node in tree.nodes()) if book else ()
-        return [n for n, x in lines if x and x.is_construction and x.construction is construction]
+        lines = book.lines_in(tree).items() if book else ()
+        return [
+            n for n, line in lines if line.is_construction and line.construction is construction
+        ]
 
     def _good(self, construction: Construction) -> dict[Words, Tree]:
         """With the sentence's lines for the construction, and the fewest other rules S1 lacks."""
         finder, referee = self.start.constructions, self.start.referee
         assert finder.book and referee and self.tree
         lines = [finder.book.line_of[n.production] for n in self._nodes(self.tree, construction)]
+        if not lines:  # It is a rule for leaving something out.
+            return {self.words: self.tree}
         own = [rule.production for line in lines for rule in line.rules]
         steering, known = SteeredSampler(self._writer, own), finder.rules_seen.union(own)
         drawn = steering.draw(range(policy.SAMPLES * steering.is_possible), policy.SHORT_SAMPLE)
@@ -156,7 +160,8 @@ class Goal:
 
     def _slips(self, tree: Tree, construction: Construction) -> Iterator[Words]:
         """In the construction's phrase: a part left out, a word in another form, an object more."""
-        words, spans, node = tree.words(), tree.spans(), self._nodes(tree, construction)[0]
+        words, spans = tree.words(), tree.spans()
+        node = next(iter(self._nodes(tree, construction)), tree)
         for part in filter(lambda part: part is not node, node.nodes()):
             begin, end = spans[part]
             others: list[Words] = [*self._other_forms(part)] if part.is_tag else []
@@ -177,7 +182,7 @@ class Goal:
     @cached_property
     def _name(self) -> Words:
         """A noun phrase of one word, to stand where none should."""
-        names = (words for words in chain(*self._classes.values()) if words[0][0].isupper())
+        names = (words for words in chain(*self._classes.values()) if "".join(words).istitle())
         return next(names, ())
 
     def _other_forms(self, word: Tree) -> Iterator[Words]:

@@ -83,8 +83,10 @@ class MalRules:
     def _is_new(self, rule: Production) -> bool:
         """A value that a rule only hands on to its left side is not that rule's constraint."""
         lhs, rhs = rule
-        known = all(s in self._grammar.by_lhs or s in self._grammar.words for s in (lhs, *rhs))
-        return known and (base_name(lhs), rhs) not in self._right_sides
+        known = all(s in self._grammar.by_lhs or s in self._grammar.words for s in rhs)
+        return (
+            known and lhs in self._grammar.by_lhs and (base_name(lhs), rhs) not in self._right_sides
+        )
 
     @cached_property
     def _common_rules(self) -> list[tuple[Production, float]]:

@@ -124,6 +124,11 @@ class Textbook(Trusted):
         ends = pairwise(trees.offsets.tolist())
         return [[*filter(None, dict.fromkeys(used[begin:end][::-1]))] for begin, end in ends]
 
+    def lines_in(self, tree: Tree) -> dict[Tree, BookLine]:
+        """For each node that has words, outermost first."""
+        nodes = (node for node in tree.nodes() if node.production in self.line_of and node.words())
+        return {node: self.line_of[node.production] for node in nodes}
+
     def bracket(self, words: Words, parser: Parser) -> Tree | None:
         tree = parser.best_parses([words]).tree(0)
         while tree and tree.label != self.root:

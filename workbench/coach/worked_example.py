@@ -3,7 +3,7 @@
 import textwrap
 import tomllib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from itertools import chain, cycle
 from typing import NamedTuple
@@ -85,20 +85,19 @@ class _Worker:
         family = self._names.families.get(name)
         return family.members.get(values) if family else None
 
-    def with_ways_in(self, nodes: Sequence[Tree]) -> Iterator[Tree]:
+    def with_ways_in(self, nodes: Sequence[Tree]) -> list[Tree]:
         """With the support that brings in a symbol which the team lacks. Each line comes once."""
-        wanted, everything = set(nodes), list(self._tree.nodes())
+        wanted, lines = set(nodes), self._book.lines_in(self._tree)
         firsts = {base_name(x.parsed.lhs): x.construction for x in reversed(self._book.lines)}
-        for node in reversed(everything):
-            line = self._book.line_of[node.production]
+        for node, line in reversed(lines.items()):
             below = {
                 base_name(c.label) for c in node.children if isinstance(c, Tree) and c in wanted
             }
             lacking = below - self._names.families.keys()
-            if line.is_support and any(firsts[name] is line.construction for name in lacking):
+            if line.is_support and any(firsts.get(name) is line.construction for name in lacking):
                 wanted.add(node)
-        lines = {self._book.line_of[n.production]: n for n in reversed(everything) if n in wanted}
-        return (node for node in everything if node in lines.values())
+        chosen = {line: node for node, line in reversed(lines.items()) if node in wanted}
+        return [node for node in lines if node in chosen.values()]
 
     def _left_side(self, label: str) -> str:
         name, values = split_symbol(label)
@@ -141,23 +140,19 @@ def worked_example(
     """With no construction, it is of the lowest phrase that S1 cannot build."""
     book = situation.constructions.book
     assert book
-    phrases = [node for node in tree.nodes() if not book.line_of[node.production].is_lexical]
-    nodes = [node for node in phrases if book.line_of[node.production].construction is construction]
+    lines = book.lines_in(tree)
+    phrases = [node for node, line in lines.items() if not line.is_lexical]
+    nodes = [node for node in phrases if lines[node].construction is construction]
     if not nodes:
-        real = [node for node in phrases if len(node.children) > 1] or [tree]
-        unbuilt = [
-            n
-            for n, symbols in zip(
-                real, situation.symbols_for([n.words() for n in real]), strict=True
-            )
-            if not symbols
-        ]
-        nodes = [min(unbuilt or [tree], key=lambda node: len(node.words()))]
+        real = [node for node in phrases if node.children[1:]] or [*lines]
+        symbols = situation.symbols_for([node.words() for node in real])
+        unbuilt = [node for node, own in zip(real, symbols, strict=True) if not own]
+        nodes = [min(unbuilt or real[:1], key=lambda node: len(node.words()))]
     worker = _Worker(situation, book, tree)
-    lines = (book.line_of[node.production].parsed for node in nodes)
-    symbols = " ".join(chain.from_iterable([x.lhs, *chain(*x.expansions)] for x in lines))
+    written = (lines[node].parsed for node in nodes)
+    tokens = " ".join(chain.from_iterable([x.lhs, *chain(*x.expansions)] for x in written))
     return WorkedExample(
         worker.in_toy_words(tree),
-        [*map(worker.shape, [*worker.with_ways_in(nodes)])],
-        lesson_for(symbols) if worker.is_english else None,
+        [*map(worker.shape, worker.with_ways_in(nodes))],
+        lesson_for(tokens) if worker.is_english else None,
     )

@@ -21,9 +21,18 @@ from workbench.grammar.sentences import Words
 from workbench.grammar.tree import Tree, child_spans, crosses, nodes_over
 from workbench.render.text import fitted, table_lines
 from workbench.support.files import create_folder
-from workbench.support.wording import listed, printable
+from workbench.support.wording import counted, listed, printable
 from workbench.team.history import History
-from workbench.team.origins import BEGUN_LATE, ORIGINS, Origin, line_keys, origins_in, read_entries
+from workbench.team.origins import (
+    BEGUN_LATE,
+    ORIGINS,
+    RECORD_FILE,
+    Origin,
+    line_keys,
+    origins_in,
+    read_entries,
+    unreadable_entries,
+)
 
 _MOST_SAVES, _WIDTH = 12, 96
 _MEANINGS: dict[Origin, str] = {
@@ -66,13 +75,14 @@ def _shown_by(
     if not (own and theirs):
         return
     spans, their_spans = own.spans(), theirs.spans()
-    for node, span in their_spans.items():
-        line = book.line_of.get(node.production)
+    for node, line in reversed(book.lines_in(theirs).items()):
         # A rule of one part shows only in the phrase around it.
-        above = (each for each in nodes_over(their_spans, span) if node in each.nodes())
+        above = (
+            each for each in nodes_over(their_spans, their_spans[node]) if node in each.nodes()
+        )
         around = next((each for each in above if each.children[1:]), node)
         parts = child_spans(around, their_spans)
-        if line and line.is_construction and not any(crosses(p, spans.values()) for p in parts):
+        if line.is_construction and not any(crosses(p, spans.values()) for p in parts):
             yield line.construction, nodes_over(spans, their_spans[around])[0]
 
 
@@ -171,14 +181,19 @@ class WriteUp:
 
     def origin_lines(self) -> list[str]:
         every, phrases = self._counts(), self._counts(phrases_only=True)
+        damage = []
+        if unread := unreadable_entries(self.situation.team.layout.root):
+            lost = f"{counted(unread, 'line')} of {RECORD_FILE} cannot be read"
+            damage = [f"{lost}, so the origins may be wrong. Put back an earlier copy of it."]
         if not (every and phrases):
-            return [NO_RECORD]
+            return damage or [NO_RECORD]
         rows = ([o, str(phrases[o]), str(every[o] - phrases[o]), _MEANINGS[o]] for o in ORIGINS)
         late = "The record began after the folder was made. Lines from before it count as outside."
         return [
             *table_lines(["Origin", ">Phrase lines", ">Word lines", ""], rows),
             f"Help level in force: {listed(self.help_levels)}.",
             *([late] if self.began_late else []),
+            *damage,
         ]
 
     def _score_lines(self) -> list[str]:
@@ -235,6 +250,7 @@ class WriteUp:
             "lines": self._counts(),
             "phrase_lines": self._counts(phrases_only=True),
             "record": "none" if not self._entries else "late" if self.began_late else "whole",
+            "unreadable_entries": unreadable_entries(self.situation.team.layout.root),
             "help_levels": self.help_levels,
             "constructions": [
                 {

@@ -12,6 +12,7 @@ _TERMS = {
     "clauses?": "A clause is a subject with its verb phrase.",
     "gap": 'A gap is the empty place in "what does he ride _ ?", which "what" stands for.',
     "parameters?": "A parameter is a value in brackets, as in NP[sg].",
+    "near misses": "A near miss is a bad sentence that is one slip away from a good one.",
     "referee": "The referee is the grammar by which cgw judges sentences. It can be wrong.",
     "backoff": "The backoff is S2, the safety net that takes any string of words.",
     "recall": "Recall is the share of other people's good sentences that S1 parses.",

@@ -72,16 +72,19 @@ def records_text(records: Iterable[Record]) -> str:
     return "".join(json.dumps({"v": FORMAT, "time": now, **record}) + "\n" for record in records)
 
 
-def read_records(path: Path) -> list[Record]:
-    """Oldest first. A damaged line costs only itself."""
+def record_lines(path: Path) -> list[bytes]:
     try:
-        lines = path.read_bytes().translate(None, _NOT_ASCII_IN_UTF_16).splitlines()
+        return path.read_bytes().translate(None, _NOT_ASCII_IN_UTF_16).splitlines()
     except (FileNotFoundError, NotADirectoryError):
         return []
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from None
+
+
+def read_records(path: Path) -> list[Record]:
+    """Oldest first. A damaged line costs only itself."""
     records = []
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(record_lines(path), 1):
         try:
             record = json.loads(line)
         except (ValueError, RecursionError):

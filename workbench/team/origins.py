@@ -16,7 +16,7 @@ from workbench.grammar.model import Place, RuleLine
 from workbench.grammar.read.lines import parse_line
 from workbench.team import shipped
 from workbench.team.folder import Team, team_of_texts
-from workbench.team.journal import Record, append_record, read_records, records_text
+from workbench.team.journal import Record, append_record, read_records, record_lines, records_text
 
 RECORD_FILE = "record.jsonl"
 IS_KEPT = f"{RECORD_FILE} notes where each line came from, for your write-up and your instructor."
@@ -53,6 +53,12 @@ def first_record(team: Team, note: str) -> str:
 def read_entries(root: Path) -> list[Record]:
     entries = read_records(root / RECORD_FILE)
     return [e for e in entries if e.get("origin") in ORIGINS and isinstance(e.get("lines"), str)]
+
+
+def unreadable_entries(root: Path) -> int:
+    return sum(bool(line.strip()) for line in record_lines(root / RECORD_FILE)) - len(
+        read_entries(root)
+    )
 
 
 def origins_in(entries: Iterable[Record]) -> dict[str, Origin]:

@@ -21,7 +21,11 @@ from workbench.tui.widgets.text import Role
 
 
 def _lesson_note(lesson: Lesson | None) -> list[Item]:
-    return [Item(f"{key('tree-lesson')} opens the lesson. {lesson.title}", "dim")] if lesson else []
+    return (
+        [Item(f"Press {key('tree-lesson')} for the lesson on {lesson.topic.lower()}.", "dim")]
+        if lesson
+        else []
+    )
 
 
 class MissedSentence:
@@ -138,8 +142,8 @@ class MissedSentence:
             self._current.missed[0] if self._current and self._current.missed else self._goal.words
         )
         write = (
-            f"{key('tree-write')} puts this shape in the editor. A blank takes a word, a symbol of "
-            "yours, or a new symbol that you then give rules."
+            f"Press {key('tree-write')} to put this shape in the editor. A blank takes a word, a "
+            "symbol of yours, or a new symbol that you then give rules."
         )
         return [
             *items,

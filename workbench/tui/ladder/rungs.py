@@ -42,7 +42,7 @@ class Asked(NamedTuple):
 def choices(advice: Sequence[Advice], otherwise: str | None) -> list[Item]:
     if not advice:
         return [Item(otherwise or "", "warn")]
-    note = f"{key('tree-take')} takes the selected one."
+    note = f"Press {key('tree-take')} to take the selected one."
     if any(each.kind == "guess" for each in advice):
         note += f" If an example is bad, {key('tree-reject')} rejects that guess."
     return [Item(note, "dim")] + [

@@ -53,6 +53,9 @@ def _best_suggestion(session: Session, pane: str) -> Suggestion:
     if not report or results.stale.value:
         return Suggestion("problems", f"see what is broken. {to_line} goes to its line.")
     scores = report.scores
+    review = session.reviewing.review.value
+    if session.buffers.unsaved and review and review.faults and pane == "editor":
+        return Suggestion("", f"mend the line with ✗. {key('review')} shows the whole review.")
     if session.buffers.unsaved:
         return Suggestion("", f"press {key('save')} to save.")
     if errors:

@@ -15,7 +15,8 @@ _ROLES: dict[str, Role] = {"wrong": "bad", "unsure": "warn", "right": "good", "n
 
 
 def terms_for(items: Iterable[Item]) -> list[Item]:
-    return [Item(meaning, "dim") for meaning in terms_in("\n".join(each.text for each in items))]
+    texts = (text for each in items for text in (each.text, *(row for row, _ in each.details)))
+    return [Item(meaning, "dim") for meaning in terms_in("\n".join(texts))]
 
 
 def with_terms(items: Sequence[Item]) -> list[Item]:
@@ -29,7 +30,7 @@ def remark_item(remark: "Remark") -> Item:
 
 def lesson_items(lesson: "Lesson") -> list[Item]:
     def sentences(lead: str, own: Sequence[str], role: Role) -> list[Item]:
-        return [Item("   ".join(own), "plain", None, lead, role)] if own else []
+        return [Item(" │ ".join(own), "plain", None, lead, role)] if own else []
 
     return [
         Item(lesson.before),
