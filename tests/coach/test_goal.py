@@ -48,6 +48,19 @@ def test_a_passive_that_keeps_its_object_is_told_so(starter):
     assert progress_with("A passive", goal, having(starter, PERFECT, "1 Pred VerbEn")).is_done
 
 
+def test_a_subject_pronoun_that_can_be_an_object_is_not_done(starter):
+    goal = Goal(having(starter), said("he is the king ."))
+    left = progress_with(
+        "A subject pronoun", goal, having(starter, "1 NP -> {he | she | it}")
+    ).left()
+    assert "is the form for a subject" in left[0]
+
+
+def test_an_object_in_a_passive_opens_the_lesson_on_passives():
+    assert lesson_on("extra-object", '"carried" is passive here').name == "passives"
+    assert lesson_on("extra-object", '"goes" cannot take an object').name == "verbs-take"
+
+
 def test_every_dev_sentence_has_true_targets_and_an_example_with_blanks(starter):
     start = having(starter)
     english = Situation(english_referee().source, {})

@@ -43,6 +43,21 @@ async def test_a_review_goes_when_its_edit_is_undone(starter):
         assert "its review appears here" in app.screen
 
 
+async def test_a_line_that_gives_no_rule_yet_does_not_keep_the_last_yes(starter):
+    async with opened(starter, SMALL) as app:
+        await app.append("?n = sg | pl\n1 VP goes\n")
+        await app.type("1 VP -> Trans[?n] NP")
+        assert "Line 32 of S1.gr: Trans[?n] has no rules" in app.screen
+        assert "✓ Yes" not in app.screen
+
+
+async def test_escape_leaves_the_worked_example_for_the_explanation(starter):
+    async with opened(starter, SMALL) as app:
+        await app.press("f4", "enter", "enter", "escape")
+        assert "Its phrases" in app.screen
+        assert app.tree_pane.has_focus_within
+
+
 async def test_with_no_referee_the_new_sentences_are_there_to_mark(starter):
     (starter / "cgw.toml").write_text('referee = "none"')
     async with opened(starter, SMALL) as app:

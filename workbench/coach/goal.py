@@ -139,11 +139,17 @@ class Goal:
         novelty = {
             tree: sum(not (node.is_tag or node.production in known) for node in tree.nodes())
             for tree in filter(None, map(parses.tree, range(len(parses))))
-            if self._nodes(tree, construction)
+            if self._nodes(tree, construction) and self._needs_nothing_else(tree)
         }
         least = min(novelty.values(), default=0)
         chosen = [tree for tree, rules in novelty.items() if rules == least] or [self.tree]
         return {tree.words(): tree for tree in chosen[: policy.GOAL_SENTENCES]}
+
+    def _needs_nothing_else(self, tree: Tree) -> bool:
+        finder = self.start.constructions
+        lines = finder.book.lines_in(tree).values() if finder.book else ()
+        used = {line.construction for line in lines if line.is_construction}
+        return not any(map(finder.lacks, used.difference(self.constructions)))
 
     def _near_misses(self, construction: Construction, good: Iterable[Tree]) -> list[Words]:
         """One slip away from a good sentence, with one clear fault. Each kind gets its turn."""
@@ -159,7 +165,7 @@ class Goal:
         return _in_turn(kinds.values())[: policy.NEAR_MISSES]
 
     def _slips(self, tree: Tree, construction: Construction) -> Iterator[Words]:
-        """In the construction's phrase: a part left out, a word in another form, an object more."""
+        """The phrase with a part left out, a word in another form or an object more; or moved."""
         words, spans = tree.words(), tree.spans()
         node = next(iter(self._nodes(tree, construction)), tree)
         for part in filter(lambda part: part is not node, node.nodes()):
@@ -169,6 +175,8 @@ class Goal:
             yield from (words[:begin] + other + words[end:] for other in others)
         end = spans[node][1] - is_punctuation(node.words()[-1])
         yield words[:end] + self._name + words[end:]
+        apart = (s for n, s in spans.items() if s[0] >= spans[node][1] or s[1] <= spans[node][0])
+        yield from (words[:a] + node.words() + words[b:] for a, b in apart)
 
     @cached_property
     def _classes(self) -> dict[str, list[Words]]:

@@ -34,9 +34,10 @@ def lessons() -> list[Lesson]:
     return [Lesson(**each) for each in data["lesson"]]
 
 
-def lesson_on(kind: str | None) -> Lesson | None:
-    """For a kind of fault, or a problem's code."""
-    return next((each for each in lessons() if kind in each.kinds), None)
+def lesson_on(kind: str | None, explanation: str = "") -> Lesson | None:
+    """For a kind of fault, or a problem's code. An object in a passive is about passives."""
+    kinds = [*explanation.split(), kind] if kind else []
+    return next((each for name in kinds for each in lessons() if name in each.kinds), None)
 
 
 def lesson_for(symbols: str) -> Lesson:

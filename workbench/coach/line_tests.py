@@ -71,11 +71,15 @@ class LineTests:
             groups[base_name(production[0]) if production[0] in tags else place].append(production)
         return [*groups.values()]
 
+    @property
+    def tried(self) -> list[list[Production]]:
+        most = policy.MOST_REVIEWED // policy.FEWEST_REVIEWED
+        return self.groups[: policy.affordable(self._new.team, most)]
+
     @cached_property
     def cases(self) -> list[Case]:
         """Shortest first."""
-        most = policy.affordable(self._new.team, policy.MOST_REVIEWED // policy.FEWEST_REVIEWED)
-        groups, found = self.groups[:most], dict[Words, Case]()
+        groups, found = self.tried, dict[Words, Case]()
         for done, group in enumerate(groups):
             checkpoint("Trying the changed lines", done, len(groups))
             wanted = min(policy.REVIEWED + len(group), policy.MOST_REVIEWED // len(groups))
@@ -163,7 +167,6 @@ class LineTests:
         uses = Counter(chain.from_iterable(each.places for each in judged))
         suspects = [*filter(None, map(self._suspects, bad, self._clues(bad)))]
         votes = Counter(chain.from_iterable(set(map(self._key, own)) for own in suspects))
-
         rule_uses = Counter(chain.from_iterable(map(self._written_rules, judged)))
         rule_votes = Counter(chain.from_iterable({c.rule for c in own} for own in suspects))
 
@@ -186,7 +189,7 @@ class LineTests:
         return list(kept.values())
 
     def _verdict(self, place: Place, charges: Sequence[Charge], uses: int) -> LineFault | None:
-        """One fault must show again and again. Failing that, nearly every sentence must be bad."""
+        """One fault must show again and again. Failing that, most sentences must be bad."""
         clear = [(each, each.fault) for each in charges if each.fault and each.fault.is_clear]
         kind, times = next(iter(Counter(fault.kind for _, fault in clear).most_common()), (None, 0))
         alarm = policy.ALARM_IF_SOUND if self._is_sound else policy.ALARM
@@ -211,10 +214,8 @@ class LineTests:
         good = [each.tree for each in self.cases if each.is_good and place in each.places]
         if elsewhere := fits_elsewhere(charge, good, self._new.referee):
             user = charge.above[0]
-            phrase, how = (
-                " ".join(charge.node.words()),
-                rules.what_it_does(user, charge.tree, fault),
-            )
+            phrase = " ".join(charge.node.words())
+            how = rules.what_it_does(user, charge.tree, fault)
             why = f'"{phrase}" cannot stand there, though it can in "{" ".join(elsewhere)}" {how}'
             return LineFault(*rules.places[rules.of[user.production]][0], None, words, why, share)
         why = f"{fault.explanation}. {rules.what_it_does(charge.node, charge.tree, fault)}"

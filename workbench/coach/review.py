@@ -103,6 +103,10 @@ class Review:
         if balloons(self.old.team, self.new.team):
             longer = "Samples are far longer now, or never end. Lighten a rule that holds itself."
             found.append(Remark("wrong", longer, (), "runaway"))
+        if untried := len(self._added.groups) - len(self._added.tried):
+            found.append(
+                Remark("note", f"So much has changed that {untried:,} lines went untried.")
+            )
         order = list(_SIGNS).index
         same = Remark("note", "S1 says the same sentences as before, in all that cgw tried.")
         return sorted(found, key=lambda each: order(each.verdict)) or [same]
@@ -174,9 +178,10 @@ class Review:
         if verdict == "right":
             text = f"Yes: no fault found in {names}. S1 now says {_quoted(good[0])}"
         elif verdict == "unsure":
+            doubter = "The referee doubts" if self.new.referee else "You rejected"
             text = (
-                f"Of {counted(len(good + bad), 'new sentence')} from {names}, {len(bad)} "
-                f"{'look' if bad[1:] else 'looks'} bad, such as {_quoted(bad[0])} "
+                f"{doubter} {len(bad)} of {counted(len(good + bad), 'new sentence')} "
+                f"from {names}, such as {_quoted(bad[0])} "
                 "The cause may be in another line."
             )
         else:

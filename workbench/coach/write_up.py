@@ -230,7 +230,7 @@ class WriteUp:
             rules, tree = map(self._line, self._lines_of(phrase)), fitted(phrase, _WIDTH).lines()
             yield f"\n### Example {number}"
             yield from _block([*named, *rules, "", *tree])
-        yield from [] if self.covered else ["\ncgw can name none, which takes a referee."]
+        yield from [] if self.covered else ["\ncgw can name none."]
 
     def markdown(self) -> str:
         return "\n".join(self._page()) + "\n"

@@ -374,9 +374,7 @@ class Workspace(Screen[None]):
             self.session.tell(f"{file} has no tab here. Open it in another editor.", "warn")
 
     def on_pane_jump(self, event: Pane.Jump) -> None:
-        self.session.tell(
-            f"You are in the editor now, where keys type. {key('back')} goes back to the list."
-        )
+        self.session.tell(f"Keys type in the editor. {key('back')} goes back to the list.")
         self.jump(event.file, event.line, event.column)
 
     def on_pane_open_tree(self) -> None:

@@ -48,7 +48,7 @@ def bad_sentence(asked: Asked) -> Page:
     ask = f"Press {correct} to correct it, or {why} to point at a node of its tree."
     if not (charge := report.charge):
         return Page([*items, Item(report.no_fix or "", "warn"), Item(ask, "dim")])
-    lesson = lesson_on(fault and fault.kind) or lesson_for("")
+    lesson = (lesson_on(fault.kind, fault.explanation) if fault else None) or lesson_for("")
     items.append(Item(report.accusation))
     mend = f"Mend it yourself: {key('tree-write')} goes to that line."
     if asked.rung == 3:

@@ -48,14 +48,16 @@ class MissedSentence:
             return Page(items, is_reached=True)
         example = self._example()
         lesson = example.lesson if example else lesson_for("")
-        page = Page([], figures=current.figures() if current else "", lesson=lesson)
+        page = Page(
+            [], figures=current.figures() if current else "", lesson=lesson, tags=self._groups
+        )
         if self._asked.rung == 3:
             return replace(page, items=[sentence, *self._rules()])
         if self._asked.rung == 2:
             return replace(page, items=[sentence, *self._worked(example, lesson)], example=example)
         cursor = self._left.index(current) if current else 0
         items = [sentence, *self._explained(lesson)]
-        return replace(page, items=items, cursor=cursor, tags=self._groups)
+        return replace(page, items=items, cursor=cursor)
 
     @cached_property
     def _groups(self) -> dict[str, list[Words]]:

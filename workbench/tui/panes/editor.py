@@ -172,7 +172,7 @@ class EditorPane(Pane):
         self._describe_line()
 
     def _show_review(self) -> None:
-        """The line that is being typed comes first."""
+        """The line that is being typed, or has just been, comes first."""
         review, editor = self.session.reviewing.review.value, self.current
         if stale := self.session.results.stale.value:
             self.remarks.show([Item(f"{stale}, so there is no review yet.", "dim")])
@@ -183,9 +183,13 @@ class EditorPane(Pane):
         else:
             from workbench.coach.lessons import lesson_on
 
-            here, items = (editor.file, editor.line_number), []
-            for remark in sorted(review.remarks, key=lambda each: here not in each.places):
-                lesson = lesson_on(remark.kind) if self._buffers.team.layout.help != "off" else None
+            here, items = {(editor.file, editor.line_number - above) for above in (0, 1)}, []
+            for remark in sorted(review.remarks, key=lambda each: here.isdisjoint(each.places)):
+                lesson = (
+                    lesson_on(remark.kind, remark.text)
+                    if self._buffers.team.layout.help != "off"
+                    else None
+                )
                 more = f" ({key('review')}: lesson on {lesson.topic.lower()})" if lesson else ""
                 items.append(remark_item(remark._replace(text=remark.text + more)))
             self.remarks.show([*items, *terms_for(items)])

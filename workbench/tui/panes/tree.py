@@ -232,6 +232,13 @@ class TreePane(Pane):
         if self.drawn.display and (rule := self.drawn.rule):
             self.post_message(self.Jump(rule.file, rule.line))
 
+    def goes_up(self) -> bool:
+        if not (self.why.display and self._offer and self._offer.rung > 1):
+            return False
+        self._offer = self._offer._replace(rung=1)
+        self.update(again=True)
+        return True
+
     def action_hints(self) -> None:
         if isinstance(offer := self.why.value, Offer):
             self._offer = offer

@@ -31,7 +31,7 @@ class ReviewView(View[Lesson | tuple[str, int] | str]):
         items, marks = list[Item](), self._judgments.marks.value
         for remark in self._review.remarks:
             items.append(remark_item(remark))
-            if self._teaches and (lesson := lesson_on(remark.kind)):
+            if self._teaches and (lesson := lesson_on(remark.kind, remark.text)):
                 items.append(Item(f"Lesson. {lesson.title}", "symbol", lesson, "  "))
             if remark.verdict == "wrong" and remark.places:
                 file, line = place = remark.places[0]

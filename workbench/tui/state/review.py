@@ -36,9 +36,8 @@ class Reviewing:
 
     def keep(self, saved: "Situation") -> None:
         """The coach has worked out its old faults, which a review has to know."""
-        self._studied = [saved, *(each for each in self._studied if each.team is not saved.team)][
-            :2
-        ]
+        earlier = [each for each in self._studied if each.team is not saved.team]
+        self._studied = [saved, *earlier[:1]]
 
     def attempts(self, words: Words) -> frozenset[Production]:
         """The rules that were typed or deleted with a sentence in hand, and were reviewed."""
@@ -92,10 +91,15 @@ def _review(
         return None
     old = Situation(old, marks) if isinstance(old, Team) else old
     is_comparable = last and (last.old.team, last.new.marks) == (old.team, marks)
-    if last and is_comparable and last.new.team.s1.rules == team.s1.rules:
+    if last and is_comparable and _rules(last.new.team) == _rules(team):
         return last
     if mid_word and team.s1.words.keys() - old.team.known_words - {BLANK}:
         return None
     review = Review(old, Situation(team, marks))
     _ = review.remarks  # Cached, so that the screen does not wait for it.
     return review
+
+
+def _rules(team: Team) -> object:
+    """A line with variables may give no rule yet, and is a change all the same."""
+    return team.s1.rules, [(line.number, line.parsed) for line in team.reading.arrow_lines]
