@@ -25,6 +25,7 @@ from workbench.support.wording import counted, listed, printable
 from workbench.team.history import History
 from workbench.team.origins import (
     BEGUN_LATE,
+    LOOKED,
     ORIGINS,
     RECORD_FILE,
     Origin,
@@ -115,6 +116,10 @@ class WriteUp:
         return list(dict.fromkeys(str(entry.get("help")) for entry in self._entries))
 
     @property
+    def looks(self) -> int:
+        return sum(entry.get("note") == LOOKED for entry in self._entries)
+
+    @property
     def began_late(self) -> bool:
         return any(entry.get("note") == BEGUN_LATE for entry in self._entries[:1])
 
@@ -192,6 +197,7 @@ class WriteUp:
         return [
             *table_lines(["Origin", ">Phrase lines", ">Word lines", ""], rows),
             f"Help level in force: {listed(self.help_levels)}.",
+            f"In the app, hints or fixes were opened {counted(self.looks, 'time')}.",
             *([late] if self.began_late else []),
             *damage,
         ]
@@ -251,6 +257,7 @@ class WriteUp:
             "phrase_lines": self._counts(phrases_only=True),
             "record": "none" if not self._entries else "late" if self.began_late else "whole",
             "unreadable_entries": unreadable_entries(self.situation.team.layout.root),
+            "hints_opened": self.looks,
             "help_levels": self.help_levels,
             "constructions": [
                 {

@@ -21,6 +21,7 @@ from workbench.team.journal import Record, append_record, read_records, record_l
 RECORD_FILE = "record.jsonl"
 IS_KEPT = f"{RECORD_FILE} notes where each line came from, for your write-up and your instructor."
 BEGUN_LATE = "the record began in a folder that had none"
+LOOKED = "opened the hints or fixes"
 Origin = Literal["starter", "own", "hint", "fix", "pasted", "outside"]
 ORIGINS: tuple[Origin, ...] = get_args(Origin)
 
@@ -74,6 +75,8 @@ class _Writer:
         if not entries:
             starter = set(line_keys(team_of_texts(shipped.grammar_texts("starter"))).values())
             self.add("starter", starter.intersection(line_keys(team).values()), BEGUN_LATE)
+        elif entries[-1].get("help") != team.layout.help:
+            self.add("outside", (), "the help level changed")
 
     def add(self, origin: Origin, keys: Iterable[str], note: str = "") -> None:
         new = sorted(set(keys) - self.known.keys())
@@ -99,6 +102,11 @@ def record_edit(
         heirs = (new[p] for p, key in inherited.items() if writer.known.get(key) == each)
         writer.add(each, [*heirs])
     writer.add(origin or "own", new.values(), note)
+
+
+def record_look(saved: Team) -> None:
+    """Rules that are read can be typed, so the third rung counts even if nothing is taken."""
+    _Writer(saved).add("hint", (), LOOKED)
 
 
 def record_paste(saved: Team, lines: Iterable[str]) -> None:

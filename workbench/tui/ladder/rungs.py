@@ -36,7 +36,7 @@ class Asked(NamedTuple):
         if not has_tried:
             return Item(f"cgw's own {noun} open once you have tried, and had the review.", "dim")
         top = (self.offer or Offer(3))._replace(rung=3)
-        return Item(f"Show cgw's {noun}. Taking one goes on record.", "symbol", top)
+        return Item(f"Show cgw's {noun}. That goes on record.", "symbol", top)
 
 
 def choices(advice: Sequence[Advice], otherwise: str | None) -> list[Item]:

@@ -183,13 +183,10 @@ class EditorPane(Pane):
         else:
             from workbench.coach.lessons import lesson_on
 
+            teaches = self._buffers.team.layout.help != "off"
             here, items = {(editor.file, editor.line_number - above) for above in (0, 1)}, []
             for remark in sorted(review.remarks, key=lambda each: here.isdisjoint(each.places)):
-                lesson = (
-                    lesson_on(remark.kind, remark.text)
-                    if self._buffers.team.layout.help != "off"
-                    else None
-                )
+                lesson = lesson_on(remark.kind, remark.text) if teaches else None
                 more = f" ({key('review')}: lesson on {lesson.topic.lower()})" if lesson else ""
                 items.append(remark_item(remark._replace(text=remark.text + more)))
             self.remarks.show([*items, *terms_for(items)])

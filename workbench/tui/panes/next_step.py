@@ -42,11 +42,7 @@ def next_step(session: Session, pane: str) -> str:
 
 def _best_suggestion(session: Session, pane: str) -> Suggestion:
     results, coaching = session.results, session.coaching
-    report, checked, mark_check = (
-        results.report.value,
-        results.checked.value,
-        session.judgments.mark_check,
-    )
+    report, checked = results.report.value, results.checked.value
     errors = sum(p.severity == "error" for p in checked.problems) if checked else 0
     to_line, palette = key("problems-choose"), key("palette")
     yes, no, doubted = key("samples-mark-true"), key("samples-mark-false"), key("samples-doubted")
@@ -81,7 +77,7 @@ def _best_suggestion(session: Session, pane: str) -> Suggestion:
         return Suggestion(
             "dev", f'open an "S2 only" sentence ({key("dev-choose")}) to see what S1 lacks.'
         )
-    if mark_check.value and mark_check.value.failing:
+    if (marks := session.judgments.mark_check.value) and marks.failing:
         return Suggestion("marks", "open a marked sentence that S1 gets wrong.")
     if not (judged.now.settled or (forecast and judged.before.settled)):
         return Suggestion("samples", f"judge ten samples with {yes} (good) or {no} (bad).")

@@ -168,11 +168,8 @@ class StatusBar(Vertical):
         ]
 
     def _troubles(self) -> list[Parts]:
-        results, mark_check, groups = (
-            self._session.results,
-            self._session.judgments.mark_check.value,
-            [],
-        )
+        results, groups = self._session.results, []
+        mark_check = self._session.judgments.mark_check.value
         checked = None if results.stale.value else results.checked.value
         if severities := [
             p.severity for p in (checked.problems if checked else ()) if p.severity != "info"

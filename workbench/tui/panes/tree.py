@@ -1,6 +1,7 @@
 """The selected sentence: its tree, why S1 misses it, or what is wrong with it."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
@@ -10,6 +11,7 @@ from workbench.grammar.sentences import Words
 from workbench.grammar.tree import Tree
 from workbench.render.text import MOST_DRAWN_WORDS
 from workbench.team.folder import Team
+from workbench.team.origins import record_look
 from workbench.tui.commands import Command, bindings, key, tool
 from workbench.tui.ladder.page import Offer, Page
 from workbench.tui.panes.advice import AdviceView
@@ -241,7 +243,9 @@ class TreePane(Pane):
 
     def action_hints(self) -> None:
         if isinstance(offer := self.why.value, Offer):
-            self._offer = offer
+            self._offer, buffers = offer, self.session.buffers
+            if offer.rung == 3:
+                buffers.recorder.later(partial(record_look, buffers.on_disk))
             self.update(again=True)
 
     async def action_tag(self) -> None:

@@ -15,12 +15,8 @@ from workbench.tui.tools.context import Context
 def _survey(team: Team) -> Vocabulary:
     team.require_readable()
     vocabulary = Vocabulary(team)
-    _ = (
-        vocabulary.tags,
-        vocabulary.producible,
-        vocabulary.suggested_tags,
-        vocabulary.all_headings,
-    )  # Cached for the UI.
+    _ = vocabulary.tags, vocabulary.producible  # These are cached for the UI.
+    _ = vocabulary.suggested_tags, vocabulary.all_headings
     return vocabulary
 
 
