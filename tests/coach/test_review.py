@@ -132,6 +132,23 @@ def test_the_line_just_written_is_blamed_before_those_that_it_brings_into_use(
     assert first.kind in kind
 
 
+def test_a_symbol_with_the_right_value_is_not_blamed(starter, edited):
+    rules = ["?n = sg | pl", "1 S1 -> Doer[?n] rode .", "1 N[sg] Noun"]
+    for folder in (starter, edited):
+        add_rules(folder, *rules, "1 Doer[?n] -> Det N[?n]", "1 Nouns -> {ants | snakes}")
+    add_rules(edited, "1 N[pl] Nouns")
+    (fault,) = load(starter).compare(load(edited)).faults
+    assert (fault.line, fault.kind) == (33, "number")
+
+
+def test_a_line_that_gives_no_rule_does_not_make_its_symbol_a_word(starter):
+    replace_in(starter / "S1.gr", "1   VP    VerbT NP", "?n = sg | pl\n1 VP -> VT[?n] NP")
+    assert [each.code for each in load(starter).check() if each.severity == "error"][:1] == [
+        "parameter"
+    ]
+    assert not any("VP has no rules" in each.message for each in load(starter).check())
+
+
 def test_with_no_referee_the_team_marks_the_sentences(starter, edited):
     for folder in (starter, edited):
         (folder / "cgw.toml").write_text('referee = "none"')

@@ -23,6 +23,7 @@ from workbench.engine.parser import parser_of
 from workbench.engine.pcfg import Flags
 from workbench.engine.sampler import sampler_of
 from workbench.grammar.model import is_punctuation
+from workbench.grammar.parameters import split_symbol
 from workbench.grammar.sentences import Words
 from workbench.grammar.tree import Span, Tree, child_spans, crosses, nodes_over
 from workbench.support.limits import MAX_EXPLAINED_WORDS
@@ -295,6 +296,24 @@ def _trees(groups: _Groups) -> Iterator[Tree]:
     return filter(
         None, (trees.tree(at) for trees, among in groups for at in among.nonzero()[0].tolist())
     )
+
+
+def value_lost_at(charge: Charge) -> Tree:
+    """A symbol such as Nbar[pl] is not at fault over a plural. The node that is, or the charge's.
+
+    That is the lowest one whose symbol has the wrong value, or else the one where the two meet.
+    """
+    fault, spans = charge.fault, charge.tree.spans()
+    if not (fault and fault.other and fault.rule and fault.rule.wanted):
+        return charge.node
+    values, both = (fault.rule.found, fault.rule.wanted), nodes_over(spans, *fault.parts)
+    sides = [[n for n in nodes_over(spans, part) if n not in both] for part in fault.parts]
+
+    def having(wanted: Sequence[str]) -> list[Tree]:
+        pairs = zip(sides, wanted, strict=True)
+        return [n for side, value in pairs for n in side if value in split_symbol(n.label)[1]]
+
+    return [*having(values[::-1]), both[0]][0] if charge.node in having(values) else charge.node
 
 
 def fits_elsewhere(charge: Charge, good: Iterable[Tree], referee: Referee | None) -> Words:

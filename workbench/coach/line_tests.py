@@ -8,7 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from workbench.coach import policy
-from workbench.coach.blame import Charge, Clue, clues_in, fits_elsewhere
+from workbench.coach.blame import Charge, Clue, clues_in, fits_elsewhere, value_lost_at
 from workbench.coach.faults import Fault, fault_finder, stranger_in
 from workbench.coach.mal_rules import WORD_ORDER
 from workbench.coach.trial import Situation
@@ -54,6 +54,10 @@ def _in_use(s1: Grammar) -> dict[Production, Place]:
     return {
         r.production: (r.file, r.line) for r in reversed(s1.rules) if r.weight and r.lhs in live
     }
+
+
+def _kind(charge: Charge) -> str | None:
+    return charge.fault.kind if charge.fault else None
 
 
 class LineTests:
@@ -155,8 +159,8 @@ class LineTests:
             self._rules.of[n.production] for n in case.tree.nodes() if n.production in self.places
         }
 
-    def _key(self, charge: Charge) -> tuple[Place, str | None]:
-        return self.places[charge.node.production], charge.fault.kind if charge.fault else None
+    def _place(self, charge: Charge) -> Place:
+        return self.places[charge.node.production]
 
     def faults(self, *, new: bool) -> list[LineFault]:
         """Worst first: in the sentences that are new, or else in those that S1 said before too."""
@@ -166,33 +170,37 @@ class LineTests:
         bad = [each for each in judged if not each.is_good]
         uses = Counter(chain.from_iterable(each.places for each in judged))
         suspects = [*filter(None, map(self._suspects, bad, self._clues(bad)))]
-        votes = Counter(chain.from_iterable(set(map(self._key, own)) for own in suspects))
         rule_uses = Counter(chain.from_iterable(map(self._written_rules, judged)))
-        rule_votes = Counter(chain.from_iterable({c.rule for c in own} for own in suspects))
+        votes = Counter(chain.from_iterable({(c.rule, _kind(c)) for c in own} for own in suspects))
 
-        def support(charge: Charge) -> tuple[bool, float]:
+        def support(charge: Charge) -> tuple[bool, bool, float]:
             """A phrase rule that was just written, and often fails, is blamed before its words."""
-            (file, line), _ = key = self._key(charge)
+            file, line = self._place(charge)
+            against, tried = votes[charge.rule, _kind(charge)], rule_uses[charge.rule]
             is_fresh = self._new.team.lines[file][line - 1] not in self._old_lines
-            fails = rule_votes[charge.rule] >= policy.ALARM * rule_uses[charge.rule]
             is_phrase = charge.node.label not in self._new.team.s1.tags
-            return is_fresh and is_phrase and fails, votes[key] / math.sqrt(uses[file, line])
+            is_likely = is_fresh and is_phrase and against >= policy.ALARM * tried
+            return value_lost_at(charge) is charge.node, is_likely, against / math.sqrt(tried)
 
         by_line = defaultdict[Place, list[Charge]](list)
         for charge in (max(own, key=support) for own in suspects):
-            by_line[self._key(charge)[0]].append(charge)
+            by_line[self._place(charge)].append(charge)
         found = (self._verdict(place, own, uses[place]) for place, own in by_line.items())
-        worst_first = sorted(filter(None, found), key=lambda each: -each.share * uses[each[:2]])
+        worst_first = sorted(
+            filter(None, found), key=lambda each: -each.share * (uses[each[:2]] or 1)
+        )
         lines_in, kept = {each.words: each.places for each in bad}, dict[Place, LineFault]()
         for each in worst_first:  # What goes through a worse line may be that line's doing.
-            kept |= {each[:2]: each} if lines_in[each.example].isdisjoint(kept) else {}
+            if lines_in[each.example].isdisjoint(kept):
+                kept.setdefault(each[:2], each)
         return list(kept.values())
 
     def _verdict(self, place: Place, charges: Sequence[Charge], uses: int) -> LineFault | None:
         """One fault must show again and again. Failing that, most sentences must be bad."""
         clear = [(each, each.fault) for each in charges if each.fault and each.fault.is_clear]
         kind, times = next(iter(Counter(fault.kind for _, fault in clear).most_common()), (None, 0))
-        alarm = policy.ALARM_IF_SOUND if self._is_sound else policy.ALARM
+        is_news = self._is_sound or all(kind != habit for habit, _ in self._old.blame.habits)
+        alarm = policy.ALARM_IF_NEWS if is_news else policy.ALARM
         # Almost any string is some other one in the wrong order.
         needed = (policy.MOSTLY if kind == WORD_ORDER else alarm) * uses
         if times >= max(needed, policy.ALARM * len(charges), min(2, len(self.cases))):
@@ -210,7 +218,7 @@ class LineTests:
 
     def _explained(self, charge: Charge, fault: Fault, share: float) -> LineFault:
         """Where the line serves well in other sentences, the line that uses it is named too."""
-        place, words, rules = self._key(charge)[0], charge.tree.words(), self._rules
+        place, words, rules = self._place(charge), charge.tree.words(), self._rules
         good = [each.tree for each in self.cases if each.is_good and place in each.places]
         if elsewhere := fits_elsewhere(charge, good, self._new.referee):
             user = charge.above[0]
@@ -218,8 +226,11 @@ class LineTests:
             how = rules.what_it_does(user, charge.tree, fault)
             why = f'"{phrase}" cannot stand there, though it can in "{" ".join(elsewhere)}" {how}'
             return LineFault(*rules.places[rules.of[user.production]][0], None, words, why, share)
-        why = f"{fault.explanation}. {rules.what_it_does(charge.node, charge.tree, fault)}"
-        if charge.node.is_tag and len(good) >= policy.FEWEST_WITNESSES and charge.above:
+        node = value_lost_at(charge)
+        why = f"{fault.explanation}. {rules.what_it_does(node, charge.tree, fault)}"
+        if node is not charge.node:
+            place = rules.places[rules.of[node.production]][0]
+        elif node.is_tag and len(good) >= policy.FEWEST_WITNESSES and charge.above:
             why += (
                 f" Or the fault is in its use: {rules.label(rules.of[charge.above[0].production])}."
             )

@@ -71,8 +71,8 @@ MOST_SUSPECTS, LEAST_BLAME = 5, 0.04
 
 REVIEWED, FEWEST_REVIEWED, MOST_REVIEWED = 32, 8, 1_000
 """Sentences for one line; for each of very many lines; and in all."""
-ALARM, ALARM_IF_SOUND = 0.2, 0.04
-"""The share of a line's new sentences that must show one fault, in any grammar and a sound one."""
+ALARM, ALARM_IF_NEWS = 0.2, 0.04
+"""The share of a line's new sentences that must show a fault that S1 had, or a new kind."""
 SECOND_LOOK = 4
 """So many times more sentences are tried for a line that has a few bad ones."""
 

@@ -111,6 +111,11 @@ class Review:
         same = Remark("note", "S1 says the same sentences as before, in all that cgw tried.")
         return sorted(found, key=lambda each: order(each.verdict)) or [same]
 
+    def remarks_near(self, file: str, line: int) -> list[Remark]:
+        """Those on the line that is being typed, or has just been, come first."""
+        here = {(file, line), (file, line - 1)}
+        return sorted(self.remarks, key=lambda each: here.isdisjoint(each.places))
+
     def _unfinished(self) -> Iterator[Remark]:
         """A blank, a missing arrow or a symbol with no rules has to be mended before all else."""
         old, new = self.old.team, self.new.team
@@ -156,7 +161,7 @@ class Review:
         fair = [each for each in self._gained if wrong.isdisjoint(each.places)]
         # Where S1's other lines make bad sentences, they spoil some of a sound line's too.
         usual = self.old.samples.share or 1
-        enough = max(policy.MOSTLY, usual - policy.WORSE)
+        enough = max(policy.MOSTLY, policy.NEARLY_ALL * usual)
         for group in self._added.groups:
             places = {self._added.places[production] for production in group} - wrong
             if own := [each for each in fair if not places.isdisjoint(each.places)]:

@@ -103,7 +103,8 @@ def _right_fault(symbol: str, defined: dict[Position, set[str]], written: set[st
                     f"The rules for {name} have no value in [ ]. Give each of them one on its left "
                     f"side, or write a plain {name} here."
                 )
-            advice = did_you_mean(name, {other[0] for other in defined})
+            # Any two names of two letters are one slip apart.
+            advice = did_you_mean(name, {other[0] for other in defined}) if name[2:] else ""
             return f"{symbol} has no rules.{advice or f' Add one, as in: 1 {symbol} -> …'}"
         if value[:1] != "?" and value not in defined[position]:
             advice = did_you_mean(value, defined[position])

@@ -89,7 +89,7 @@ class _Unknowns:
                 continue
             message, certain, mend = finding
             if more := {each.place for each in others} - {rule.place}:
-                message += f" It is also on {counted(len(more), 'other line')}."
+                message += f" (It is also on {counted(len(more), 'other line')}.)"
             in_use = any(each.lhs in live and each.weight for each in (rule, *others))
             severity: Severity = "error" if in_use and certain else "warning"
             problem = pointing_at(
@@ -155,6 +155,8 @@ class _Unknowns:
 
     def _undefined(self, symbol: str, rules: list[Rule]) -> _Finding | None:
         certain = self._has_list
+        if any(line.parsed.lhs == symbol for line in self._team.reading.arrow_lines):
+            return None  # Its lines give no rule, and the check of parameters says why.
         if forms := [name for name in self._with_values if name.partition("[")[0] == symbol]:
             choices = " ".join(forms[:_MOST_FORMS])
             return _Finding(

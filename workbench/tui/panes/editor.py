@@ -172,7 +172,6 @@ class EditorPane(Pane):
         self._describe_line()
 
     def _show_review(self) -> None:
-        """The line that is being typed, or has just been, comes first."""
         review, editor = self.session.reviewing.review.value, self.current
         if stale := self.session.results.stale.value:
             self.remarks.show([Item(f"{stale}, so there is no review yet.", "dim")])
@@ -184,8 +183,8 @@ class EditorPane(Pane):
             from workbench.coach.lessons import lesson_on
 
             teaches = self._buffers.team.layout.help != "off"
-            here, items = {(editor.file, editor.line_number - above) for above in (0, 1)}, []
-            for remark in sorted(review.remarks, key=lambda each: here.isdisjoint(each.places)):
+            items = []
+            for remark in review.remarks_near(editor.file, editor.line_number):
                 lesson = lesson_on(remark.kind, remark.text) if teaches else None
                 more = f" ({key('review')}: lesson on {lesson.topic.lower()})" if lesson else ""
                 items.append(remark_item(remark._replace(text=remark.text + more)))

@@ -6,6 +6,7 @@ from textual.binding import Binding, BindingType
 
 from workbench.coach.lessons import Lesson, lesson_on
 from workbench.coach.review import Review
+from workbench.grammar.model import Place
 from workbench.tui.commands import MARK_COMMANDS, bindings
 from workbench.tui.screens.dialogs import View
 from workbench.tui.state.marks import Judgments
@@ -14,7 +15,7 @@ from workbench.tui.widgets.teaching import remark_item, terms_for
 from workbench.tui.widgets.text import THUMBS
 
 
-class ReviewView(View[Lesson | tuple[str, int] | str]):
+class ReviewView(View[Lesson | Place | str]):
     """Gives a lesson to open, a line to go to, or a sentence to show."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -22,14 +23,15 @@ class ReviewView(View[Lesson | tuple[str, int] | str]):
         Binding("enter", "choose", "Open"),
     ]
 
-    def __init__(self, review: Review, judgments: Judgments, *, teaches: bool) -> None:
+    def __init__(self, review: Review, near: Place, judgments: Judgments, *, teaches: bool) -> None:
         super().__init__("Review: what has changed since the save before")
         self._review, self._judgments, self._teaches = review, judgments, teaches
+        self._remarks = review.remarks_near(*near)
         self._show()
 
     def _show(self) -> None:
         items, marks = list[Item](), self._judgments.marks.value
-        for remark in self._review.remarks:
+        for remark in self._remarks:
             items.append(remark_item(remark))
             if self._teaches and (lesson := lesson_on(remark.kind, remark.text)):
                 items.append(Item(f"Lesson. {lesson.title}", "symbol", lesson, "  "))

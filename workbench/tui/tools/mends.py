@@ -30,7 +30,8 @@ async def mend(context: Context) -> None:
         session.reload()
         context.tell(f"{problem.file} is now called {new_name}.", "good")
     elif problem.mend.lines or problem.mend.tag:
-        await context.apply(edit := mending(team, problem, session.judgments.marks.value))
+        edit = mending(team, problem, session.judgments.marks.value)
+        await context.apply(edit, reveal=not problem.mend.tag)  # They will go on with their rule.
         context.tell(f"Mended {listed(edit.changes)}. {save_or_undo()}", "good")
     elif problem.code == "start-symbol":
         symbols = [Item(symbol, "symbol", symbol) for symbol in team.possible_starts]

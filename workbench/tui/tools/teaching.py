@@ -32,7 +32,8 @@ async def review(context: Context) -> None:
         context.tell("There is no edit to review yet. Type a rule in the editor.")
         return
     teaches = context.team.layout.help != "off"
-    chosen = await context.ask(ReviewView(found, session.judgments, teaches=teaches))
+    near = cursor[:2] if (cursor := context.screen.cursor) else ("", 0)
+    chosen = await context.ask(ReviewView(found, near, session.judgments, teaches=teaches))
     if isinstance(chosen, Lesson):
         await show_lesson(context, chosen)
     elif isinstance(chosen, str):
