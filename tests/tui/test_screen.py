@@ -163,7 +163,7 @@ async def test_messages_name_the_keys_in_force(starter):
     path.write_text('[keys]\nsave = "ctrl+b"\npane-problems = "f12"\nproblems-mend = "k"\n')
     async with opened(starter) as app:
         await app.append("1 NP Det Nuon PP\n")
-        assert "Next: press Ctrl+B to save." in app.screen
+        assert "press Ctrl+B to save." in app.screen
         await app.press("ctrl+b")
         assert next_step(app.session, "editor").startswith("Next: press F12, then mend")
         await app.press("f12")

@@ -31,6 +31,10 @@ class Phrase(NamedTuple):
     symbols: list[str]
     """S1's own for it."""
 
+    @property
+    def is_built(self) -> bool:
+        return bool(self.symbols)
+
     def shown_as(self, name: str) -> str:
         own = f"  (your {listed(self.symbols, 2)})" if self.symbols else ""
         return f"{'✓' if own else '✗'} {'  ' * self.depth}{name}: {' '.join(self.words)}{own}"
@@ -106,7 +110,7 @@ class Explanation:
             "constructions": [
                 {"name": each.title, "explanation": each.explanation} for each in self.constructions
             ],
-            "phrases": [p._asdict() | {"is_built": bool(p.symbols)} for p in self.phrases],
+            "phrases": [p._asdict() | {"is_built": p.is_built} for p in self.phrases],
             "doubted": bool(self.doubt),
             "summary": diagnosis.summary(),
             "tags": diagnosis.tags,

@@ -176,7 +176,7 @@ def _background(found: Explanation, width: int) -> list[Item]:
     if found.phrases:
         title = "Its phrases. S1 cannot yet build those with ✗:"
         parts = [
-            Item(p.shown_as(named(p.label)), "plain" if p.symbols else "warn")
+            Item(p.shown_as(named(p.label)), "plain" if p.is_built else "warn")
             for p in found.phrases
         ]
     else:
