@@ -56,6 +56,14 @@ def test_a_subject_pronoun_that_can_be_an_object_is_not_done(starter):
     assert "is the form for a subject" in left[0]
 
 
+def test_a_class_of_verbs_is_not_taken_for_a_phrase_with_a_gap(starter):
+    rules = "1 S1 does NP VT[base] NP ?; 1 VT[base] Verb; 1 Verb -> {ride | cover | carry}"
+    start = having(starter, rules)
+    goal = Goal(start, said("what does Arthur ride ?"))
+    shapes = worked_example(start, goal.tree, goal.constructions[-1]).shapes
+    assert shapes[-1].line == "1 VP/NP[base] -> ___"
+
+
 def test_an_object_in_a_passive_opens_the_lesson_on_passives():
     assert lesson_on("extra-object", '"carried" is passive here').name == "passives"
     assert lesson_on("extra-object", '"goes" cannot take an object').name == "verbs-take"

@@ -217,7 +217,7 @@ class LineTests:
         return LineFault(*place, None, charges[0].tree.words(), why, len(charges) / uses)
 
     def _explained(self, charge: Charge, fault: Fault, share: float) -> LineFault:
-        """Where the line serves well in other sentences, the line that uses it is named too."""
+        """Where a line may be right by itself, the line that uses it is named too, or instead."""
         place, words, rules = self._place(charge), charge.tree.words(), self._rules
         good = [each.tree for each in self.cases if each.is_good and place in each.places]
         if elsewhere := fits_elsewhere(charge, good, self._new.referee):
@@ -230,8 +230,8 @@ class LineTests:
         why = f"{fault.explanation}. {rules.what_it_does(node, charge.tree, fault)}"
         if node is not charge.node:
             place = rules.places[rules.of[node.production]][0]
-        elif node.is_tag and len(good) >= policy.FEWEST_WITNESSES and charge.above:
-            why += (
-                f" Or the fault is in its use: {rules.label(rules.of[charge.above[0].production])}."
-            )
+        elif node.is_tag and charge.above:
+            user = charge.above[0].production
+            if user in self.places or len(good) >= policy.FEWEST_WITNESSES:
+                why += f" Or the fault is in its use: {rules.label(rules.of[user])}."
         return LineFault(*place, fault.kind, words, why, share)

@@ -14,6 +14,7 @@ from workbench.coach.lessons import Lesson, lesson_for
 from workbench.coach.textbook import Construction, Textbook
 from workbench.coach.trial import Situation
 from workbench.edit.patch import Patch
+from workbench.grammar.model import Grammar
 from workbench.grammar.notation import BLANK
 from workbench.grammar.parameters import VARIABLE, base_name, split_symbol, with_values
 from workbench.grammar.tree import Tree
@@ -63,6 +64,11 @@ def in_plain_words(symbol: str) -> str:
     return _english()["symbols"].get(symbol, symbol)
 
 
+def _builds_phrases(s1: Grammar, symbol: str) -> bool:
+    below = s1.reachable(symbol) - s1.tags
+    return any(rule.rhs[1:] for lhs in below for rule in s1.by_lhs.get(lhs, ()))
+
+
 class _Worker:
     """For the textbook's tree of one sentence."""
 
@@ -70,7 +76,9 @@ class _Worker:
         self._book, self._tree, self._team = book, tree, situation.team
         self.is_english = bool(situation.referee and situation.referee.name == "english")
         self._wording = _english() if self.is_english else defaultdict(dict)
-        matches = find_matches(situation.team, book)
+        # A class of verbs has the words of a phrase with a gap, and is no place for its rules.
+        s1 = situation.team.s1
+        matches = [m for m in find_matches(situation.team, book) if _builds_phrases(s1, m.symbol)]
         self._names = SymbolNames(situation.team, book, matches, matches)
         toys = {tag: cycle(words) for tag, words in self._wording["toys"].items()}
         self._toys = {node: next(toys[node.label]) for node in tree.nodes() if node.label in toys}

@@ -77,7 +77,7 @@ class MissedSentence:
     def _words(self) -> list[Item]:
         goal, found = self._goal, self._found
         lacking, groups = goal.untagged(self._now), self._groups
-        count = f"Words tagged: {len(goal.to_tag) - len(lacking)}/{len(goal.to_tag)}."
+        count = f"New words tagged: {len(goal.to_tag) - len(lacking)}/{len(goal.to_tag)}."
         items = [Item(count, "plain", None, "✓ ", "good")] if goal.to_tag else []
         if lacking:
             names = quoted_words(map(" ".join, lacking))

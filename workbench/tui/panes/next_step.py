@@ -51,7 +51,7 @@ def _best_suggestion(session: Session, pane: str) -> Suggestion:
     scores = report.scores
     review = session.reviewing.review.value
     if session.buffers.unsaved and review and review.faults and pane == "editor":
-        return Suggestion("", f"mend the line with ✗, or press {key('save')} to save.")
+        return Suggestion("", f"mend what the review found, or press {key('save')} to save.")
     if session.buffers.unsaved:
         return Suggestion("", f"press {key('save')} to save.")
     if errors:
