@@ -231,7 +231,7 @@ class LineTests:
         if node is not charge.node:
             place = rules.places[rules.of[node.production]][0]
         elif node.is_tag and charge.above:
-            user = charge.above[0].production
-            if user in self.places or len(good) >= policy.FEWEST_WITNESSES:
-                why += f" Or the fault is in its use: {rules.label(rules.of[user])}."
+            use = charge.above[0].production
+            if use in self.places or len(good) >= policy.FEWEST_WITNESSES:
+                why += f" Or the fault is in its use: {rules.label(rules.of[use])}."
         return LineFault(*place, fault.kind, words, why, share)
