@@ -58,6 +58,13 @@ async def test_escape_leaves_the_worked_example_for_the_explanation(starter):
         assert app.tree_pane.has_focus_within
 
 
+async def test_the_smallest_window_shows_the_rule_and_its_review(starter):
+    async with opened(starter, (60, 16)) as app:
+        await app.append("1 VP VerbT")
+        assert "1 VP VerbT" in app.screen
+        assert "needs an object" in flat(app)
+
+
 async def test_with_no_referee_the_new_sentences_are_there_to_mark(starter):
     (starter / "cgw.toml").write_text('referee = "none"')
     async with opened(starter, SMALL) as app:

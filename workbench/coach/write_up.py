@@ -193,7 +193,9 @@ class WriteUp:
         if not (every and phrases):
             return damage or [NO_RECORD]
         rows = ([o, str(phrases[o]), str(every[o] - phrases[o]), _MEANINGS[o]] for o in ORIGINS)
-        late = "The record began after the folder was made. Lines from before it count as outside."
+        late = (
+            "The record began late. Earlier lines count as outside, unless cgw's starter has them."
+        )
         return [
             *table_lines(["Origin", ">Phrase lines", ">Word lines", ""], rows),
             f"Help level in force: {listed(self.help_levels)}.",

@@ -37,6 +37,8 @@ def wide_regions(size: Size, focus: str, last_list: str) -> dict[str, Region]:
 
 def narrow_regions(size: Size, focus: str) -> dict[str, Region]:
     """At full width: the focused pane, and the one that goes with it."""
+    if focus == "editor" and size.height < 3 * _FOLDED:  # The text and its review come first.
+        return {focus: size.region}
     heights = {
         "editor": {"editor": 0, "tree": max(_FOLDED, size.height // 3)},
         "tree": {"tree": 0},
