@@ -1,5 +1,6 @@
 """The texts being edited. Each change comes through here: typed, undone, saved or from outside."""
 
+import time
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -21,6 +22,9 @@ from workbench.team.origins import record_edit
 from workbench.team.recorder import Recorder
 from workbench.team.undo import UndoStack
 from workbench.team.watcher import renamed_folder
+
+_FIGURES_FIRST_SECONDS = 0.03
+"""After a save, the record would compete for Python's lock with drawing the new scores."""
 
 
 @dataclass
@@ -153,6 +157,7 @@ class Buffers:
                 self.files[name] = Buffer(text, text, text)
             self._undo.end_run()
             self._record(self.on_disk.texts, note or f"saved {listed(changes)}")
+            self.recorder.later(partial(time.sleep, _FIGURES_FIRST_SECONDS))
             self.recorder.later(partial(record_edit, before, self.on_disk, self.on_disk, None))
         finally:
             self.keep_drafts()

@@ -35,6 +35,7 @@ def line_key(line: str) -> str | None:
     return hashlib.sha256(rule.encode(errors="replace")).hexdigest()[:10]
 
 
+@lru_cache(maxsize=2)
 def line_keys(team: Team) -> dict[Place, str]:
     """Of S1's lines. The backoff is left out, since tools write it."""
     backoff = team.backoff_symbols

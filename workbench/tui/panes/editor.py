@@ -172,23 +172,25 @@ class EditorPane(Pane):
         self._describe_line()
 
     def _show_review(self) -> None:
+        if (items := self._review_items()) != self.remarks.items:  # A redraw delays the figures.
+            self.remarks.show(items)
+
+    def _review_items(self) -> list[Item]:
         review, editor = self.session.reviewing.review.value, self.current
         if stale := self.session.results.stale.value:
-            self.remarks.show([Item(f"{stale}, so there is no review yet.", "dim")])
-        elif not (review and editor):
-            self.remarks.show([_INVITATION])
-        elif self.session.reviewing.answered is not self._buffers.team:
-            self.remarks.show([Item("Reviewing…", "dim")])  # An old yes would mislead.
-        else:
-            from workbench.coach.lessons import lesson_on
+            return [Item(f"{stale}, so there is no review yet.", "dim")]
+        if not (review and editor):
+            return [_INVITATION]
+        if self.session.reviewing.answered is not self._buffers.team:
+            return [Item("Reviewing…", "dim")]  # An old yes would mislead.
+        from workbench.coach.lessons import lesson_on
 
-            teaches = self._buffers.team.layout.help != "off"
-            items = []
-            for remark in review.remarks_near(editor.file, editor.line_number):
-                lesson = lesson_on(remark.kind, remark.text) if teaches else None
-                more = f" ({key('review')}: lesson on {lesson.topic.lower()})" if lesson else ""
-                items.append(remark_item(remark._replace(text=remark.text + more)))
-            self.remarks.show([*items, *terms_for(items)])
+        teaches, items = self._buffers.team.layout.help != "off", []
+        for remark in review.remarks_near(editor.file, editor.line_number):
+            lesson = lesson_on(remark.kind, remark.text) if teaches else None
+            more = f" ({key('review')}: lesson on {lesson.topic.lower()})" if lesson else ""
+            items.append(remark_item(remark._replace(text=remark.text + more)))
+        return [*items, *terms_for(items)]
 
     def _label_tabs(self) -> None:
         tabs, present, unsaved = self._tabs, self._buffers.names, self._buffers.unsaved
