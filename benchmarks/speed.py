@@ -144,7 +144,7 @@ def in_a_terminal(source: Path, scratch: Path) -> None:
 
 
 def reviews(source: Path, scratch: Path, idle: float) -> None:
-    """Each line is typed once, so that no answer is remembered. About half of them are wrong."""
+    """Each line is typed once, so that no answer is remembered."""
     team, answers, keys, quiet = load_team(source), [], [], []
     lines = [f"1 {lhs} {rhs}" for lhs in ("NP", "NP_pl", "SNP") for rhs in NEW_PHRASES]
     with running("-c", CGW, str(copied(source, scratch))) as app:

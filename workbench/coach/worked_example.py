@@ -73,7 +73,7 @@ class _Worker:
     """For the textbook's tree of one sentence."""
 
     def __init__(self, situation: Situation, book: Textbook, tree: Tree) -> None:
-        self._book, self._tree, self._team = book, tree, situation.team
+        self._book, self._tree = book, tree
         self.is_english = bool(situation.referee and situation.referee.name == "english")
         self._wording = _english() if self.is_english else defaultdict(dict)
         # A class of verbs has the words of a phrase with a gap, and is no place for its rules.
