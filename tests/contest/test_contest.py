@@ -17,6 +17,7 @@ from workbench.contest.record import read_contest
 from workbench.contest.score.standings import parse_for_all
 from workbench.support.errors import InputError
 from workbench.team.new_folders import new_folder
+from workbench.team.shipped import exercise_words
 from workbench.tui.ballot_app import JudgeApp
 
 BACKOFF = "1 START S2\n1 S2 a\n1 S2 b\n1 S2 c\n1 S2 =d\n"
@@ -213,6 +214,7 @@ async def test_a_contest_among_every_dialect(cgw, tmp_path, names, shipped):
         new_folder(tmp_path / "teams" / name, name)
     (tmp_path / "teams/corrupt").mkdir()
     (tmp_path / "teams/corrupt/S1.gr").write_bytes(bytes(range(256)))
+    (tmp_path / "teams/allowed_words.txt").write_text(" ".join(exercise_words()))
     root = tmp_path / "c"
     assert (
         "corrupt: NOT ENTERED"

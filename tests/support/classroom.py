@@ -2,6 +2,7 @@
 
 import http.client
 import io
+import json
 import re
 import subprocess
 import sys
@@ -56,11 +57,41 @@ def collected(cgw, tmp_path, files, *options):
     return root, read_contest(root), out
 
 
+def refused(cgw, tmp_path, files, *options):
+    teams, root = written(tmp_path / "teams", files), tmp_path / "c"
+    code, _, err = cgw("contest", "collect", teams, root, *options)
+    assert code == 2
+    assert not root.exists()
+    return err
+
+
+def vote_on_all(root, verdict):
+    for ballot in read_contest(root).ballots:
+        lines = [f"{key},,{'ny'[verdict(text)]}\n" for key, text in ballot.items.items()]
+        (root / "ballots" / ballot.file).write_text("id,sentence,grammatical\n" + "".join(lines))
+
+
+def scored(cgw, root, *options):
+    code, out, err = cgw("contest", "score", root, "--json", *options)
+    assert code == 0, err
+    return json.loads(out)
+
+
 @contextmanager
-def serving(root, port=0):
-    """Gives the process, its port and the instructor's key."""
+def serving(root, port=0, *options, host=()):
+    """Gives the process, its port and the instructor's key. `host` is a command to run it under."""
     run = "from workbench.cli.main import main; main()"
-    command = [sys.executable, "-c", run, "contest", "serve", str(root), "--port", str(port)]
+    command = [
+        *host,
+        sys.executable,
+        "-c",
+        run,
+        "contest",
+        "serve",
+        root,
+        f"--port={port}",
+        *options,
+    ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
         try:
             found = re.search(r"127\.0\.0\.1:(\d+)/projector\?key=(\w+)", server.stdout.readline())

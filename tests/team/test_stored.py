@@ -35,7 +35,9 @@ async def test_marks_pins_history_and_a_draft(stored):
     assert (folder / "S1.gr").read_text() == history.texts(second)["S1.gr"] + "1 NP NP and NP"
 
 
-def test_a_contest_gives_the_same_standings(stored, cgw):
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_contest_gives_the_same_standings(tmp_path, cgw, version):
+    stored = shutil.copytree(DATA / f"stored/version-{version}", tmp_path / "stored")
     code, out, _ = cgw("contest", "score", stored / "contest", "--json")
     then, now = json.loads((stored / "standings.json").read_text()), json.loads(out)
     for old, new in zip(then.pop("teams"), now["teams"], strict=True):

@@ -3,11 +3,12 @@
 import secrets
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from workbench.cli.common import AsJson, note, print_json, print_table, say, working
+from workbench.support.errors import InputError
 from workbench.support.process import require_terminal
 from workbench.support.wording import listed
 from workbench.team.folder import load_team
@@ -34,7 +35,7 @@ def collect(
         Path | None,
         typer.Option(
             help="The word list. Default: allowed_words.txt in TEAMS, else the one that the "
-            "teams share, else the usual 225."
+            "teams share, else the usual 225 if they fit."
         ),
     ] = None,
     samples: Annotated[int, typer.Option(min=1, max=10_000, help="Samples a team.")] = 20,
@@ -90,7 +91,10 @@ def add(
         report, ballots = add_team(root, paths, name, replacing=replace)
     say(*report)
     if ballots:
-        say(f"Phones get the new sentences by themselves. The files are in {ballots[0].parent}.")
+        say(
+            "Phones that have the page open get the new sentences.",
+            f"The files are in {ballots[0].parent}.",
+        )
 
 
 @contest.command()
@@ -140,6 +144,24 @@ def judge(
 
 
 @contest.command()
+def overrule(
+    root: ContestFolder,
+    sentence: Annotated[str, typer.Argument(metavar="SENTENCE", help="In quotes.")],
+    verdict: Annotated[
+        Literal["yes", "no", "undo"],
+        typer.Argument(metavar="yes|no|undo", help="Is it grammatical?"),
+    ],
+) -> None:
+    """Decide one sentence yourself, whatever its judges say."""
+    from workbench.contest.judge import votes
+
+    found = votes.overrule(root, sentence, {"yes": True, "no": False}.get(verdict))
+    outcome = {"yes": "counts as grammatical", "no": "counts as ungrammatical"}
+    say(f'"{found}" {outcome.get(verdict, "is left to its judges")}.')
+    say(f"For the new standings, run: cgw contest score {root}")
+
+
+@contest.command()
 def score(
     root: ContestFolder,
     scores: Annotated[
@@ -148,6 +170,9 @@ def score(
     test_set: Annotated[
         Path | None, typer.Option(help="Your own sentences, on which every team is tested too.")
     ] = None,
+    only_test_set: Annotated[
+        bool, typer.Option("--only-test-set", help="Test on those alone, not on the samples.")
+    ] = False,
     final: Annotated[
         bool, typer.Option("--final", help="Judging is over: the votes that were cast decide.")
     ] = False,
@@ -164,16 +189,21 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Count the votes, and write the standings and each team's feedback."""
-    from workbench.contest.feedback.team_pages import write_feedback
+    from workbench.contest.feedback.team_pages import remove_feedback, write_feedback
     from workbench.contest.score import reports
     from workbench.contest.score.options import ScoringOptions, read_weights
     from workbench.contest.score.standings import score_contest
 
-    scoring = ScoringOptions(read_weights(scores), test_set, pooled, best_parse, final)
+    if only_test_set and not test_set:
+        raise InputError("--only-test-set needs your sentences. Add: --test-set FILE")
+    scoring = ScoringOptions(
+        read_weights(scores), test_set, pooled, best_parse, final, only_test_set
+    )
     if referee:
         load_team(referee)  # A wrong path is refused before the long work.
     with working():
         results = score_contest(root, scoring)
+    had_feedback = remove_feedback(root)
     written = reports.write_reports(root, results)
     if as_json:
         print_json(reports.as_json(results))
@@ -185,10 +215,11 @@ def score(
         with working():
             folder = write_feedback(root, results, referee.resolve() if referee else None)
         note(f"Give each team its own folder from {folder}.")
+    elif had_feedback:
+        note("The earlier feedback is removed, since it may not fit. To renew it, score again.")
 
 
 def _print_results(results: "ContestResults") -> None:
-    from workbench.contest.collect.report import flag_lines
     from workbench.contest.score import reports
 
     def section(title: str, lines: list[str]) -> None:
@@ -213,10 +244,18 @@ def _print_results(results: "ContestResults") -> None:
             shares = [f"{100 * n / total:.0f}" if total else "-" for n, total in pairs]
             matrix.append([f"{number:2}. {row.team}", *shares])
         print_table(["", *(f">{number}" for number in range(1, len(rows) + 1))], matrix)
+    accepting = (f"{row.team} {row.accepted}/{row.rejected}" for row in rows if row.rejected)
+    section(
+        "Rejected sentences of other teams that each S1 accepts",
+        [*filter(None, [", ".join(accepting)])],
+    )
     section("Stumped the most teams", [f"{n:3} missed: {text}" for text, n in results.stumpers])
     section("Infinite cross-entropy, caused by", [f"{r.team}: {r.cause}" for r in rows if r.cause])
     section("Not entered", [f"{name}: {why}" for name, why in results.contest.excluded.items()])
-    section("For you to decide on", flag_lines(results.contest.entries))
+    section(
+        "For you to decide on",
+        [f"{team}: {flag}" for team, own in results.flags.items() for flag in own],
+    )
     section("Files not used", [f"{name}: {why}" for name, why in results.votes.unused.items()])
     section("Missing ballots", list(results.votes.missing.values()))
     section(f"Undecided sentences ({len(results.undecided)})", results.undecided)

@@ -68,10 +68,12 @@ class Clue(NamedTuple):
 class Blame:
     """From S1's samples as they are judged, the marked sentences and the dev sentences."""
 
-    def __init__(self, team: Team, marks: Mapping[str, bool]) -> None:
+    def __init__(
+        self, team: Team, marks: Mapping[str, bool], count: int = policy.MANY_SAMPLES
+    ) -> None:
         self.rules, referee = WrittenRules(team), referee_of(team)
         self._referee, self._finder = referee, fault_finder(referee) if referee else None
-        wanted = range(policy.affordable(team, policy.MANY_SAMPLES) if referee else 0)
+        wanted = range(policy.affordable(team, count) if referee else 0)
         drawn = sampler_of(team.s1).draw(wanted, most_words=policy.SHORT_SAMPLE)
         samples = judge_trees(team, referee, marks, drawn)
         marked_good, marked_bad = (
@@ -215,6 +217,11 @@ class Blame:
         worst = counts.most_common(policy.MOST_SUSPECTS)
         return {rule: n / total for rule, n in worst if n >= policy.LEAST_BLAME * total}
 
+    def is_guilty(self, rule: WrittenRule) -> bool:
+        """Whether it is blamed in most of the bad sentences that have it, and in more than a few."""
+        blamed = sum(charge.rule == rule for charge in self.charges)
+        return blamed >= policy.FEWEST_WITNESSES and 2 * blamed > self._bad_uses[rule]
+
     def alike(self, charge: Charge) -> list[Charge]:
         """The other clear cases of a fault, whichever rule they are blamed on."""
 
@@ -277,19 +284,19 @@ class Blame:
         )
 
 
-def blame_of(team: Team, marks: Mapping[str, bool]) -> Blame:
+def blame_of(team: Team, marks: Mapping[str, bool], count: int = policy.MANY_SAMPLES) -> Blame:
     """A thumbs-down that the referee agrees with is no news, so the blame is ready after one."""
     referee, texts = referee_of(team), [text for text, is_good in marks.items() if not is_good]
     opinions = referee.judge([tuple(text.split()) for text in texts]) if referee else []
     known = {
         (text, False) for text, opinion in zip(texts, opinions, strict=False) if opinion is False
     }
-    return _blame(team, frozenset(marks.items() - known))
+    return _blame(team, frozenset(marks.items() - known), count)
 
 
 @lru_cache(maxsize=1)
-def _blame(team: Team, marks: frozenset[tuple[str, bool]]) -> Blame:
-    return Blame(team, dict(sorted(marks)))
+def _blame(team: Team, marks: frozenset[tuple[str, bool]], count: int) -> Blame:
+    return Blame(team, dict(sorted(marks)), count)
 
 
 def _trees(groups: _Groups) -> Iterator[Tree]:

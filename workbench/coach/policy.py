@@ -10,6 +10,8 @@ TEST_SENTENCES, EXAMPLE_SENTENCES, LONGEST_WRITTEN = 1_000, 1_200, 22
 """What the referee writes."""
 MANY_SAMPLES = 1_000
 """For blame, for doubts, and to see which constructions S1 has."""
+FEEDBACK = 200
+"""For blame after a contest, where a class of teams waits and no fix is sought."""
 NEW_SAMPLES = 90
 """Of the sentences that an edit adds, or that have one construction."""
 PHRASES = 24

@@ -88,12 +88,9 @@ class Referee(Trusted):
     _verdicts: list[dict[Words, bool]] = field(default_factory=lambda: [{}])
     """When it is full, another takes its place: other threads may still be reading it."""
 
-    @cached_property
+    @property
     def words(self) -> frozenset[str]:
-        rules = (
-            rule for symbol in self.grammar.reachable() for rule in self.grammar.by_lhs[symbol]
-        )
-        return frozenset(word for rule in rules for word in self.grammar.words_in(rule.production))
+        return self.grammar.live_words
 
     @cached_property
     def frequency(self) -> dict[Production, float]:

@@ -35,6 +35,7 @@ class Situation:
 
     team: Team
     marks: Mapping[str, bool]
+    blame_samples: int = policy.MANY_SAMPLES
 
     @cached_property
     def parser(self) -> Parser:
@@ -61,7 +62,7 @@ class Situation:
 
     @cached_property
     def blame(self) -> Blame:
-        return blame_of(self.team, self.marks)
+        return blame_of(self.team, self.marks, self.blame_samples)
 
     @cached_property
     def constructions(self) -> ConstructionFinder:

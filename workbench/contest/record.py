@@ -15,7 +15,7 @@ from workbench.support.files import read_text
 from workbench.team.journal import state_folder
 from workbench.team.layout import WORD_FILES
 
-FORMAT = 2
+FORMAT = 3
 RECORD_FILE = "contest.json"
 TEAMS_FOLDER, BALLOTS_FOLDER, RESULTS_FOLDER = "teams", "ballots", "results"
 LATE_FOLDER = "late"
@@ -37,6 +37,8 @@ class Entry:
     """Its place in the download."""
     flags: list[str] = field(default_factory=list)
     """What the instructor should look at. No score depends on these."""
+    unjudged: list[list[str]] = field(default_factory=list)
+    """For each of the rejected: its text, and what is wrong. Formats 1 and 2 did not keep them."""
 
     @property
     def distinct(self) -> int:
@@ -81,6 +83,8 @@ class Contest:
     """Each thing in the download that is no team's entry, with the reason."""
     secret: str = ""
     """The server makes its cookies from it, so that they outlast a restart."""
+    aliases: dict[str, str] = field(default_factory=dict)
+    """What the projector calls each team that is named for a person."""
 
     @cached_property
     def authors(self) -> dict[str, set[str]]:
@@ -94,6 +98,9 @@ class Contest:
     @property
     def has_roster(self) -> bool:
         return any(ballot.team not in (None, ballot.judge) for ballot in self.ballots)
+
+    def public_name(self, team: str) -> str:
+        return self.aliases.get(team, team)
 
     def to_judge(self, ballot: Ballot) -> dict[str, str]:
         """Its items, less the samples of a grammar that has since been replaced."""

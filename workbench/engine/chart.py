@@ -78,6 +78,18 @@ class Chart:
         symbols = self.cells.items["symbol"][1 : self.cells.start[-1]]
         return int((symbols < len(self.closure.pcfg.nonterminal_ids)).sum())
 
+    @property
+    def steps(self) -> int:
+        """At most so many rules were tried: each item's, for every span that it could begin."""
+        rules, cells, length = (
+            np.diff(self.closure.tables.binary_start),
+            self.cells,
+            len(self.words),
+        )
+        tried = np.append(0, np.cumsum(rules[cells.items["symbol"][1 : cells.start[-1]]]))
+        ends = np.arange(1, length + 1)
+        return int(np.diff(tried[cells.start - 1]) @ np.repeat(length - ends, ends))
+
     def items(self, begin: int, end: int) -> Records:
         """The raw items over a span that is not empty: words, helpers and twins too."""
         cell = end * (end + 1) // 2 - 1 - begin

@@ -22,6 +22,8 @@ from workbench.support.progress import checkpoint
 
 _LONG_SENTENCE = 60
 """Longer sentences are parsed a word at a time, so that they can be cancelled."""
+_HUGE_TABLE = 100_000
+"""With more edges, every sentence is."""
 _BATCH, _LARGE_TABLE = 500, 3_000
 _SECONDS_A_WORD = 2e-4
 
@@ -32,6 +34,7 @@ class Parser:
     def __init__(self, grammar: Grammar) -> None:
         self.pcfg = pcfg_of(grammar)
         self.closure = Closure(self.pcfg)
+        self._longest_short = _LONG_SENTENCE if len(self.closure.tables.binary) < _HUGE_TABLE else 0
 
     def reweighted(self, weights: Floats) -> "Parser":
         """With new weights for the grammar's rules, and far sooner than a new parser."""
@@ -51,7 +54,7 @@ class Parser:
             raise BrokenFiles([problem])
         tables = self._without_lookahead if every_phrase else self.closure.tables
         cells, ids = allocate(tables, len(words)), self._word_ids([words])
-        is_long = len(words) > _LONG_SENTENCE
+        is_long = len(words) > self._longest_short
         step = 1 if is_long or not jit.is_compiled() else _LONG_SENTENCE
         for end in range(1, len(words) + 1, step):
             if is_long:
@@ -97,7 +100,7 @@ class Parser:
             finally:
                 pool.shutdown(cancel_futures=True)
         for index, words in enumerate(sentences):
-            if not 0 < len(words) <= _LONG_SENTENCE:
+            if not 0 < len(words) <= self._longest_short:
                 table[index] = self.score(words)
         return table
 
@@ -134,7 +137,7 @@ class Parser:
         return Derivations(self.pcfg, np.concatenate(parts), np.cumsum([*map(len, parts)]))
 
     def _score_short(self, sentences: Sequence[Words]) -> Floats:
-        short = [words if len(words) <= _LONG_SENTENCE else () for words in sentences]
+        short = [words if len(words) <= self._longest_short else () for words in sentences]
         lengths = [0, *map(len, short)]
         table = np.full((len(short), 2), -np.inf)
         tables = self.closure.tables

@@ -106,14 +106,8 @@ def require_same(source: Team, whole: Grammar, s1: Grammar | None, advice: str) 
                 f'{REFUSED}, because {what} would treat "{" ".join(words)}" differently. {advice}'
             )
     # Samples can miss a rare symbol whose rules are in a file that the sampler is not given.
-    if s1 and (strays := sorted(live_words(s1) - source.s1.words.keys())):
+    if s1 and (strays := sorted(s1.live_words - source.s1.words.keys())):
         raise InputError(f"{REFUSED}, because S1's samples would hold {strays[0]}. {advice}")
-
-
-def live_words(grammar: Grammar) -> set[str]:
-    """The words that a sample can hold."""
-    rules = (rule for symbol in grammar.reachable() for rule in grammar.by_lhs.get(symbol, ()))
-    return {word for rule in rules if rule.weight for word in grammar.words_in(rule.production)}
 
 
 def _first_difference(source: Grammar, export: Grammar, sentences: list[Words]) -> Words | None:

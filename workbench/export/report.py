@@ -10,7 +10,6 @@ from workbench.engine.equations import least_solution
 from workbench.engine.parser import parser_of
 from workbench.engine.pcfg import pcfg_of
 from workbench.engine.termination import termination_of
-from workbench.export.checks import live_words
 from workbench.export.course import HandIn
 from workbench.export.forms import empty_probabilities
 from workbench.grammar.model import Grammar
@@ -131,7 +130,7 @@ def _sample_lines(source: Team, files: HandIn) -> Iterator[str]:
 
 def _word_lines(source: Team, files: HandIn) -> Iterator[str]:
     """The words stay in: deleting their rules would change every other rule's probability."""
-    words = live_words(files.s1)
+    words = files.s1.live_words
     if source.allowed_words and (strangers := words - source.allowed_words):
         places: dict[str, str] = {}
         for rule in source.s1.rules:
@@ -165,7 +164,7 @@ def source_lines(source: Team) -> Iterator[str]:
         )
 
 
-def _share_holding(grammar: Grammar, words: set[str]) -> float:
+def _share_holding(grammar: Grammar, words: frozenset[str]) -> float:
     """The probability that a sample ends, and holds one of these words."""
     pcfg = pcfg_of(grammar)
     others = pcfg.word_flags.copy()

@@ -114,6 +114,12 @@ class Grammar:
         return {s: None for s in self.used if s not in nonterminals or s in self_tags}
 
     @cached_property
+    def live_words(self) -> frozenset[str]:
+        """Those in the rules that the start symbol leads to."""
+        rules = (rule for symbol in self._in_use for rule in self.by_lhs.get(symbol, ()))
+        return frozenset(w for rule in rules if rule.weight for w in self.words_in(rule.production))
+
+    @cached_property
     def sources(self) -> dict[Production, list[Rule]]:
         """The rules, and so the lines, behind each production."""
         return _grouped(zip(self.left_sides, self.right_sides, strict=True), self.rules)

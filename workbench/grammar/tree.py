@@ -38,21 +38,33 @@ class Tree:
             if isinstance(node, Tree):
                 pending.extend((child, depth + 1) for child in reversed(node.children))
 
+    def _preorder(self) -> list["Tree | str"]:
+        """As `walk`, and sooner without the depths: blame reads thousands of trees."""
+        found: list[Tree | str] = []
+        pending: list[Tree | str] = [self]
+        while pending:
+            found.append(node := pending.pop())
+            if not isinstance(node, str):
+                pending += node.children[::-1]
+        return found
+
     def nodes(self) -> Iterator["Tree"]:
-        return (node for node, _ in self.walk() if isinstance(node, Tree))
+        return (node for node in self._preorder() if isinstance(node, Tree))
 
     def words(self) -> tuple[str, ...]:
-        return tuple(node for node, _ in self.walk() if isinstance(node, str))
+        return tuple([node for node in self._preorder() if isinstance(node, str)])
 
     def spans(self) -> dict["Tree", Span]:
         """For each node, children before their parents."""
-        found, unclosed, said = {}, list[tuple[Tree, int]](), 0
-        for node, depth in (*self.walk(), ("", 0)):
-            while len(unclosed) > depth:
-                closed, begin = unclosed.pop()
-                found[closed] = begin, said
-            unclosed += [(node, said)] if isinstance(node, Tree) else []
-            said += isinstance(node, str)
+        found, said = {}, 0
+        pending: list[Tree | str | tuple[Tree, int]] = [self]
+        while pending:
+            if isinstance(node := pending.pop(), str):
+                said += 1
+            elif isinstance(node, tuple):
+                found[node[0]] = node[1], said
+            else:
+                pending += (node, said), *node.children[::-1]
         return found
 
     def flat(self) -> list[str | tuple[str, int]]:

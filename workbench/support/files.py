@@ -189,7 +189,7 @@ def create_folder(root: Path, texts: Mapping[str, str]) -> None:
 
 def no_device(name: str) -> str:
     """To Windows, a file called Con or aux.csv is a device."""
-    return re.sub(r"(?i)^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", r"\1_", name)
+    return re.sub(r"(?i)^(con|prn|aux|nul|com\d|lpt\d)(?= *(\.|$))", r"\1_", name)
 
 
 def file_stems(names: Iterable[str]) -> dict[str, str]:

@@ -27,3 +27,12 @@ def watched(watcher: Watcher) -> Iterator[None]:
         yield
     finally:
         _watcher.reset(token)
+
+
+@contextmanager
+def as_one_step(step: str, done: int, total: int) -> Iterator[None]:
+    """Every checkpoint inside is shown as this one."""
+    checkpoint(step, done, total)
+    outer = _watcher.get()
+    with watched(lambda *_: outer(step, done, total) if outer else None):
+        yield

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Container, Iterable
 from itertools import chain, count
 
@@ -39,7 +40,14 @@ def quoted_words(words: Iterable[str]) -> str:
 
 
 def shortened(text: str, most: int = 60) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
+    """Cut between two words, unless the first is too long by itself."""
+    return text if len(text) <= most else (text[:most].rpartition(" ")[0] or text[: most - 1]) + "…"
+
+
+def name_key(name: str) -> str:
+    """Without capitals, accents and spaces, for matching and sorting names."""
+    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
+    return letters or name
 
 
 def bits(value: float, places: int = 2) -> str:

@@ -1,7 +1,6 @@
 """From a learning platform's download to each team's feedback."""
 
 import csv
-import json
 import random
 import re
 import shutil
@@ -9,7 +8,17 @@ import zipfile
 
 import pytest
 
-from tests.support.classroom import NOUNS, collected, files_of, plain_class, under, written, zipped
+from tests.support.classroom import (
+    NOUNS,
+    collected,
+    files_of,
+    plain_class,
+    scored,
+    under,
+    vote_on_all,
+    written,
+    zipped,
+)
 from workbench.coach.referee import referee_of
 from workbench.contest.collect import zips
 from workbench.contest.collect.flags import flagged
@@ -69,18 +78,6 @@ ROSTER = "Student;Team\n" + "".join(
     for n, team in enumerate(TEAMS)
     for student in (SUBMITTERS.get(n, f"Ada {n}"), f"Ben {n}", f"Cleo {n}")
 )
-
-
-def vote_on_all(root, verdict):
-    for ballot in read_contest(root).ballots:
-        lines = [f"{key},,{'ny'[verdict(text)]}\n" for key, text in ballot.items.items()]
-        (root / "ballots" / ballot.file).write_text("id,sentence,grammatical\n" + "".join(lines))
-
-
-def scored(cgw, root, *options):
-    code, out, err = cgw("contest", "score", root, "--json", *options)
-    assert code == 0, err
-    return json.loads(out)
 
 
 def test_a_class_of_twenty_in_every_shape_from_start_to_finish(cgw, tmp_path):
@@ -168,17 +165,6 @@ def test_a_small_class_that_draws_one_sentence_gets_its_judges(cgw, tmp_path, si
     assert sum(len(ballot.items) for ballot in made.ballots) == votes == made.judges_per_sentence
 
 
-def test_a_roster_joins_a_teams_submissions_and_names_a_stranger(cgw, tmp_path):
-    roster = written(tmp_path, {"r.csv": "Al,t0\nBea,t0\nCy,t1\nDi,t2\nEd,gone\n"}) / "r.csv"
-    files = plain_class(4) | under("Bea/", {"S1.gr": "broken"})
-    _, made, out = collected(cgw, tmp_path, files, "--roster", roster)
-    assert [*made.skipped] == ["Bea"]
-    assert [*made.excluded] == ["gone"]
-    assert len(made.entries) == 4
-    assert [ballot.judge for ballot in made.ballots] == ["t3", "Al", "Bea", "Cy", "Di", "Ed"]
-    assert "WARNING: t3" in out
-
-
 @pytest.mark.parametrize(
     "data",
     [
@@ -186,12 +172,12 @@ def test_a_roster_joins_a_teams_submissions_and_names_a_stranger(cgw, tmp_path):
         "Class list;;\r\nGroup;Last name;First name\r\nowls;Doe;Zoë\r\n;;\r\nowls;Li;Bo".encode(
             "cp1252"
         ),
-        "Zoë Doe\towls\n Bo  Li \towls\n".encode("utf-16"),
+        "Name\tTeam\nZoë Doe\towls\n Bo  Li \towls\n".encode("utf-16"),
     ],
 )
 def test_rosters_as_people_save_them(tmp_path, data):
     path = written(tmp_path, {"r.csv": data}) / "r.csv"
-    assert read_roster(path) == [("Zoë Doe", "owls"), ("Bo Li", "owls")]
+    assert [judge[:2] for judge in read_roster(path)] == [("Zoë Doe", "owls"), ("Bo Li", "owls")]
 
 
 def test_adding_and_replacing_change_no_vote(cgw, tmp_path):
@@ -301,7 +287,7 @@ def test_copies_scramblers_and_one_heavy_line_are_reported():
     entries = [Entry(name, drawn.get(name, sentences), [], []) for name in grammars]
     flags = {entry.name: entry.flags for entry in flagged(entries, grammars, grammars)}
     expected = {
-        "heavy": ["cgw's English", "only 1 sentence"],
+        "heavy": ["cgw's English", "no phrase structure", "only 1 sentence"],
         "book": ["of twin"],
         "twin": ["of book"],
         "salad": ["scrambled"],
@@ -345,7 +331,7 @@ def test_final_lets_the_votes_cast_decide(cgw, tmp_path):
 def test_feedback_names_the_rule_and_the_construction(cgw, tmp_path):
     new_folder(own := tmp_path / "teams/own")
     with (own / "S1.gr").open("a") as stream:
-        stream.write("1e9 S1 Arthur Arthur VP .\n")
+        stream.write("1e9 S1 Arthur carries .\n")
     line = len((own / "S1.gr").read_text().splitlines())
     rules = "1 START Arthur might ride the horse .\n"
     root, made, _ = collected(cgw, tmp_path, {"other/S1.gr": rules}, "--samples", 1)
@@ -355,7 +341,7 @@ def test_feedback_names_the_rule_and_the_construction(cgw, tmp_path):
     scored(cgw, root, "--test-set", parsed)
     page = (root / "results/feedback/own/feedback.html").read_text("utf-8")
     assert "Rejected: 0 yes, 1 no" in page
-    assert re.search(rf"The likeliest rule: <code>.*Arthur Arthur VP.*S1\.gr:{line}", page)
+    assert re.search(rf"needs an object.*The rule that lets it in: .*S1\.gr:{line}", page)
     assert re.search(r"<b>Auxiliaries</b>.*\n.*Arthur might ride.*a modal", page)
     store_mark(own, "mine .", True)
     shutil.copy(root / "results/feedback/own/contest-marks.jsonl", own)

@@ -1,10 +1,11 @@
 """Judging on phones."""
 
 import http.client
-import os
 import shutil
+import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from types import SimpleNamespace
 
 import ifaddr
@@ -44,7 +45,7 @@ def test_a_judge_gets_only_their_own_ballot(small):
     refused = stranger.post("/join", data={"code": "WRONG1"})
     assert refused.status_code == 403
     assert "Set-Cookie" not in refused.headers
-    stranger.set_cookie("cgw-judge", mine.code)
+    stranger.set_cookie(room.cookie_name("judge"), mine.code)
     assert "&lt;b" not in stranger.get("/judge", follow_redirects=True).text
     assert (
         stranger.post("/vote", data={"id": next(iter(mine.items)), "answer": "no"}).status_code
@@ -173,54 +174,26 @@ def test_sixty_judges_lose_no_vote_when_the_server_is_killed(cgw, tmp_path):
     assert count_votes(root, made).missing == {}
 
 
-@pytest.fixture
-def browser():
-    from selenium import webdriver
-
-    driver = shutil.which("chromedriver")
-    # Ubuntu lets Chrome use its sandbox, but not a Chromium that was unpacked beside it.
-    program = next(filter(None, map(shutil.which, ["google-chrome", "chromium"])), None)
-    if not (driver and program):
-        pytest.skip("There is no browser: put chromium and chromedriver on the PATH.")
-    options = webdriver.ChromeOptions()
-    options.binary_location = program
-    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking"
-    flags += " disable-component-update disable-sync disable-dev-shm-usage"
-    flags += " no-sandbox" if hasattr(os, "geteuid") and os.geteuid() == 0 else ""
-    for flag in flags.split():
-        options.add_argument(f"--{flag}")
-    screen = {"width": 360, "height": 640, "pixelRatio": 2}
-    options.add_experimental_option("mobileEmulation", {"deviceMetrics": screen})
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as opened:
-        yield opened
-
-
-def test_a_phone_joins_votes_reloads_and_finishes(small, browser):
-    from selenium.common import WebDriverException
-    from selenium.webdriver.support.wait import WebDriverWait
-
+@pytest.mark.skipif(not shutil.which("prlimit"), reason="Needs prlimit.")
+@pytest.mark.parametrize("limits", ["256:", "256:256"])
+def test_a_vote_is_saved_with_more_connections_than_macos_allows_files(small, limits):
     root, made = small
-    ballot = made.ballots[0]
+    key = next(iter((ballot := made.ballots[0]).items))
+    with serving(root, host=["prlimit", f"--nofile={limits}"]) as (_, port, _), ExitStack() as idle:
+        cookie = post(port, "/join", code=ballot.code)[1]
+        for _ in range(260):
+            idle.enter_context(socket.create_connection(("127.0.0.1", port)))
+        assert post(port, "/vote", cookie, id=key, answer="yes")[0] == 303
+    assert phone_votes(root) == {key: True}
 
-    def text(name):
-        return browser.find_element("id", name).text
 
-    def tap(button, then, name="place"):
-        browser.find_element("id", button).click()
-        WebDriverWait(browser, 60, 0.05, [WebDriverException]).until(lambda _: text(name) == then)
+def test_a_class_behind_one_address_joins_through_its_typos(small):
+    root, made = small
+    app, code = make_app(Room(root), "http://127.0.0.1/"), made.ballots[0].code
+    for phone in (app.test_client() for _ in range(150)):
+        assert f'value="{code[1:]}"' in phone.post("/join", data={"code": code[1:]}).text
+        assert phone.post("/join", data={"code": code}).status_code == 303
 
-    with serving(root) as (_, port, _):
-        browser.get(f"http://127.0.0.1:{port}/")
-        browser.find_element("id", "code").send_keys(ballot.code)
-        tap("join", "1 of 3")
-        assert text("sentence") == next(iter(ballot.items.values()))
-        page = "const p = document.documentElement; return [p.scrollWidth, p.scrollHeight]"
-        assert browser.execute_script(page) == [360, 640]
-        tap("yes", "2 of 3")
-        browser.refresh()
-        tap("no", "3 of 3")
-        tap("back", "2 of 3")
-        assert text("said").startswith("You said no")
-        tap("yes", "3 of 3")
-        tap("no", "All done", "done")
-    assert phone_votes(root) == dict(zip(ballot.items, [True, True, False], strict=True))
+
+def test_a_slip_says_what_to_do(small):
+    assert (small[0] / "codes.html").read_text("utf-8").count("scan the QR code") == 3

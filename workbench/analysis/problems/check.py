@@ -12,6 +12,7 @@ from workbench.analysis.problems.files import (
 )
 from workbench.analysis.problems.parameters import parameter_problems
 from workbench.analysis.problems.sentences import word_problems
+from workbench.analysis.problems.size import too_much_work
 from workbench.analysis.problems.slips import with_evident_mends
 from workbench.analysis.problems.symbols import name_clashes, unreachable
 from workbench.analysis.problems.termination import describe_length, never_finishing, runaway
@@ -38,6 +39,7 @@ _CODES = (
     "runaway",
     "name-clash",
     "stray-file",
+    "size",
     "sentence-length",
     "sentence-word",
     "no-final-newline",
@@ -101,6 +103,7 @@ def _warning_checks(team: Team, found: Sequence[Problem]) -> Iterator[list[Probl
         yield unreachable(
             team, [each.mend.meant for each in found if each.mend and each.mend.meant]
         )
+    yield too_much_work(team)
     yield head_problems(team)
     yield (strays := stray_files(team))
     yield duplicates(team, {problem.file for problem in strays})

@@ -13,7 +13,7 @@ from workbench.support.files import file_stems
 
 def empty_ballots(judges: Sequence[Judge]) -> list[Ballot]:
     stems = file_stems(judge.name for judge in judges)
-    return [Ballot(name, f"{stems[name]}.csv", {}, team) for name, team in judges]
+    return [Ballot(name, f"{stems[name]}.csv", {}, team) for name, team, _ in judges]
 
 
 def judges_of(contest: Contest) -> list[Judge]:

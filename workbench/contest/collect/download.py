@@ -1,21 +1,23 @@
-"""Finds the teams in a download. Each thing in it becomes a submission, or gets a reason."""
+"""Finds the teams in a download. Each thing in it becomes a submission, a reason or a doubt."""
 
 import re
 import shutil
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from workbench.contest.collect.platforms import Label, label_of
-from workbench.contest.collect.zips import Unpacker, is_zip
+from workbench.contest.collect.platforms import GRADESCOPE_FILE, Label, labels_of
+from workbench.contest.collect.zips import Unpacker, is_zip, storable
 from workbench.contest.record import RECORD_FILE
 from workbench.support.errors import InputError
 from workbench.support.files import is_litter
-from workbench.support.wording import listed
+from workbench.support.wording import listed, name_key
+from workbench.team.journal import STATE_FOLDER
 from workbench.team.layout import FIVE_FILES, THREE_FILES, WORD_FILES
+from workbench.team.origins import RECORD_FILE as ORIGINS_FILE
 from workbench.team.settings import SETTINGS_FILE
 
 _DEEPEST = 8
@@ -27,6 +29,10 @@ _SPARE = re.compile(
     re.I,
 )
 _USUAL_FILES = {name.lower() for name in (*THREE_FILES, *FIVE_FILES, "GRAMMAR.gr")}
+_PART_OF_A_GRAMMAR = re.compile(r".+[-_ ](s2|vocab|top)\.gr", re.I)
+_SECTION = "section"
+_EXPORT = "handin"
+"""The manual's name for an export's folder, as a key."""
 
 
 @dataclass
@@ -42,7 +48,11 @@ class Submission:
     notes: list[str] = field(default_factory=list)
     inner_name: str = ""
     """Of the folder or zip inside, which may be the team's where `name` is a student's."""
-    is_named_by_platform: bool = False
+    label: Label | None = None
+
+    @property
+    def order(self) -> int:
+        return self.label.order if self.label else 0
 
 
 class _GrammarFolder(NamedTuple):
@@ -56,12 +66,19 @@ class _GrammarFolder(NamedTuple):
 class Download:
     """A folder or a zip that holds submissions in any shape."""
 
-    def __init__(self, scratch: Path, own_files: tuple[Path, ...] = ()) -> None:
-        """`own_files` are the instructor's, such as the roster, and may lie among the teams."""
+    def __init__(
+        self,
+        scratch: Path,
+        own_files: tuple[Path, ...] = (),
+        is_known: Callable[[str], object] = lambda _: False,
+    ) -> None:
+        """`own_files` are the instructor's. `is_known` tells a name that is on the roster."""
+        self._is_known = is_known
         self._unpacker = Unpacker(scratch)
         self._own_files = {path.resolve() for path in own_files}
         self.submissions: list[Submission] = []
         self.skipped: dict[str, str] = {}
+        self.doubts: list[str] = []
         self.word_file: Path | None = None
 
     def read_class(self, path: Path) -> None:
@@ -74,16 +91,17 @@ class Download:
         """One team's folder or zip, or its loose files."""
         if missing := [path for path in paths if not path.exists()]:
             raise InputError(f"{missing[0]} is not there. Give the team's folder, zip or files.")
-        first = paths[0].resolve()
-        label = label_of(first)
+        paths = [path.resolve() for path in paths]
+        first = paths[0]
+        labels = labels_of([*first.parent.glob(GRADESCOPE_FILE), *paths])
+        label = labels.get(first)
         name = label.who if label else first.name if first.is_dir() else first.stem
         if len(paths) == 1 and (first.is_dir() or is_zip(first)):
-            self._read_submission(name, first, first.name)
+            self._read_submission(name, first, first.name).label = label
         else:
             if not label and first.name.lower() in _USUAL_FILES:
                 name = first.parent.name
-            files = [(p, label_of(p) or Label(name, "", p.name)) for p in paths]
-            self._read_loose(name, files, "")
+            self._read_loose([(p, labels.get(p) or Label(name, "", p.name)) for p in paths], "")
 
     def _opened(self, path: Path, shown: str) -> Path:
         if not is_zip(path):
@@ -95,10 +113,12 @@ class Download:
     def _read_class(self, folder: Path, prefix: str, depth: int, *, is_all: bool) -> None:
         """Only a word list that lies beside all the teams is taken for the instructor's."""
         loose: dict[tuple[str, str], list[tuple[Path, Label]]] = defaultdict(list)
-        whole: list[tuple[str, Path]] = []
-        for path in sorted(folder.iterdir()):
-            shown, label = prefix + path.name, label_of(path)
-            if path.resolve() in self._own_files or path.name.startswith(".cgw-"):
+        labels, whole = labels_of(paths := sorted(folder.iterdir())), []
+        for path in paths:
+            shown, label = prefix + path.name, labels.get(path)
+            if path.resolve() in self._own_files or path.name.startswith(
+                (".cgw-", GRADESCOPE_FILE)
+            ):
                 continue
             if is_litter(path):
                 self.skipped[shown] = "It is a hidden or system file, and no team's work."
@@ -109,59 +129,78 @@ class Download:
                 self.submissions.append(Submission(path.name, shown, fault=fault))
             elif (path / RECORD_FILE).is_file():
                 self.skipped[shown] = "It is a contest, and no team's work."
-            elif label and path.is_file():
-                loose[label.who, label.id].append((path, label))
-            elif label and "_onlinetext" in path.name and self._has_sibling(path, label):
-                self.skipped[shown] = "It is a comment. The same student's files were taken."
+            elif label and path.is_file() and not is_zip(path):
+                loose[label.owner].append((path, label))
+            elif label:
+                self._read_submission(label.who, path, shown).label = label
             elif path.is_dir() or is_zip(path):
-                whole.append((label.who if label else _stem(path), path))
+                whole.append(path)
             elif archive := _OTHER_ARCHIVE.fullmatch(path.name):
                 self.submissions.append(Submission(archive[1], shown, fault=_not_a_zip(path.name)))
             elif path.name.lower() in _USUAL_FILES:
                 self.skipped[shown] = "Nothing says whose it is. Put it in its team's folder."
+            elif _PART_OF_A_GRAMMAR.fullmatch(path.name):
+                self.doubts.append(
+                    f"{shown} is named like one part of a grammar, and cgw does not understand "
+                    "whose. Put each team's files into a folder named for the team."
+                )
             elif _GRAMMAR_FILE.fullmatch(path.name):
                 loose[path.stem, ""].append((path, Label(path.stem, "", path.name)))
             else:
                 self.skipped[shown] = "It is not a folder, a zip or a .gr file."
-        for name, path in whole:
-            shown, alone = prefix + path.name, len(whole) == 1 and not loose
-            if depth < _DEEPEST and self._holds_teams(path, shown, alone):
+        for files in loose.values():
+            self._read_loose(files, prefix)
+        alone = len(whole) == 1 and not loose and not labels
+        kinds = {path: self._holds_teams(path, prefix + path.name) for path in whole}
+        beside_a_team = bool(loose or labels) or False in kinds.values()
+        for path, holds_teams in kinds.items():
+            shown = prefix + path.name
+            is_wrapper = alone and self._has_only_folders(path, shown)
+            if holds_teams is None and beside_a_team:
+                self.doubts.append(
+                    f"{shown} holds several grammars. If it is one team's, keep the one that "
+                    f'counts. If it holds teams, begin its name with "{_SECTION}".'
+                )
+            elif depth < _DEEPEST and (is_wrapper or holds_teams is not False):
                 inner = self._opened(path, shown)
                 self._read_class(inner, f"{shown}/", depth + 1, is_all=is_all and alone)
             else:
-                self._read_submission(name, path, shown).is_named_by_platform = bool(label_of(path))
-        for (name, _), files in loose.items():
-            self._read_loose(name, files, prefix)
+                self._read_submission(_stem(path), path, shown)
 
-    def _has_sibling(self, path: Path, label: Label) -> bool:
-        others = (other for other in path.parent.iterdir() if other != path)
-        return any(each and each[:2] == label[:2] for each in map(label_of, others))
+    def _has_only_folders(self, path: Path, shown: str) -> bool:
+        try:
+            return not _has_grammar_files(self._opened(path, shown))
+        except (InputError, OSError):
+            return False
 
-    def _holds_teams(self, path: Path, shown: str, alone: bool) -> bool:
-        """Whether it is the whole class or one section, and not one team's work."""
+    def _holds_teams(self, path: Path, shown: str) -> bool | None:
+        """Whether it is a class or a section, and not one team's work. None if nothing shows."""
+        name = _stem(path)
         try:
             folder = self._opened(path, shown)
-            if label_of(path):
-                return False
-            if len({each[:2] for each in map(label_of, folder.iterdir()) if each}) > 1:
+            inside = sorted(folder.iterdir())
+            if len({label.owner for label in labels_of(inside).values()}) > 1:
                 return True
             places = list(self._grammar_folders(folder, (), shown, []))
         except (InputError, OSError):
             return False
-        if places and not places[0].route:
+        if not places or not places[0].route or self._is_known(name):
             return False
-        return alone or len(_without_spares(places)) > 1
+        if name_key(name).startswith(_SECTION) or any(self._is_known(_stem(p)) for p in inside):
+            return True
+        # "work" and "work-old" are one team's, but "Old Knights" is no backup of "owls".
+        names = {without_spare_words(_stem(Path(p.route[0]))) for p in _without_exports(places)}
+        return None if len(names - {"", name_key(name)}) > 1 else False
 
     def _grammar_folders(
         self, folder: Path, route: tuple[str, ...], shown: str, faults: list[str]
     ) -> Iterator[_GrammarFolder]:
         """The outermost folders that hold grammar files."""
-        inside = [path for path in sorted(folder.iterdir()) if not is_litter(path)]
-        if any(_GRAMMAR_FILE.fullmatch(p.name) or p.name == SETTINGS_FILE for p in inside):
+        if _has_grammar_files(folder):
             yield _GrammarFolder(folder, route)
             return
-        for path in inside:
-            if path.is_symlink() or (path / "pyvenv.cfg").exists():
+        for path in sorted(folder.iterdir()):
+            if is_litter(path) or path.is_symlink() or (path / "pyvenv.cfg").exists():
                 continue
             if _OTHER_ARCHIVE.fullmatch(path.name):
                 faults.append(_not_a_zip(path.name))
@@ -189,7 +228,7 @@ class Download:
         except OSError as error:
             found.fault = f"It cannot be opened: {error.strerror}. Check its permissions."
             return found
-        likely = _without_spares(places) or places
+        likely = _without_spares(_without_exports(places))
         if len(likely) == 1:
             (chosen,) = likely
             found.folder, found.notes = chosen.folder, faults
@@ -209,16 +248,18 @@ class Download:
             found.fault = faults[0] if faults else f"{holds}. Ask for the team's .gr files."
         return found
 
-    def _read_loose(self, name: str, files: list[tuple[Path, Label]], prefix: str) -> None:
+    def _read_loose(self, files: list[tuple[Path, Label]], prefix: str) -> None:
         folder, notes = self._unpacker.new_folder(), []
         for path, label in sorted(files, key=lambda each: -each[1].order):
-            target = folder / (label.file.strip(".") or path.name)
+            target = folder / storable(label.file.strip(".") or path.name)
             if (
                 target.exists()
                 and target.suffix == ".gr"
                 and target.name.lower() not in _USUAL_FILES
             ):
-                target = folder / path.name  # Rules-1.gr and Rules-2.gr may both be parts.
+                target = folder / storable(
+                    path.name
+                )  # Rules-1.gr and Rules-2.gr may both be parts.
             if target.exists():
                 notes.append(f"Left out: {path.name}, because there is a later {target.name}")
                 continue
@@ -227,16 +268,36 @@ class Download:
             except OSError as error:
                 notes.append(f"Left out: {path.name}, because of this error: {error.strerror}")
         source = prefix + listed([path.name for path, _ in files], 2)
-        found = self._read_submission(name, folder, source)
+        # A later report does not make the grammar later.
+        _, label = max(files, key=lambda f: (bool(_GRAMMAR_FILE.fullmatch(f[0].name)), f[1].order))
+        found = self._read_submission(label.who, folder, source)
         found.notes += notes
-        found.is_named_by_platform = any(label.id for _, label in files)
+        found.label = label if label.id else None
+
+
+def _has_grammar_files(folder: Path) -> bool:
+    names = (path.name for path in folder.iterdir() if not is_litter(path))
+    return any(_GRAMMAR_FILE.fullmatch(name) or name == SETTINGS_FILE for name in names)
+
+
+def without_spare_words(name: str) -> str:
+    """What `owls`, `owls (1)` and `Copy of owls` have in common."""
+    bare = _SPARE.sub("", re.sub(r"(?i)\(\d+\)|^copy of |\bfinal\b", "", name))
+    return name_key(bare) if any(map(str.isalnum, bare)) else ""
+
+
+def _without_exports(places: list[_GrammarFolder]) -> list[_GrammarFolder]:
+    """Less a folder called hand-in, if cgw was at work in another folder and not in that one."""
+    signs = STATE_FOLDER, ORIGINS_FILE, SETTINGS_FILE
+    used = [place for place in places if any((place.folder / name).exists() for name in signs)]
+    return [p for p in places if not used or p in used or name_key(p.folder.name) != _EXPORT]
 
 
 def _without_spares(places: list[_GrammarFolder]) -> list[_GrammarFolder]:
-    """Less the backups, the exports, and a draft that lies beside a folder called final."""
+    """Of one team's grammars: less the backups, and a draft beside a folder called final."""
     kept = [place for place in places if not _SPARE.search(str(place))]
     finals = [place for place in kept if str(place).lower() in ("final", "final.zip")]
-    return finals or kept
+    return finals or kept or places
 
 
 def _stem(path: Path) -> str:

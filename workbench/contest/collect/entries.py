@@ -3,38 +3,51 @@
 A submission is data: no link and no cgw.toml path may lead out of it.
 """
 
+import itertools
 import json
 import random
-import re
 import shutil
-import sys
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 from workbench.analysis.problems.check import find_problems
+from workbench.analysis.problems.size import too_much_work
+from workbench.analysis.problems.termination import never_finishing, runaway
 from workbench.analysis.samples import Sample, samples
 from workbench.contest.collect.download import Submission
-from workbench.contest.record import Entry
+from workbench.contest.collect.zips import storable
+from workbench.contest.record import Contest, Entry
 from workbench.engine.parser import parser_of
+from workbench.grammar.model import Grammar, Production
 from workbench.support.errors import BrokenFiles, InputError
-from workbench.support.files import no_device, read_exact, write_files
+from workbench.support.files import read_exact, write_files
 from workbench.support.limits import MAX_JUDGED_WORDS
-from workbench.support.wording import counted, shortened
+from workbench.support.wording import counted, name_key, shortened
 from workbench.team.folder import Team, load_team, read_team
 from workbench.team.layout import WORD_FILES, Layout, NoGrammar, find_layout
-from workbench.team.settings import SETTINGS_FILE
+from workbench.team.settings import SETTINGS_FILE, read_settings
 
 OUTSIDE_THE_LIST = "word outside the list"
 _MOST_SHOWN = 3
-_NOT_IN_A_FOLDERS_NAME = r'[\x00-\x1f/\\<>:"|?*]' if sys.platform == "win32" else r"[\x00/\\]"
+_OWN_S1 = (
+    f"Its {SETTINGS_FILE} sets s1 to rules other than those that its start symbol uses. The "
+    "setting is ignored, so that the S1 that is sampled is the one that is scored."
+)
 
 
 def folder_name(team: str) -> str:
     """A team's name is also the name of its folder."""
-    name = re.sub(_NOT_IN_A_FOLDERS_NAME, "_", team).strip().lstrip(".")[:80]
-    return (no_device(name.rstrip(". ")) if sys.platform == "win32" else name) or "team"
+    return storable(team.strip().lstrip(".")[:80]) or "team"
+
+
+def with_aliases(contest: Contest, people: Collection[str]) -> Contest:
+    """They are numbered in an order that neither the alphabet nor the seed gives away."""
+    names = [*(entry.name for entry in contest.entries), *contest.aliases.values()]
+    taken, new = set(map(name_key, names)), [p for p in people if p not in contest.aliases]
+    free = (alias for n in itertools.count(1) if name_key(alias := f"Team {n}") not in taken)
+    drawn = zip(random.SystemRandom().sample(new, len(new)), free, strict=False)
+    return replace(contest, aliases=contest.aliases | dict(drawn))
 
 
 def enter(
@@ -44,20 +57,50 @@ def enter(
     if not submission.folder:
         raise InputError(submission.fault)
     try:
-        layout = freeze(submission.folder, frozen, words)
-        team = load_team(frozen)
-        parser_of(team.whole), parser_of(team.s1)  # One past a limit is refused now, not later.
+        freeze(layout := _confined_layout(submission.folder), frozen, words)
+        team, flags = _within_limits(frozen), []
+        if read_settings(layout.root).get("s1") and not _samples_what_is_scored(team):
+            freeze(replace(layout, s1_files=None), frozen, words)
+            team, flags = _within_limits(frozen), [_OWN_S1]
         # Each team has a seed of its own, or teams with like grammars would get like samples.
         seed = random.Random(f"{contest_seed} {frozen.name}").getrandbits(48)
-        drawn = [(s.text, _unfit(s, words)) for s in islice(samples(team.s1, seed=seed), count)]
-        notes = [*_problems(team), *_files(layout), *submission.notes]
+        drawn = [
+            (s, _unfit(s, words)) for s in itertools.islice(samples(team.s1, seed=seed), count)
+        ]
+        notes = [*_problems(team), *_files(layout), *submission.notes, *flags]
     except (InputError, OSError, MemoryError) as error:
         shutil.rmtree(frozen, ignore_errors=True)
         reason = str(error).partition("\n")[0] or "It is too large. Make it smaller."
         raise InputError(reason) from None
-    sentences = [text for text, unfit in drawn if not unfit]
-    rejected = [unfit for _, unfit in drawn if unfit]
-    return Entry(frozen.name, sentences, rejected, notes, submission.source), team
+    entry = Entry(
+        frozen.name,
+        [sample.text for sample, unfit in drawn if not unfit],
+        [unfit for _, unfit in drawn if unfit],
+        notes,
+        submission.source,
+        flags,
+        [[shortened(s.text, 400), _cause(s, team, words)] for s, unfit in drawn if unfit],
+    )
+    return entry, team
+
+
+def _within_limits(folder: Path) -> Team:
+    """A grammar past a limit is refused now, and not while the class waits for the scores."""
+    team = load_team(folder)
+    if problems := too_much_work(team):
+        raise BrokenFiles(problems)
+    parser_of(team.s1)
+    return team
+
+
+def _samples_what_is_scored(team: Team) -> bool:
+    """S1's own files may give its tags other words than the whole has, but no other phrases."""
+
+    def phrase_rules(grammar: Grammar) -> set[Production]:
+        symbols = grammar.reachable() - grammar.tags - {team.start}
+        return {rule.production for lhs in symbols for rule in grammar.by_lhs.get(lhs, ())}
+
+    return phrase_rules(team.s1) == phrase_rules(team.backoff.without())
 
 
 def _problems(team: Team) -> Iterator[str]:
@@ -66,7 +109,7 @@ def _problems(team: Team) -> Iterator[str]:
     for severity in ("error", "warning"):
         found = [problem for problem in problems if problem.severity == severity]
         for problem in found[:_MOST_SHOWN]:
-            yield f"{problem.place}: {severity} [{problem.code}] {shortened(problem.message, 110)}"
+            yield f"{problem.place}: {severity} [{problem.code}] {problem.message}"
         if found[_MOST_SHOWN:]:
             yield f"and {counted(len(found) - _MOST_SHOWN, f'more {severity}')}"
 
@@ -91,6 +134,23 @@ def _unfit(sample: Sample, allowed: frozenset[str]) -> str:
     if not 0 < len(words) <= MAX_JUDGED_WORDS:
         return f"over {MAX_JUDGED_WORDS} words" if words else "empty"
     return "" if allowed.issuperset(words) else OUTSIDE_THE_LIST
+
+
+def _cause(sample: Sample, team: Team, allowed: frozenset[str]) -> str:
+    """Why a sample goes to no judge, for its team."""
+    grammar = team.s1
+    if sample.tree is None:
+        loops = never_finishing(grammar) or runaway(grammar)
+        return " ".join(["It did not end.", *map(str, loops[:1])])
+    strangers = {
+        word: grammar.sources[node.production][0].place
+        for node in sample.tree.nodes()
+        for word in node.children
+        if isinstance(word, str) and word not in allowed
+    }
+    causes = [f'{place}: "{word}" is not on the word list.' for word, place in strangers.items()]
+    length = f"It has {len(sample.tree.words()):,} words, and judges get 1 to {MAX_JUDGED_WORDS}."
+    return " ".join(causes[:_MOST_SHOWN]) or length
 
 
 def _confined(root: Path, name: str) -> Path:
@@ -132,10 +192,9 @@ def open_confined(source: Path) -> Team:
     return read_team(layout)
 
 
-def freeze(source: Path, target: Path, words: Collection[str]) -> Layout:
+def freeze(layout: Layout, target: Path, words: Collection[str]) -> None:
     """The grammar files are copied, with the instructor's words and a cgw.toml that names them."""
-    layout = _confined_layout(source)
-    paths = {name: source / name for name in layout.grammar_files}
+    paths = {name: layout.root / name for name in layout.grammar_files}
     settings: dict[str, object] = {"grammar": layout.grammar_files, "s1": layout.s1_files or []}
     settings["words"] = WORD_FILES[1]
     if layout.start:
@@ -150,4 +209,3 @@ def freeze(source: Path, target: Path, words: Collection[str]) -> Layout:
     write_files(
         {target / SETTINGS_FILE: "".join(lines), target / WORD_FILES[1]: "\n".join(sorted(words))}
     )
-    return layout

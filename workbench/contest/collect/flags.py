@@ -6,9 +6,12 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations, compress
 
+import numpy as np
+
 from workbench.contest.collect.likeness import Skeleton, shared_rules
 from workbench.contest.record import Entry
 from workbench.engine.parser import parser_of
+from workbench.engine.sampler import sampler_of
 from workbench.grammar.model import Grammar
 from workbench.grammar.sentences import Words
 from workbench.support.progress import checkpoint
@@ -19,6 +22,8 @@ from workbench.team.shipped import grammar_texts
 _NEAR_COPY, _FEWEST_RULES = 0.8, 5
 _SCRAMBLED, _MOST_ACCEPTED, _FEWEST_SCRAMBLED = 60, 0.25, 10
 _SHORTEST, _LONGEST = 5, 14
+_FEW_RULES = 40
+"""A beginner's grammar may be flat, and gains nothing by it."""
 
 
 def flagged(
@@ -32,8 +37,10 @@ def flagged(
         if entry.name in wanted:
             checkpoint("Trying scrambled sentences", done, len(entries))
             flags = [
+                *entry.flags,
                 *copies[entry.name],
                 *_scrambling(grammars[entry.name], pool),
+                *_flatness(grammars[entry.name]),
                 *_repeats(entry),
             ]
             entry = replace(entry, flags=flags)
@@ -93,6 +100,20 @@ def _scrambling(grammar: Grammar, pool: Sequence[Words]) -> Iterator[str]:
         yield (
             f"Its S1 accepts {len(accepted)} of {len(scrambled)} scrambled sentences, such as "
             f'"{" ".join(accepted[0])}", so its recall says little.'
+        )
+
+
+def _flatness(grammar: Grammar) -> Iterator[str]:
+    """Whole sentences and chains of words never put two phrases side by side."""
+    rules = [rule for lhs in grammar.reachable() for rule in grammar.by_lhs.get(lhs, ())]
+    trees = sampler_of(grammar).draw(range(_SCRAMBLED))
+    phrases = (trees.end - trees.begin > 1) & (trees.parent >= 0)
+    branching = trees.having(np.bincount(trees.parent[phrases], minlength=len(phrases)) > 1)
+    is_large = sum(len(rule.rhs) > 1 for rule in rules) > _FEW_RULES
+    if is_large and 10 * branching.sum() < trees.exists.sum():
+        yield (
+            f"It shows no phrase structure: {branching.sum()} of {trees.exists.sum()} samples have "
+            "two phrases side by side. The others are fixed sentences or chains of words."
         )
 
 

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workbench.contest.collect.assignment import judges_of, with_judges
-from workbench.contest.collect.download import Download
-from workbench.contest.collect.entries import enter, folder_name
+from workbench.contest.collect.download import Download, Submission
+from workbench.contest.collect.entries import enter, folder_name, with_aliases
 from workbench.contest.collect.flags import flagged
-from workbench.contest.collect.report import REPORT_FILE, entry_lines, flag_lines, not_on_the_roster
-from workbench.contest.collect.roster import Judge, team_named
+from workbench.contest.collect.owners import teams_of
+from workbench.contest.collect.report import REPORT_FILE, entry_lines, flag_lines
+from workbench.contest.collect.roster import Judge
 from workbench.contest.judge.ballots import blank_ballot
 from workbench.contest.judge.codes import record_files, with_codes
 from workbench.contest.record import (
@@ -25,7 +26,7 @@ from workbench.contest.record import (
 )
 from workbench.support.errors import InputError
 from workbench.support.files import read_text, write_files
-from workbench.support.wording import counted, did_you_mean, fresh_name, printable
+from workbench.support.wording import counted, did_you_mean, fresh_name, listed, name_key, printable
 from workbench.team.folder import load_team
 
 REPLACED_FOLDER = "replaced"
@@ -43,10 +44,9 @@ def add_team(root: Path, paths: list[Path], name: str = "", *, replacing: bool =
         download = Download(Path(scratch, "download"))
         download.read_team(paths)
         (submission,) = download.submissions
-        names = [name] if name else [submission.name, submission.inner_name]
         known = [*(entry.name for entry in before.entries), *before.excluded]
-        teams = [*(Judge(each, each) for each in known), *judges_of(before)]
-        name = team_named(names, teams) or folder_name(names[0])
+        is_a_person = submission.label and not name and not before.has_roster
+        name = _team_name(submission, name, known, before)
         others = [entry for entry in before.entries if entry.name != name]
         is_entered = len(others) < len(before.entries)
         if is_entered and not replacing:
@@ -69,12 +69,15 @@ def add_team(root: Path, paths: list[Path], name: str = "", *, replacing: bool =
         entries = flagged([*others, entry], grammars | {name: team.s1}, [name])
         excluded = {other: why for other, why in before.excluded.items() if other != name}
         after = replace(before, entries=entries, excluded=excluded)
+        after = with_aliases(after, [name] if is_a_person and name not in known else [])
         after = with_codes(with_judges(after, random.Random(f"ballots {before.seed} {name}")))
 
-        report = [*entry_lines(entry), *flag_lines(entries[-1:])]
+        report = [*entry_lines(entry, after), *flag_lines(entries[-1:])]
         report += [f"Not used: {path}. {why}" for path, why in download.skipped.items()]
         if name not in known and before.has_roster:
-            report.append(not_on_the_roster(name))
+            report.append(
+                f"WARNING: {name} is not on the roster. Its members may get its sentences."
+            )
         if name not in known and name not in {ballot.judge for ballot in before.ballots}:
             report.append(f"{name} gets no ballot, since the other sentences have their judges.")
         ballots = _late_ballots(root, before, after)
@@ -84,6 +87,22 @@ def add_team(root: Path, paths: list[Path], name: str = "", *, replacing: bool =
         texts |= record_files(after)
         _move_in(root, frozen, ballots | {root / file: text for file, text in texts.items()})
     return Added(report, list(ballots))
+
+
+def _team_name(submission: Submission, given: str, known: list[str], contest: Contest) -> str:
+    teams = [Judge(each, each) for each in known]
+    if given:
+        return next((t for t in known if name_key(t) == name_key(given)), folder_name(given))
+    fits = sorted(teams_of(submission, [*teams, *judges_of(contest)]))
+    if len(fits) == 1 or not (fits or contest.has_roster):
+        return fits[0] if fits else folder_name(submission.name)
+    found = (
+        f"fits the teams {listed(fits)} alike" if fits else "is no team or student on the roster"
+    )
+    raise InputError(
+        f'Nothing was added, because "{submission.name}" {found}. Say which team it is, or name a '
+        "new one, with: --name TEAM"
+    )
 
 
 def _late_ballots(root: Path, before: Contest, after: Contest) -> dict[Path, str]:

@@ -4,22 +4,23 @@ import random
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from workbench.contest.collect.assignment import empty_ballots, outsiders, with_judges
-from workbench.contest.collect.download import Download, Submission
-from workbench.contest.collect.entries import OUTSIDE_THE_LIST, enter, folder_name
+from workbench.contest.collect.download import Download
+from workbench.contest.collect.entries import OUTSIDE_THE_LIST, enter, folder_name, with_aliases
 from workbench.contest.collect.flags import flagged
-from workbench.contest.collect.report import (
-    REPORT_FILE,
-    judge_lines,
-    left_out_lines,
-    naming_lines,
-    summary_lines,
+from workbench.contest.collect.owners import Owners, teams_named
+from workbench.contest.collect.report import REPORT_FILE, judge_lines, left_out_lines, summary_lines
+from workbench.contest.collect.roster import Judge, read_roster
+from workbench.contest.collect.word_list import (
+    WordList,
+    costly_words,
+    shared_word_list,
+    word_list_in,
 )
-from workbench.contest.collect.roster import Judge, read_roster, team_named
-from workbench.contest.collect.word_list import WordList, shared_word_list, word_list_in
 from workbench.contest.judge.ballots import blank_ballot
 from workbench.contest.judge.codes import record_files, with_codes
 from workbench.contest.record import BALLOTS_FOLDER, TEAMS_FOLDER, Contest, Entry
@@ -27,7 +28,7 @@ from workbench.grammar.writing import append_lines
 from workbench.support.errors import InputError
 from workbench.support.files import create_folder, require_unused
 from workbench.support.progress import checkpoint
-from workbench.support.wording import counted, printable
+from workbench.support.wording import counted, listed, printable
 
 PRACTICE_FILE = "practice.sen"
 _USUAL_JUDGES = 3
@@ -59,12 +60,14 @@ def collect_teams(teams: Path, root: Path, setup: Setup) -> Collected:
     """The contest is built aside and moved into place, so a failure leaves nothing behind."""
     require_unused(root)
     students = read_roster(setup.roster_file) if setup.roster_file else []
-    roster = [Judge(name, team and folder_name(team)) for name, team in students]
+    roster = [each._replace(team=each.team and folder_name(each.team)) for each in students]
     try:
         root.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".cgw-", dir=root.parent) as scratch:
             own_files = filter(None, [root, setup.word_file, setup.roster_file])
-            download = Download(Path(scratch, "download"), tuple(own_files))
+            download = Download(
+                Path(scratch, "download"), tuple(own_files), partial(teams_named, roster=roster)
+            )
             download.read_class(teams)
             collected = _build(download, roster, Path(scratch, "contest"), setup)
             if root.exists():
@@ -78,10 +81,13 @@ def collect_teams(teams: Path, root: Path, setup: Setup) -> Collected:
 
 
 def _build(download: Download, roster: list[Judge], root: Path, setup: Setup) -> Collected:
-    word_list, teams = _word_list(download, setup), _by_team(download.submissions, roster)
-    entries, grammars, excluded, skipped = [], {}, {}, dict(download.skipped)
+    owners = Owners(download.submissions, roster)
+    _require_no_doubt(download, owners)
+    teams, skipped = owners.teams, download.skipped | owners.skipped
+    word_list = _word_list(download, [own[0].folder for own in teams.values()], setup)
+    entries, loaded, excluded = [], {}, {}
     for done, (name, submissions) in enumerate(teams.items()):
-        checkpoint("Collecting teams", done, len(teams))
+        checkpoint(f"Collecting {name}", done, len(teams))
         frozen, entry, unused = root / TEAMS_FOLDER / name, None, {}
         for submission in submissions:
             if entry:
@@ -90,14 +96,14 @@ def _build(download: Download, roster: list[Judge], root: Path, setup: Setup) ->
             try:
                 entry, team = enter(submission, frozen, word_list.words, setup.seed, setup.samples)
                 entries.append(entry)
-                grammars[name] = team.s1
+                loaded[name] = team
             except InputError as error:
                 unused[submission.source] = str(error)
         if not entry:
             source = submissions[0].source
             excluded[name] = unused.pop(source) + ("" if source == name else f" (From {source})")
         skipped |= unused
-    for name in dict.fromkeys(team for _, team in roster if team and team not in teams):
+    for name in dict.fromkeys(team for _, team, _ in roster if team and team not in teams):
         excluded[name] = "It is on the roster, but no submission has its name or a member's."
 
     judges = _judges(list(teams), roster, setup)
@@ -106,15 +112,19 @@ def _build(download: Download, roster: list[Judge], root: Path, setup: Setup) ->
         setup.seed, setup.samples, per_sentence, entries, excluded, empty_ballots(judges), skipped
     )
     _require_a_contest(contest, word_list)
+    if not roster:
+        contest = with_aliases(contest, [name for name, own in teams.items() if own[0].label])
     dice = random.Random(f"ballots {setup.seed}")
     contest = with_codes(with_judges(contest, dice))
+    grammars = {name: team.s1 for name, team in loaded.items()}
     contest = replace(contest, entries=flagged(entries, grammars, grammars))
     report = [
         f"Word list: {word_list.origin}, {counted(len(word_list.words), 'word')}. "
         f"Seed: {setup.seed}.",
         *summary_lines(contest),
-        *judge_lines(contest, list(teams), roster),
-        *naming_lines([e.name for e in entries if teams[e.name][0].is_named_by_platform], roster),
+        *judge_lines(contest, roster),
+        *filter(None, [word_list.warning]),
+        *costly_words(entries, loaded),
     ]
     texts = record_files(contest)
     texts[REPORT_FILE] = printable("\n".join(report)) + "\n"
@@ -126,40 +136,31 @@ def _build(download: Download, roster: list[Judge], root: Path, setup: Setup) ->
     return Collected(contest, report)
 
 
-def _word_list(download: Download, setup: Setup) -> WordList:
+def _require_no_doubt(download: Download, owners: Owners) -> None:
+    if doubts := download.doubts + owners.doubts:
+        raise InputError(
+            "\n".join(
+                [
+                    "Nothing was collected, because cgw would have to guess who is who.",
+                    *(f"- {doubt}" for doubt in doubts),
+                    f"The teams so far: {listed(owners.teams, 40) or 'none'}.",
+                    "To change a zip, unpack it and collect the folder.",
+                ]
+            )
+        )
+
+
+def _word_list(download: Download, folders: list[Path | None], setup: Setup) -> WordList:
     if setup.word_file:
         return word_list_in(setup.word_file, str(setup.word_file))
     if download.word_file:
         return word_list_in(download.word_file, f"{download.word_file.name} beside the teams")
-    return shared_word_list([each.folder for each in download.submissions if each.folder])
-
-
-def _by_team(submissions: list[Submission], roster: list[Judge]) -> dict[str, list[Submission]]:
-    """Newest first. Only the roster can say that two submissions are one team's."""
-    teams: dict[str, list[Submission]] = {}
-    taken = {team.casefold() for _, team in roster}
-    for submission in submissions:
-        name = team_named([submission.name, submission.inner_name], roster)
-        if not name:
-            name, number = folder_name(submission.name), 1
-            while name.casefold() in taken:
-                number += 1
-                name = f"{folder_name(submission.name)} ({number})"
-            taken.add(name.casefold())
-        teams.setdefault(name, []).append(submission)
-    return {name: sorted(teams[name], key=_saved_at, reverse=True) for name in sorted(teams)}
-
-
-def _saved_at(submission: Submission) -> float:
-    files = submission.folder.glob("*.gr") if submission.folder else ()
-    return max((path.lstat().st_mtime for path in files), default=0)
+    return shared_word_list([*filter(None, folders)])
 
 
 def _judges(teams: list[str], roster: list[Judge], setup: Setup) -> list[Judge]:
-    """A team judges whether or not it loaded, and also if the roster forgot it."""
-    listed_teams = {team for _, team in roster}
-    as_teams = [team for team in teams if team not in listed_teams]
-    names = [*setup.judges, *(as_teams if roster or not setup.judges else ())]
+    """A team judges whether or not it loaded."""
+    names = setup.judges or (() if roster else teams)
     judges = {judge.name: judge for judge in roster}
     return list(({name: Judge(name, name) for name in names} | judges).values())
 

@@ -1,28 +1,44 @@
 """Opens the zips of a download. They are data: nothing in one may land outside its own folder."""
 
 import lzma
-import os
 import re
 import shutil
 import stat
 import sys
-import time
 import zipfile
 import zlib
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import product
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from workbench.support.errors import InputError
+from workbench.support.files import no_device
 from workbench.support.limits import MAX_DOWNLOAD_BYTES, MAX_ZIP_BYTES, MAX_ZIP_FILES
 from workbench.support.progress import checkpoint
 
 _UTF8_NAMES, _ENCRYPTED = 0x800, 0x1
+_CODE_PAGES = ("cp850", "cp852", "cp857", "cp866", "cp1252", "gbk", "big5", "cp932", "cp949")
 _SMALLER = "Zip only the folder with the .gr files, or unpack it yourself."
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 
 
 def is_zip(path: Path) -> bool:
     return path.suffix.lower() == ".zip" and path.is_file()
+
+
+def storable(name: str) -> str:
+    """The name of a file or a folder, as this system allows it."""
+    if sys.platform != "win32":
+        return re.sub(r"[\x00/\\]", "_", name)
+    return no_device(re.sub(r'[\x00-\x1f/\\<>:"|?*]', "_", name).rstrip(". "))
+
+
+def other_readings(name: str) -> Iterator[str]:
+    """Windows zips a name in its own code page, and does not say which. A roster can tell."""
+    for read_as, page in product(("cp437", "utf_8"), () if name.isascii() else _CODE_PAGES):
+        with suppress(UnicodeError):
+            yield name.encode(read_as).decode(page)
 
 
 class Unpacker:
@@ -96,13 +112,11 @@ def _extract(archive: zipfile.ZipFile, folder: Path) -> dict[str, str]:
     for member in archive.infolist():
         name = _name_of(member)
         parts = PurePosixPath(name).parts
-        target = folder.joinpath(*parts)
+        target = folder.joinpath(*map(storable, parts))
         if ".." in parts or any(PureWindowsPath(part).anchor for part in parts):
             left_out[name] = "Its path leads out of the zip."
         elif stat.S_ISLNK(member.external_attr >> 16):
             left_out[name] = "It is a link, and links are not followed."
-        elif sys.platform == "win32" and re.search(r'[\x00-\x1f<>:"|?*]', name):
-            left_out[name] = "Windows does not allow its name."
         elif name.endswith("/"):
             target.mkdir(parents=True, exist_ok=True)
         elif target.exists():
@@ -111,7 +125,4 @@ def _extract(archive: zipfile.ZipFile, folder: Path) -> dict[str, str]:
             target.parent.mkdir(parents=True, exist_ok=True)
             with archive.open(member) as packed, target.open("xb") as unpacked:
                 shutil.copyfileobj(packed, unpacked)
-            with suppress(OverflowError, OSError):  # Of a team's two submissions, the newer counts.
-                saved = time.mktime((*member.date_time, 0, 0, -1))
-                os.utime(target, (saved, saved))
     return left_out

@@ -6,24 +6,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from workbench.coach import policy
 from workbench.coach.constructions import ConstructionFinder
 from workbench.coach.fault_report import find_fault
-from workbench.coach.referee import OTHER
+from workbench.coach.referee import OTHER, referee_of
 from workbench.coach.trial import Situation
+from workbench.coach.verdicts import verdicts
 from workbench.support.errors import InputError
-from workbench.support.limits import MAX_EXPLAINED_WORDS
+from workbench.support.limits import MAX_CORRECTED_WORDS
 from workbench.support.wording import quoted_words
 from workbench.team.folder import Team, load_team
+from workbench.team.marks import marked_sentences
 
 _MISSING_WORDS = "Missing words"
-
-
-class Rejection(NamedTuple):
-    """Why S1 says a bad sentence."""
-
-    rule: str
-    explanation: str
-    """Empty where the coach is not sure."""
+_NO_OBJECTION = "cgw's referee has no objection to this sentence, so no rule is blamed."
 
 
 class Miss(NamedTuple):
@@ -36,29 +32,37 @@ class Miss(NamedTuple):
 class Explained(NamedTuple):
     """For one team."""
 
-    rejections: dict[str, Rejection]
+    rejections: dict[str, list[str]]
+    """Only what the coach is sure of."""
     misses: dict[str, list[Miss]]
     """By construction, the commonest first."""
 
 
 def explain(
-    folder: Path, verdicts: Mapping[str, bool], missed: Sequence[str], referee: Path | None
+    folder: Path, marks: Mapping[str, bool], missed: Sequence[str], referee: Path | None
 ) -> Explained:
     try:
         team = load_team(folder)
         if referee:
             team = replace(team, layout=replace(team.layout, referee=str(referee)))
-        return Explained(_rejections(Situation(team, verdicts)), _grouped_misses(team, missed))
+        return Explained(_rejections(team, marks), _grouped_misses(team, missed))
     except InputError:  # The standings say why, or it is past one of the coach's limits.
         return Explained({}, {})
 
 
-def _rejections(situation: Situation) -> dict[str, Rejection]:
-    found = {}
-    for words in situation.marked(False):
-        report = find_fault(situation, words) if len(words) <= MAX_EXPLAINED_WORDS else None
-        if report and report.place:
-            found[" ".join(words)] = Rejection(report.place, " ".join(report.reasons()))
+def _rejections(team: Team, marks: Mapping[str, bool]) -> dict[str, list[str]]:
+    """Judges can be wrong, so a rule is blamed only where the referee objects too."""
+    referee, rejected = referee_of(team), marked_sentences(marks, False)
+    opinions = dict(zip(rejected, verdicts(team, referee, {}, rejected), strict=True))
+    found = {" ".join(words): [_NO_OBJECTION] for words, is_good in opinions.items() if is_good}
+    situation = Situation(team, {t: m for t, m in marks.items() if t not in found}, policy.FEEDBACK)
+    for words in (words for words, is_good in opinions.items() if is_good is False):
+        report = find_fault(situation, words) if len(words) <= MAX_CORRECTED_WORDS else None
+        if report and report.fault and (charge := report.charge) and charge.fault:
+            if situation.blame.is_guilty(charge.rule):
+                found[" ".join(words)] = [*report.reasons(), report.accusation]
+            elif charge.fault.is_clear:
+                found[" ".join(words)] = [f"{charge.fault.explanation}.", *report.reasons()[1:]]
     return found
 
 

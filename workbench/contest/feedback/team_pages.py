@@ -2,20 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from workbench.contest.feedback.explanations import Explained, Rejection, explain
+from workbench.contest.feedback.explanations import Explained, explain
 from workbench.contest.pages import render
 from workbench.contest.parallel import for_each_team
 from workbench.contest.record import RESULTS_FOLDER, TEAMS_FOLDER, Entry
 from workbench.contest.score.reports import cells, headings
 from workbench.contest.score.standings import ContestResults, Placed
+from workbench.support.errors import InputError
 from workbench.support.files import file_stems, write_files
 from workbench.team.marks import CONTEST_MARKS_FILE, marks_text
 
 FEEDBACK_FOLDER, PAGE_FILE = "feedback", "feedback.html"
-_WORTH_PROCESSES = 8
+_WORTH_PROCESSES = 30
 """In teams. Below this, starting more processes costs more than it saves."""
 
 
@@ -27,7 +29,25 @@ class SampleVotes(NamedTuple):
     yes: int
     no: int
     verdict: bool | None
-    rejection: Rejection | None
+    is_overruled: bool
+    reasons: list[str]
+
+
+def remove_feedback(root: Path) -> bool:
+    """Earlier pages would contradict new standings. Whatever else lies beside them stays."""
+    folder = root / RESULTS_FOLDER / FEEDBACK_FOLDER
+    old = [path for name in (PAGE_FILE, CONTEST_MARKS_FILE) for path in folder.glob(f"*/{name}")]
+    try:
+        for path in old:
+            path.unlink()
+    except OSError as error:
+        raise InputError(
+            f"Cannot remove the old {error.filename}: {error.strerror}. Close it, and score again."
+        ) from None
+    for empty in [*{path.parent for path in old}, folder]:
+        with suppress(OSError):
+            empty.rmdir()
+    return bool(old)
 
 
 def write_feedback(root: Path, results: ContestResults, referee: Path | None = None) -> Path:
@@ -52,19 +72,25 @@ def write_feedback(root: Path, results: ContestResults, referee: Path | None = N
 def _marks(entry: Entry, results: ContestResults) -> dict[str, bool]:
     """A sentence that nobody judged says nothing about the grammar."""
     votes = results.votes
-    verdicts = ((text, votes.verdicts[text]) for text in entry.sentences if votes.cast[text])
+    judged = (text for text in entry.sentences if votes.cast[text] or text in votes.overruled)
+    verdicts = ((text, votes.verdicts[text]) for text in judged)
     return {text: verdict for text, verdict in verdicts if verdict is not None}
 
 
 def _explain_all(
     root: Path, results: ContestResults, marks: list[dict[str, bool]], referee: Path | None
 ) -> Iterator[Explained]:
-    arguments = [
-        (root / TEAMS_FOLDER / row.standing.team, own, row.standing.missed, referee)
+    arguments = {
+        row.standing.team: (
+            root / TEAMS_FOLDER / row.standing.team,
+            own,
+            row.standing.missed,
+            referee,
+        )
         for row, own in zip(results.table, marks, strict=True)
-    ]
+    }
     is_long = len(arguments) >= _WORTH_PROCESSES
-    return for_each_team("Writing feedback for teams", explain, arguments, is_long=is_long)
+    return for_each_team("Writing feedback for", explain, arguments, is_long=is_long)
 
 
 def _page(entry: Entry, row: Placed, explained: Explained, results: ContestResults) -> str:
@@ -76,7 +102,8 @@ def _page(entry: Entry, row: Placed, explained: Explained, results: ContestResul
             cast[text].count(True),
             cast[text].count(False),
             verdicts[text],
-            explained.rejections.get(text),
+            text in results.votes.overruled,
+            explained.rejections.get(text, []),
         )
         for text, times in Counter(entry.sentences).items()
     ]
@@ -87,7 +114,10 @@ def _page(entry: Entry, row: Placed, explained: Explained, results: ContestResul
         standing=row.standing,
         figures=list(zip(headings(results), cells(row, results), strict=True)),
         samples=sorted(samples, key=lambda sample: bool(sample.verdict)),
-        unjudged=Counter(entry.rejected),
+        unjudged=Counter(
+            map(tuple, entry.unjudged or (("", f"{r.capitalize()}.") for r in entry.rejected))
+        ),
+        alias=results.contest.aliases.get(entry.name),
         misses=explained.misses,
         notes=entry.notes,
         marks_file=CONTEST_MARKS_FILE,

@@ -6,6 +6,7 @@ from dataclasses import replace
 from workbench.contest.pages import render
 from workbench.contest.record import RECORD_FILE, Contest
 from workbench.contest.sheets import as_text, csv_text
+from workbench.support.wording import name_key
 
 SLIPS_FILE, CODES_FILE = "codes.html", "codes.csv"
 _LETTERS = "ACDEFGHJKMNPQRTUVWXY"
@@ -37,10 +38,10 @@ def with_codes(contest: Contest) -> Contest:
 
 def record_files(contest: Contest) -> dict[str, str]:
     """The record, with the slips and the list of codes that must match it."""
-    ballots = sorted(contest.ballots, key=lambda ballot: (ballot.team or "", ballot.judge))
+    ballots = sorted(contest.ballots, key=lambda b: (name_key(b.team or ""), name_key(b.judge)))
     rows = [[as_text(b.judge), as_text(b.team or ""), b.code, as_text(b.file)] for b in ballots]
     return {
-        SLIPS_FILE: render("codes.html", ballots=ballots),
+        SLIPS_FILE: render("codes.html", ballots=ballots, aliases=contest.aliases),
         CODES_FILE: csv_text([("judge", "team", "code", "ballot"), *rows]),
         RECORD_FILE: contest.as_text(),
     }

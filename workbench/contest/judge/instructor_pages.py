@@ -9,17 +9,16 @@ from flask.typing import ResponseReturnValue
 
 from workbench.contest.judge.room import LOOPBACK, Room, same
 from workbench.contest.pages import render
-
-_COOKIE = "cgw-instructor"
+from workbench.support.wording import name_key
 
 
 def instructor_pages(room: Room, join_url: str) -> Blueprint:
-    pages = Blueprint("instructor", __name__)
+    pages, cookie = Blueprint("instructor", __name__), room.cookie_name("instructor")
     qr_code = segno.make(join_url, error="m", micro=False).svg_inline(omitsize=True, light="#fff")
 
     @pages.before_request
     def require_the_key() -> ResponseReturnValue | None:
-        key = request.args.get("key") or request.cookies.get(_COOKIE, "")
+        key = request.args.get("key") or request.cookies.get(cookie, "")
         is_here = ip_address(request.remote_addr or "0.0.0.0").is_loopback
         if not (is_here and same(key, room.instructors_key)):
             abort(403)
@@ -27,7 +26,7 @@ def instructor_pages(room: Room, join_url: str) -> Blueprint:
             return None
         # The class can read the projector's address bar, so the key moves to a cookie.
         response = redirect(request.path, 303)
-        response.set_cookie(_COOKIE, key, httponly=True, samesite="Lax")
+        response.set_cookie(cookie, key, httponly=True, samesite="Lax")
         return response
 
     @pages.get("/projector")
@@ -37,7 +36,7 @@ def instructor_pages(room: Room, join_url: str) -> Blueprint:
 
     @pages.get("/instructor")
     def instructor() -> str:
-        rows = sorted(room.progress(), key=lambda row: (row.done == row.total, row.ballot.judge))
+        rows = sorted(room.progress(), key=lambda row: name_key(row.ballot.judge))
         return render("instructor.html", rows=rows)
 
     return pages

@@ -46,6 +46,10 @@ class Room:
     def instructors_key(self) -> str:
         return self._signed("instructor")
 
+    def cookie_name(self, role: str) -> str:
+        """A browser shares its cookies among all ports, so each contest has names of its own."""
+        return f"cgw-{role}-{self._signed('cookie')[:8]}"
+
     def ticket_for(self, code: str) -> str | None:
         """For a judge's cookie. Unlike a code it is too long to guess, so it needs no slowing."""
         is_known = any(ballot.code == code for ballot in self.contest.ballots)
@@ -60,7 +64,8 @@ class Room:
 
     def vote(self, key: str, verdict: bool) -> None:
         with self._lock:
-            store_vote(self._root, key, verdict)
+            if self._by_phone.get(key) != verdict:  # It may be sent again.
+                store_vote(self._root, key, verdict)
             self._by_phone[key] = verdict
 
     def progress(self) -> list[JudgeProgress]:

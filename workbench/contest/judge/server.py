@@ -22,7 +22,12 @@ from workbench.contest.pages import render
 from workbench.support.errors import InputError
 from workbench.team.journal import state_folder
 
+if sys.platform != "win32":
+    import resource
+
 _LARGEST_REQUEST, _MOST_CONNECTIONS = 4096, 450
+_OWN_FILES = 64
+"""Kept free of connections, for saving votes and reading pages."""
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; script-src 'self'; "
     "connect-src 'self'; img-src data:; form-action 'self'; frame-ancestors 'none'",
@@ -117,9 +122,9 @@ def serve_contest(
         server = create_server(
             make_app(room, join[0]),
             sockets=[listener],
-            connection_limit=_MOST_CONNECTIONS,
-            channel_timeout=20,
-            cleanup_interval=5,
+            connection_limit=_room_for_connections(),
+            channel_timeout=8,
+            cleanup_interval=1,
             max_request_body_size=_LARGEST_REQUEST,
         )
         announce(Links(join, *own))
@@ -127,6 +132,17 @@ def serve_contest(
     finally:
         listener.close()
         lock.release()
+
+
+def _room_for_connections() -> int:
+    """Each is an open file, of which macOS allows 256 until a program asks for more."""
+    wanted = _MOST_CONNECTIONS + _OWN_FILES
+    if sys.platform != "win32":
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < wanted:
+            wanted = min(wanted, hard) if hard >= 0 else wanted
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    return max(wanted - _OWN_FILES, wanted // 2)
 
 
 def lan_addresses() -> list[str]:

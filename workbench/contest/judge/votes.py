@@ -2,18 +2,27 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
 from workbench.contest.judge.ballots import read_sheet
-from workbench.contest.record import BALLOTS_FOLDER, LATE_FOLDER, Ballot, Contest
+from workbench.contest.record import (
+    BALLOTS_FOLDER,
+    LATE_FOLDER,
+    Ballot,
+    Contest,
+    contest_words,
+    read_contest,
+)
 from workbench.contest.sheets import sheet_fault
-from workbench.support.errors import BrokenFiles, Problem
+from workbench.grammar.sentences import tokenize_typed
+from workbench.support.errors import BrokenFiles, InputError, Problem
 from workbench.support.files import is_litter
 from workbench.support.wording import counted, listed
 from workbench.team.journal import append_record, read_records
 
-VOTES_FILE = "votes.jsonl"
+VOTES_FILE, OVERRULED_FILE = "votes.jsonl", "overruled.jsonl"
 
 
 @dataclass(frozen=True)
@@ -29,10 +38,12 @@ class Votes:
     """Each file in ballots/ that was not counted in full, with the reason."""
     closed: bool = False
     """Whether judging is over, so that the votes cast decide."""
+    overruled: dict[str, bool] = field(default_factory=dict)
+    """The instructor's verdicts, which stand in the place of the judges'."""
 
     @cached_property
     def verdicts(self) -> dict[str, bool | None]:
-        return {sentence: self._verdict(votes) for sentence, votes in self.cast.items()}
+        return {text: self._verdict(votes) for text, votes in self.cast.items()} | self.overruled
 
     def _verdict(self, votes: list[bool]) -> bool | None:
         """True takes more than half of the judges. None where missing votes could tip it."""
@@ -65,6 +76,26 @@ def phone_votes(root: Path) -> dict[str, bool]:
     return {key: vote for key, vote in pairs if isinstance(key, str) and isinstance(vote, bool)}
 
 
+def overrule(root: Path, typed: str, verdict: bool | None) -> str:
+    """None gives the sentence back to its judges. Returns it as the contest has it."""
+    contest = read_contest(root)
+    read = " ".join(tokenize_typed(typed, contest_words(root, contest)))
+    if not (found := [text for text in (" ".join(typed.split()), read) if text in contest.authors]):
+        near = get_close_matches(read, contest.authors, 1)
+        advice = f'The nearest is: "{near[0]}"' if near else "Copy it from a ballot or the results."
+        raise InputError(f'No judge was given "{read}". {advice}')
+    record = {"sentence": found[0], "grammatical": verdict}
+    append_record(root, root / OVERRULED_FILE, record, durable=True)
+    return found[0]
+
+
+def _overruled(root: Path, contest: Contest) -> dict[str, bool]:
+    last = {
+        str(r.get("sentence")): r.get("grammatical") for r in read_records(root / OVERRULED_FILE)
+    }
+    return {text: v for text, v in last.items() if text in contest.authors and isinstance(v, bool)}
+
+
 def count_votes(root: Path, contest: Contest, *, closed: bool = False) -> Votes:
     returns, by_phone = read_ballot_files(root, contest), phone_votes(root)
     if returns.faults:
@@ -83,7 +114,8 @@ def count_votes(root: Path, contest: Contest, *, closed: bool = False) -> Votes:
             unused[f"The file of {ballot.judge}"] = (
                 f"It differs from their phone on {counted(differ, 'sentence')}. The phone counts."
             )
-    return Votes(dict(sorted(cast.items())), contest.judges_per_sentence, missing, unused, closed)
+    judges, overruled = contest.judges_per_sentence, _overruled(root, contest)
+    return Votes(dict(sorted(cast.items())), judges, missing, unused, closed, overruled)
 
 
 def _lacking(root: Path, ballot: Ballot, done: int, total: int) -> str:

@@ -4,10 +4,9 @@ import math
 from dataclasses import dataclass
 from pathlib import Path
 
-from workbench.contest.collect.roster import name_key
 from workbench.grammar.sentences import read_sentence_file, tokenize_typed, too_long
 from workbench.support.errors import BrokenFiles, InputError, Problem
-from workbench.support.wording import quoted_words
+from workbench.support.wording import name_key, quoted_words
 
 SCORES = ("Grammaticality", "S1 recall", "Cross-entropy")
 _COLUMN_OF = {"grammaticality": 0, "recall": 1, "s1recall": 1, "crossentropy": 2}
@@ -24,6 +23,12 @@ class ScoringOptions:
     pooled: bool = False
     best_parse: bool = False
     final: bool = False
+    own_only: bool = False
+    """Whether the instructor's sentences are the whole test set."""
+
+    @property
+    def needs_votes(self) -> bool:
+        return bool(self.weights[0]) or not self.own_only
 
 
 def read_weights(text: str) -> tuple[float, ...]:

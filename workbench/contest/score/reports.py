@@ -1,5 +1,6 @@
 """The results as JSON, as a grade book and as a page for the projector."""
 
+from collections.abc import Callable, Collection
 from itertools import compress
 from pathlib import Path
 from typing import Any
@@ -16,36 +17,56 @@ from workbench.support.files import write_files
 from workbench.support.wording import bits, listed
 
 _COLUMNS = ("Grammatical", "S1 recall", "Bits/word")
+_FORMATS: tuple[Callable[[float, int], str], ...] = (
+    *[lambda share, more: f"{share:.{more}%}"] * 2,
+    lambda entropy, more: bits(entropy, 3 + more),
+    lambda rank, more: f"{rank:.{2 + more}f}",
+)
 
 
 def headings(results: ContestResults) -> list[str]:
     return ["Place", "Team", *compress(_COLUMNS, results.scoring.weights), "Mean rank"]
 
 
+def _told_apart(value: float, others: Collection[float], show: Callable[[float, int], str]) -> str:
+    """With as many more digits as keep a different figure from looking the same."""
+    rivals = {other for other in others if round(other, 9) != round(value, 9)}
+    clear = (n for n in range(9) if all(show(each, n) != show(value, n) for each in rivals))
+    return show(value, next(clear, 9))
+
+
 def cells(row: Placed, results: ContestResults) -> list[str]:
-    standing = row.standing
-    scores = (
-        f"{standing.grammaticality:.0%}",
-        f"{standing.recall:.0%}",
-        bits(standing.cross_entropy, 3),
-    )
+    def figures(each: Placed) -> tuple[float, ...]:
+        own = each.standing
+        return own.grammaticality, own.recall, own.cross_entropy, each.mean_rank
+
+    columns = zip(*map(figures, results.table), strict=True)
+    *scores, mean_rank = map(_told_apart, figures(row), columns, _FORMATS)
     ranked = (f"{score} ({rank:g})" for score, rank in zip(scores, row.ranks, strict=True))
-    counted = compress(ranked, results.scoring.weights)
-    return [str(row.place), standing.team, *counted, f"{row.mean_rank:.2f}"]
+    return [
+        str(row.place),
+        row.standing.team,
+        *compress(ranked, results.scoring.weights),
+        mean_rank,
+    ]
 
 
 def method(results: ContestResults) -> str:
     votes, scoring = results.votes, results.scoring
     kappa = "undefined" if votes.kappa is None else f"{votes.kappa:.2f}"
     tested = "all of them" if scoring.pooled else "those of the other teams"
-    if results.own_sentences:
+    if scoring.own_only:
+        tested = f"the instructor's {results.own_sentences:,} alone"
+    elif results.own_sentences:
         tested += f" and the instructor's {results.own_sentences:,}"
     parses = "the best parse" if scoring.best_parse else "the sum of all parses"
     weights = {name: w for name, w in zip(SCORES, scoring.weights, strict=True) if w}
     weighted = f"Weights: {listed(f'{name} {w:g}' for name, w in weights.items())}. "
+    overruled = f"The instructor decided {len(votes.overruled):,}. " if votes.overruled else ""
     return (
         f"{sum(map(bool, votes.verdicts.values())):,} of {len(votes.cast):,} sentences are "
-        f"grammatical. Each team is tested on {tested}, by {parses}. Ranks are in brackets. "
+        f"grammatical. {overruled}Each team is tested on {tested}, by {parses}. "
+        "Ranks are in brackets. "
         f"{weighted if len(set(weights.values())) > 1 else ''}"
         f"Judges' agreement (Fleiss' kappa): {kappa}."
     )
@@ -73,7 +94,11 @@ def _figures(row: Placed, results: ContestResults) -> dict[str, Any]:
         "infinite_because": standing.cause or None,
         "distinct_samples": entry.distinct,
         "mean_sample_length": round(entry.mean_length, 2),
-        "flags": " ".join(entry.flags) or None,
+        "flags": " ".join(results.flags[entry.name]) or None,
+        "provisional": results.provisional,
+        "rejected_accepted": standing.accepted,
+        "rejected_sentences": standing.rejected,
+        "shown_as": results.contest.public_name(entry.name),
     }
 
 
@@ -92,6 +117,7 @@ def as_json(results: ContestResults) -> dict[str, Any]:
         "stumpers": [{"text": text, "teams": teams} for text, teams in results.stumpers],
         "missing_ballots": results.votes.missing,
         "unused_files": results.votes.unused,
+        "overruled": results.votes.overruled,
         "undecided": results.undecided,
         "excluded": results.contest.excluded,
         "test_set": results.test_set,
@@ -100,8 +126,7 @@ def as_json(results: ContestResults) -> dict[str, Any]:
 
 def grade_book(results: ContestResults) -> str:
     rows = [
-        _figures(row, results)
-        | {"cross_entropy": row.standing.cross_entropy, "provisional": results.provisional}
+        _figures(row, results) | {"cross_entropy": row.standing.cross_entropy}
         for row in results.table
     ]
     rows += [
@@ -120,19 +145,22 @@ def student_book(results: ContestResults) -> str:
             as_text(ballot.team or ""),
             *places.get(ballot.team or "", (None, None)),
             ballot.judge not in results.votes.missing,
+            results.provisional,
         ]
         for ballot in results.contest.ballots
     ]
-    return csv_text([("student", "team", "place", "mean_rank", "finished_judging"), *rows])
+    columns = "student", "team", "place", "mean_rank", "finished_judging", "provisional"
+    return csv_text([columns, *rows])
 
 
 def page(results: ContestResults) -> str:
-    """For the projector: no judge's name, and no team's load error."""
+    """For the projector: no person's name, and no team's load error."""
     return render(
         "standings.html",
         results=results,
         headings=headings(results),
         cells=cells,
+        public=results.contest.public_name,
         method=method(results),
     )
 

@@ -1,8 +1,10 @@
 """Every team's three scores on the test set, and the ranks that follow."""
 
 import math
+import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +22,7 @@ from workbench.team.folder import load_team
 
 _WORTH_PROCESSES = 40_000
 """Team-sentence pairs. Below this, starting more processes costs more than it saves."""
+_FEWEST_REJECTED = 10
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,9 @@ class Standing:
     """For each team, how many of its grammatical sentences this S1 parses, and out of how many."""
     missed: list[str]
     """The sentences that it was tested on and its S1 does not parse."""
+    accepted: int = 0
+    rejected: int = 0
+    """The other teams' sentences that the judges rejected, of which its S1 parses `accepted`."""
 
     @property
     def grammaticality(self) -> float:
@@ -78,7 +84,23 @@ class ContestResults:
 
     @property
     def provisional(self) -> bool:
-        return not self.votes.closed and bool(self.votes.missing or self.undecided)
+        is_open = self.scoring.needs_votes and not self.votes.closed
+        return is_open and bool(self.votes.missing or self.undecided)
+
+    @cached_property
+    def flags(self) -> dict[str, list[str]]:
+        """For each team, those from collecting it and those that the verdicts add."""
+        flags = {entry.name: list(entry.flags) for entry in self.contest.entries}
+        rows = [row.standing for row in self.table if row.standing.rejected >= _FEWEST_REJECTED]
+        shares = {row.team: row.accepted / row.rejected for row in rows}
+        for row in rows if rows[1:] else ():
+            usual = statistics.median(share for team, share in shares.items() if team != row.team)
+            if shares[row.team] > max(0.5, 2 * usual):
+                flags[row.team].append(
+                    f"Its S1 accepts {row.accepted} of the {row.rejected} sentences that judges "
+                    f"rejected, where the median team accepts {usual:.0%}. Its recall says little."
+                )
+        return flags
 
     @property
     def winners(self) -> dict[str, list[str]]:
@@ -112,27 +134,33 @@ def parse_for_all(
     folders: Sequence[Path], sentences: Sequence[Words]
 ) -> list[tuple[Flags, Floats, str]]:
     is_long = len(folders) * len(sentences) >= _WORTH_PROCESSES
-    arguments = [(folder, sentences) for folder in folders]
-    return list(for_each_team("Scoring teams", _parse_test_set, arguments, is_long=is_long))
+    arguments = {folder.name: (folder, sentences) for folder in folders}
+    return list(for_each_team("Scoring", _parse_test_set, arguments, is_long=is_long))
 
 
 def score_contest(root: Path, scoring: ScoringOptions) -> ContestResults:
     contest = read_contest(root)
     votes = count_votes(root, contest, closed=scoring.final)
     own = own_test_set(scoring.test_file, contest_words(root, contest)) if scoring.test_file else []
-    judged = [sentence for sentence, verdict in votes.verdicts.items() if verdict]
-    test_set = list(dict.fromkeys([*judged, *own]))
-    for_all = _among(test_set, own)
-    sentences = [tuple(sentence.split()) for sentence in test_set]
+    good = [text for text, verdict in votes.verdicts.items() if verdict]
+    # A sentence that counts as bad only for want of votes was not rejected.
+    said_no = (text for text, verdict in votes.verdicts.items() if verdict is False)
+    bad = [text for text in said_no if False in votes.cast[text] or text in votes.overruled]
+    test_set = own if scoring.own_only else list(dict.fromkeys([*good, *own]))
+    texts = list(dict.fromkeys([*test_set, *good, *bad]))
+    for_all, is_good, is_bad, is_test = (_among(texts, s) for s in (own, good, bad, test_set))
+    sentences = [tuple(text.split()) for text in texts]
     lengths = np.array([len(words) for words in sentences])
-    wrote = {entry.name: _among(test_set, entry.sentences) for entry in contest.entries}
+    wrote = {entry.name: _among(texts, entry.sentences) for entry in contest.entries}
+    wrote_well = {name: its & is_good for name, its in wrote.items()}
     authors = np.sum(list(wrote.values()), axis=0)
     parsed = parse_for_all(
         [root / TEAMS_FOLDER / entry.name for entry in contest.entries], sentences
     )
 
     def standing(entry: Entry, covered: Flags, scores: Floats, fault: str) -> Standing:
-        tested = for_all | (authors > (0 if scoring.pooled else wrote[entry.name]))
+        by_others = authors > wrote[entry.name]
+        tested, rejected = for_all | (is_test & (by_others | scoring.pooled)), is_bad & by_others
         log2_probs = scores[tested, int(scoring.best_parse)]
         failures = np.flatnonzero(tested)[np.isinf(log2_probs)]
         return Standing(
@@ -142,15 +170,17 @@ def score_contest(root: Path, scoring: ScoringOptions) -> ContestResults:
             int(covered[tested].sum()),
             int(tested.sum()),
             bits_per_word(log2_probs, int(lengths[tested].sum())),
-            fault or (test_set[failures[0]] if len(failures) else ""),
-            {name: (int(covered[its].sum()), int(its.sum())) for name, its in wrote.items()},
-            [test_set[at] for at in np.flatnonzero(tested & ~covered)],
+            fault or (texts[failures[0]] if len(failures) else ""),
+            {name: (int(covered[its].sum()), int(its.sum())) for name, its in wrote_well.items()},
+            [texts[at] for at in np.flatnonzero(tested & ~covered)],
+            int(covered[rejected].sum()),
+            int(rejected.sum()),
         )
 
     standings = [standing(entry, *its) for entry, its in zip(contest.entries, parsed, strict=True)]
-    missed = np.sum([~covered for covered, _, _ in parsed], axis=0)
+    missed = np.sum([is_test & ~covered for covered, _, _ in parsed], axis=0)
     stumpers = [
-        (test_set[at], int(missed[at])) for at in np.lexsort((lengths, -missed))[:10] if missed[at]
+        (texts[at], int(missed[at])) for at in np.lexsort((lengths, -missed))[:10] if missed[at]
     ]
     table = _placed(standings, scoring.weights)
     return ContestResults(contest, votes, test_set, table, stumpers, scoring, len(own))

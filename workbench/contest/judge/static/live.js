@@ -1,12 +1,19 @@
-// Keeps the part of the page called "live" up to date, and outlasts a restart of the server.
+// Keeps the parts marked data-live up to date, and outlasts a restart of the server. A part that
+// has not changed is left alone, so that what the instructor has selected stays selected.
 async function refresh() {
+  const lost = document.getElementById("lost");
   try {
     const response = await fetch(location.pathname);
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    document.getElementById("live").replaceChildren(...page.getElementById("live").childNodes);
-    document.getElementById("lost").hidden = true;
+    const fresh = page.querySelectorAll("[data-live]");
+    document.querySelectorAll("[data-live]").forEach((part, at) => {
+      if (fresh[at] && part.innerHTML !== fresh[at].innerHTML) part.innerHTML = fresh[at].innerHTML;
+    });
+    lost.textContent = "This page is out of date. Open the link that cgw printed again.";
+    lost.hidden = response.ok;
   } catch {
-    document.getElementById("lost").hidden = false;
+    lost.textContent = "The server does not answer. Every vote so far is saved.";
+    lost.hidden = false;
   }
   setTimeout(refresh, 2000);
 }
