@@ -218,7 +218,7 @@ class Blame:
         return {rule: n / total for rule, n in worst if n >= policy.LEAST_BLAME * total}
 
     def is_guilty(self, rule: WrittenRule) -> bool:
-        """Whether it is blamed in most of the bad sentences that have it, and in more than a few."""
+        """Whether it is blamed in most of the bad sentences that have it, and in several."""
         blamed = sum(charge.rule == rule for charge in self.charges)
         return blamed >= policy.FEWEST_WITNESSES and 2 * blamed > self._bad_uses[rule]
 

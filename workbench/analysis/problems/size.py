@@ -1,10 +1,10 @@
 """The contest's limit on one team's work, so that no grammar holds up a class."""
 
 import random
-from itertools import chain, islice
+from itertools import chain
 
-from workbench.analysis.samples import samples
 from workbench.engine.parser import parser_of
+from workbench.engine.sampler import sampler_of
 from workbench.grammar.sentences import Words
 from workbench.support.errors import Problem
 from workbench.support.limits import MAX_ENTERED_RULES, MAX_ENTERED_STEPS
@@ -40,7 +40,7 @@ def _is_slow(team: Team) -> bool:
 
 def _probes(team: Team) -> list[Words]:
     """Its own samples joined up, and its words in any order."""
-    said = [*chain(*(each.text.split() for each in islice(samples(team.s1), 3 * _STRINGS)))]
+    said = [*chain(*sampler_of(team.s1).draw(range(3 * _STRINGS)).sentences)]
     shuffled = random.Random(0).sample(sorted(team.vocabulary), len(team.vocabulary)) * _WORDS
     return [
         tuple(words[at : at + _WORDS])
