@@ -61,7 +61,7 @@ class Grammar:
         else:
             words = tuple(sentence)
         if not words:
-            raise InputError('The sentence is empty. Give one in quotes: "Arthur is the king ."')
+            raise InputError('The sentence is empty. Give one in quotes: "they are here ."')
         return words
 
     def score(self, sentences: str | os.PathLike[str] | Iterable[Said] | None = None) -> Scores:

@@ -5,10 +5,13 @@ from typing import Annotated
 
 import typer
 
-from workbench.cli.common import Folder, say
+from workbench.cli.common import Folder, say, working
+from workbench.support.errors import InputError
 from workbench.support.wording import listed
+from workbench.team import shipped
 from workbench.team.new_folders import copy_starter, import_nltk, new_folder
 from workbench.team.origins import IS_KEPT
+from workbench.team.word_table import TABLE_FILE
 
 
 def new(
@@ -16,15 +19,35 @@ def new(
     source: Annotated[
         str,
         typer.Option(
-            "--from", metavar="starter|english|PATH", help="The grammar or folder to begin with."
+            "--from",
+            metavar="starter|english|harbour|PATH",
+            help="The grammar or folder to begin with.",
         ),
     ] = "starter",
+    words: Annotated[
+        Path | None,
+        typer.Option(help="For an edition: on each line a word, then any known words it is like."),
+    ] = None,
+    sentences: Annotated[
+        Path | None, typer.Option(help="With --words: the dev sentences, one a line.")
+    ] = None,
 ) -> None:
-    if source in ("starter", "english"):
+    if (words and source != "starter") or (sentences and not words):
+        raise InputError("For your own words, run: cgw new FOLDER --words FILE [--sentences FILE]")
+    if source == "harbour":
+        example = shipped.DATA / "grammars" / source
+        words, sentences = example / TABLE_FILE, example / "dev.sen"
+    notes: list[str] = []
+    if words:
+        from workbench.coach.new_edition import new_edition
+
+        with working():
+            written, notes = new_edition(folder, words, sentences)
+    elif source in ("starter", "english"):
         written = new_folder(folder, source)
     else:
         written = copy_starter(Path(source).expanduser(), folder)
-    say(f"Wrote {listed(written, 12)} in {folder}.", IS_KEPT, f"Open it with: cgw {folder}")
+    say(f"Wrote {listed(written, 12)} in {folder}.", *notes, IS_KEPT, f"Open it with: cgw {folder}")
 
 
 def import_grammar(

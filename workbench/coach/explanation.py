@@ -129,7 +129,7 @@ def explain(situation: Situation, words: Words, most_hints: int) -> Explanation:
     vouched = diagnosis.parses or situation.marks.get(" ".join(words)) or words in situation.dev
     doubt = ""
     if referee and not vouched and referee.judge([words]) == [False]:
-        language = "English" if referee.name == "english" else "grammatical"
+        language = "English" if referee.is_english else "grammatical"
         doubt = f"The referee rejects this sentence, so it may not be {language}."
     lacking = [] if diagnosis.parses else situation.constructions.needs([words])[0].constructions
     untagged = [] if diagnosis.parses else situation.constructions.untagged([words])[0]

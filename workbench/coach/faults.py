@@ -1,9 +1,8 @@
 """Which rule of the referee's language a sentence breaks: the mal-rule in its best parse."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import compress
 from string import Template
 from typing import NamedTuple
@@ -13,7 +12,7 @@ from workbench.coach.mal_rules import WORD_ORDER, MalRule, MalRules
 from workbench.coach.referee import Referee
 from workbench.coach.textbook import sentence_symbol
 from workbench.engine.parser import Parser
-from workbench.grammar.model import Production, Rule
+from workbench.grammar.model import Rule
 from workbench.grammar.parameters import base_name, split_symbol, with_values
 from workbench.grammar.sentences import Words
 from workbench.grammar.tree import Span, Tree, child_spans
@@ -120,16 +119,6 @@ class FaultFinder:
                 found.append(faults[0].moved(shift))
         return found
 
-    @cached_property
-    def _far_fetched(self) -> set[Production]:
-        """Such as "south" for a noun."""
-        by_word = defaultdict[Words, float](float)
-        for (_, rhs), uses in self._referee.frequency.items():
-            by_word[rhs] += uses
-        usage, words = self._referee.frequency.items(), self._referee.words
-        rare = (rule for rule, uses in usage if uses < policy.FAR_FETCHED * by_word[rule[1]])
-        return {rule for rule in rare if words.issuperset(rule[1])}
-
     def _read(self, tree: Tree) -> list[Fault]:
         broken = [node for node in tree.nodes() if node.production in self._mal_rules]
         if len(broken) > policy.MOST_FAULTS:  # Such a sentence can be read in too many ways.
@@ -145,7 +134,7 @@ class FaultFinder:
         rule = self._mal_rules[node.production]
         if _has(node, rule.wanted) and self._is_sound(node):  # "No king" is, as a singular.
             return None
-        if any(each.production in self._far_fetched for each in node.nodes()):
+        if any(each.production in self._referee.far_fetched for each in node.nodes()):
             return None
         child, whole = node.children[rule.child], child_spans(node, spans)[rule.child]
         head = _head(child, rule.found) if isinstance(child, Tree) else None

@@ -3,11 +3,18 @@
 import re
 import tomllib
 from collections.abc import Sequence
+from difflib import get_close_matches
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from workbench.coach.edition import Edition
+from workbench.coach.referee import edition_referee
 from workbench.support.files import read_text
 from workbench.team import shipped
+from workbench.team.folder import Team
+from workbench.team.word_table import table_text_in
+
+_ALIKE = 0.7
 
 
 class Lesson(NamedTuple):
@@ -27,11 +34,46 @@ class Lesson(NamedTuple):
     def topic(self) -> str:
         return self.title.partition(":")[0]
 
+    def in_words_of(self, team: Team) -> "Lesson":
+        table = table_text_in(team.layout.root)
+        if not (table and (edition := edition_referee(table).edition)):
+            return self
+        new = _stand_ins(edition)
+        new |= {f'"{toy.capitalize()}': f'"{word.capitalize()}' for toy, word in new.items()}
+
+        def reworded(text: str) -> str:
+            return re.sub(r'"[A-Z]\w+|\w+', lambda word: new.get(word[0], word[0]), text)
+
+        before, rules, after = map(reworded, (self.before, self.rules, self.after))
+        says, never = ([*map(reworded, own)] for own in (self.says, self.never))
+        return self._replace(before=before, rules=rules, says=says, never=never, after=after)
+
+
+@cache
+def _data() -> dict[str, Any]:
+    return tomllib.loads(read_text(shipped.DATA / "grammars/textbook/lessons.toml"))
+
 
 @cache
 def lessons() -> list[Lesson]:
-    data = tomllib.loads(read_text(shipped.DATA / "grammars/textbook/lessons.toml"))
-    return [Lesson(**each) for each in data["lesson"]]
+    return [Lesson(**each) for each in _data()["lesson"]]
+
+
+def _stand_ins(edition: Edition) -> dict[str, str]:
+    """No two toys become one word, so that each lesson's grammar says what it did."""
+    toys = {toy for forms in _data()["stand_ins"] for toy in forms}
+    taken = set(re.findall(r"\w+", " ".join(each.rules for each in lessons()))) - toys
+    new: dict[str, str] = {}
+    for forms in _data()["stand_ins"]:
+        used = taken.union(new.values(), toys.difference(forms))
+        free = [[w for w in edition.just_like(known) if w not in used] for known in forms.values()]
+        for first in free[0]:
+            # The forms of one word are spelled alike.
+            others = [w for own in free[1:] for w in get_close_matches(first, own, 1, _ALIKE)]
+            if len(others) == len(free) - 1:
+                new |= zip(forms, [first, *others], strict=True)
+                break
+    return new
 
 
 def lesson_on(kind: str | None, explanation: str = "") -> Lesson | None:

@@ -56,6 +56,7 @@ class MalRules:
         self._grammar, self._variables = referee.grammar, referee.source.reading.variables
         self._glossary, self._frequency = referee.glossary, referee.frequency
         self._right_sides = {(base_name(lhs), rhs) for lhs, rhs in self._grammar.sources}
+        self._edition = referee.edition
         own = referee.folder / FAULTS_FILE
         path = own if own.is_file() else shipped.DATA / "grammars/textbook" / FAULTS_FILE
         try:
@@ -79,6 +80,9 @@ class MalRules:
                 f"{path} cannot be used. Compare it with the format in docs/instructor.md. "
                 f"The cause: {cause}"
             ) from None
+
+    def _reworded(self, wording: str) -> str:
+        return self._edition.quoted(wording) if self._edition else wording
 
     def _is_new(self, rule: Production) -> bool:
         """A value that a rule only hands on to its left side is not that rule's constraint."""
@@ -113,6 +117,7 @@ class MalRules:
         swaps: dict[str, dict[str, MalRule]] = {}
         for each in (*described, *others):
             for (wanted, name), (found, other) in permutations(each["values"].items(), 2):
+                name = self._reworded(name)
                 says = each["says"].replace("$wanted", name).replace("$found", other)
                 rule = MalRule(each["kind"], says, 0, each.get("weight", 1.0), name, found, wanted)
                 if name:
@@ -163,14 +168,21 @@ class MalRules:
             if unknown := used.union(re.findall(r"\?[a-z]+", each["rule"])) - known:
                 if is_own:
                     raise ValueError(f"the referee has no {min(unknown)}, in {each['rule']}")
-                continue
+                if not self._edition:  # There, the choices that it has the words for remain.
+                    continue
             for lhs, _, instances in instantiate(line, domains(line, "", self._variables)).families:
                 for marked in instances:
                     at = [symbol.startswith(_AT_FAULT) for symbol in marked].index(True)
                     rhs = tuple(symbol.removeprefix(_AT_FAULT) for symbol in marked)
                     symbol, values = split_symbol(rhs[at])
                     fits, name = each.get("fits", ("", ""))
-                    own = each["kind"], each["says"], at, each.get("weight", 1.0), name
+                    own = (
+                        each["kind"],
+                        self._reworded(each["says"]),
+                        at,
+                        each.get("weight", 1.0),
+                        name,
+                    )
                     yield (
                         (lhs, rhs),
                         MalRule(

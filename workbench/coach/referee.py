@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workbench.coach import policy
+from workbench.coach.edition import Edition
 from workbench.engine.equations import derivable
 from workbench.engine.parser import Parser
 from workbench.engine.pcfg import Pcfg
 from workbench.engine.sampler import Sampler
 from workbench.grammar.model import Grammar, Production, Rule
 from workbench.grammar.notation import terminal
+from workbench.grammar.parameters import base_name
 from workbench.grammar.sentences import Words
 from workbench.support.errors import InputError
 from workbench.support.files import read_text
@@ -23,6 +25,7 @@ from workbench.team import shipped
 from workbench.team.folder import Team, load_team, team_of_texts
 from workbench.team.settings import SETTINGS_FILE
 from workbench.team.shipped import CHECKLIST_FILES
+from workbench.team.word_table import read_table, table_text_in
 
 OTHER = "Other sentences"
 USAGE_FILE = "usage.counts"
@@ -61,10 +64,12 @@ class Trusted:
     """A grammar that the coach goes by."""
 
     source: Team
+    edition: Edition | None = field(default=None, kw_only=True)
+    """Set where it is cgw's English in a course's own words."""
 
-    @property
+    @cached_property
     def grammar(self) -> Grammar:
-        return self.source.s1
+        return restricted(self.source.s1, self.edition.words) if self.edition else self.source.s1
 
     @cached_property
     def parser(self) -> Parser:
@@ -89,6 +94,10 @@ class Referee(Trusted):
     """When it is full, another takes its place: other threads may still be reading it."""
 
     @property
+    def is_english(self) -> bool:
+        return self.name == "english"
+
+    @property
     def words(self) -> frozenset[str]:
         return self.grammar.live_words
 
@@ -100,6 +109,16 @@ class Referee(Trusted):
         return {
             rule: p * (uses[rule[0]] + 1) / len(trees) for rule, p in trees.pcfg.probability.items()
         }
+
+    @cached_property
+    def far_fetched(self) -> set[Production]:
+        """Such as "south" for a noun."""
+        by_word = defaultdict[Words, float](float)
+        for (_, rhs), uses in self.frequency.items():
+            by_word[rhs] += uses
+        usage = self.frequency.items()
+        rare = (rule for rule, uses in usage if uses < policy.FAR_FETCHED * by_word[rule[1]])
+        return {rule for rule in rare if self.words.issuperset(rule[1])}
 
     def judge(self, sentences: Sequence[Words]) -> list[bool | None]:
         """None where it does not know a word."""
@@ -155,16 +174,33 @@ def restricted(grammar: Grammar, words: frozenset[str]) -> Grammar:
     return replace(grammar, rules=tuple(r for r in grammar.rules if usable.issuperset(r.rhs)))
 
 
+def _english(edition: Edition | None) -> Referee:
+    english = shipped.grammar_texts("english")
+    texts = {name: english[name] for name in ("S1.gr", "Vocab.gr")}
+    texts |= shipped.grammar_texts("referee")
+    texts[USAGE_FILE] = read_text(shipped.DATA / "grammars/referee" / USAGE_FILE)
+    texts = edition.grammar_texts(texts) if edition else texts
+    usage = team_of_texts({USAGE_FILE: texts.pop(USAGE_FILE)}).whole.rules
+    folder = shipped.DATA / "sample_sentences"
+    return Referee(team_of_texts(texts), "english", folder, usage, edition=edition)
+
+
 @cache
 def english_referee() -> Referee:
-    english = shipped.grammar_texts("english")
-    texts = {name: english[name] for name in ("S1.gr", "Vocab.gr")} | shipped.grammar_texts(
-        "referee"
-    )
-    usage = team_of_texts({USAGE_FILE: read_text(shipped.DATA / "grammars/referee" / USAGE_FILE)})
-    return Referee(
-        team_of_texts(texts), "english", shipped.DATA / "sample_sentences", usage.whole.rules
-    )
+    return _english(None)
+
+
+@lru_cache(maxsize=2)
+def edition_referee(table: str) -> Referee:
+    """English, in the words of a table's text."""
+    english = english_referee()
+    senses = [(base_name(lhs), rhs) for lhs, rhs in english.grammar.sources]
+    usual = {
+        s
+        for s, rule in zip(senses, english.grammar.sources, strict=True)
+        if rule not in english.far_fetched
+    }
+    return _english(Edition(read_table(table), english.words, set(senses) - usual))
 
 
 @lru_cache(maxsize=2)
@@ -187,6 +223,8 @@ def referee_of(team: Team) -> Referee | None:
         folder = team.layout.root / Path(name).expanduser()
         changed = tuple(path.stat().st_mtime_ns for path in sorted(folder.glob("*.gr")))
         return _referee_in(folder, name, changed)
+    if table := table_text_in(team.layout.root):
+        return edition_referee(table)
     english, words = english_referee(), team.vocabulary
     known, third = len(words & english.words), min(len(words), len(shipped.exercise_words())) / 3
     fits = known > policy.FITTING_SHARE * len(words) or known >= max(

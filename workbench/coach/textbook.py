@@ -158,7 +158,8 @@ def _unnamed_construction(name: str, right: str, comment: str, symbols: set[str]
 
 @lru_cache(maxsize=2)
 def textbook_of(referee: Referee) -> Textbook:
-    is_english = referee.name == "english"
-    return Textbook(
-        team_of_texts(shipped.grammar_texts("textbook")) if is_english else referee.source
-    )
+    if not referee.is_english:
+        return Textbook(referee.source)
+    texts, edition = shipped.grammar_texts("textbook"), referee.edition
+    carried = edition.grammar_texts(texts) if edition else texts
+    return Textbook(team_of_texts(carried), edition=edition)

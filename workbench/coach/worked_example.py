@@ -1,13 +1,12 @@
 """The second rung of help: a sentence taken apart on toy words, and its rules with blanks."""
 
 import textwrap
-import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cache
 from itertools import chain, cycle
 from typing import NamedTuple
 
+from workbench.coach.edition import example_wording
 from workbench.coach.hints.symbol_matches import find_matches
 from workbench.coach.hints.symbol_names import NameTaken, SymbolNames
 from workbench.coach.lessons import Lesson, lesson_for
@@ -19,9 +18,7 @@ from workbench.grammar.notation import BLANK
 from workbench.grammar.parameters import VARIABLE, base_name, split_symbol, with_values
 from workbench.grammar.tree import Tree
 from workbench.grammar.writing import append_lines
-from workbench.support.files import read_text
 from workbench.support.wording import listed
-from workbench.team import shipped
 from workbench.team.folder import Team
 
 _COMMENT_WIDTH = 60
@@ -54,14 +51,9 @@ class WorkedExample(NamedTuple):
         return {file: append_lines(team.texts[file], lines)}
 
 
-@cache
-def _english() -> dict[str, dict[str, str]]:
-    return tomllib.loads(read_text(shipped.DATA / "grammars/textbook/examples.toml"))
-
-
 def in_plain_words(symbol: str) -> str:
     """For a symbol of the English textbook."""
-    return _english()["symbols"].get(symbol, symbol)
+    return example_wording()["symbols"].get(symbol, symbol)
 
 
 def _builds_phrases(s1: Grammar, symbol: str) -> bool:
@@ -74,8 +66,8 @@ class _Worker:
 
     def __init__(self, situation: Situation, book: Textbook, tree: Tree) -> None:
         self._book, self._tree = book, tree
-        self.is_english = bool(situation.referee and situation.referee.name == "english")
-        self._wording = _english() if self.is_english else defaultdict(dict)
+        self.is_english = bool(situation.referee and situation.referee.is_english)
+        self._wording = example_wording() if self.is_english else defaultdict(dict)
         # A class of verbs has the words of a phrase with a gap, and is no place for its rules.
         s1 = situation.team.s1
         matches = [m for m in find_matches(situation.team, book) if _builds_phrases(s1, m.symbol)]

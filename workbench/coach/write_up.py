@@ -3,7 +3,6 @@
 All that the team wrote stands in indented blocks, where Markdown reads it as text.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,17 +22,7 @@ from workbench.render.text import fitted, table_lines
 from workbench.support.files import create_folder
 from workbench.support.wording import counted, listed, printable
 from workbench.team.history import History
-from workbench.team.origins import (
-    BEGUN_LATE,
-    LOOKED,
-    ORIGINS,
-    RECORD_FILE,
-    Origin,
-    line_keys,
-    origins_in,
-    read_entries,
-    unreadable_entries,
-)
+from workbench.team.origins import ORIGINS, RECORD_FILE, Origin, Provenance
 
 _MOST_SAVES, _WIDTH = 12, 96
 _MEANINGS: dict[Origin, str] = {
@@ -94,34 +83,8 @@ class WriteUp:
     situation: Situation
 
     @cached_property
-    def _entries(self) -> list[dict[str, Any]]:
-        return read_entries(self.situation.team.layout.root)
-
-    @cached_property
-    def origins(self) -> dict[Place, Origin]:
-        """Empty where there is no record."""
-        known, keys = origins_in(self._entries), line_keys(self.situation.team)
-        return {place: known.get(key, "outside") for place, key in keys.items() if self._entries}
-
-    def _counts(self, *, phrases_only: bool = False) -> dict[Origin, int] | None:
-        s1 = self.situation.team.s1
-        places = (
-            p for p in self.origins if not phrases_only or s1.by_line[p][0].lhs not in s1.tags
-        )
-        found = Counter(map(self.origins.__getitem__, places))
-        return {origin: found[origin] for origin in ORIGINS} if self._entries else None
-
-    @property
-    def help_levels(self) -> list[str]:
-        return list(dict.fromkeys(str(entry.get("help")) for entry in self._entries))
-
-    @property
-    def looks(self) -> int:
-        return sum(entry.get("note") == LOOKED for entry in self._entries)
-
-    @property
-    def began_late(self) -> bool:
-        return any(entry.get("note") == BEGUN_LATE for entry in self._entries[:1])
+    def record(self) -> Provenance:
+        return Provenance(self.situation.team)
 
     @cached_property
     def covered(self) -> list[Covered]:
@@ -149,7 +112,7 @@ class WriteUp:
 
     def _line(self, place: Place) -> str:
         text = " ".join(self.situation.team.lines[place[0]][place[1] - 1].partition("#")[0].split())
-        origin = f", {self.origins[place]}" if place in self.origins else ""
+        origin = f", {self.record.origins[place]}" if place in self.record.origins else ""
         return f"{text}   ({place[0]}:{place[1]}{origin})"
 
     @cached_property
@@ -185,9 +148,9 @@ class WriteUp:
         return [*saves, {"time": None} | dict(zip(_SCORES, now, strict=True))]
 
     def origin_lines(self) -> list[str]:
-        every, phrases = self._counts(), self._counts(phrases_only=True)
+        every, phrases = self.record.counts(), self.record.counts(phrases_only=True)
         damage = []
-        if unread := unreadable_entries(self.situation.team.layout.root):
+        if unread := self.record.unreadable:
             lost = f"{counted(unread, 'line')} of {RECORD_FILE} cannot be read"
             damage = [f"{lost}, so the origins may be wrong. Put back an earlier copy of it."]
         if not (every and phrases):
@@ -198,9 +161,9 @@ class WriteUp:
         )
         return [
             *table_lines(["Origin", ">Phrase lines", ">Word lines", ""], rows),
-            f"Help level in force: {listed(self.help_levels)}.",
-            f"In the app, hints or fixes were opened {counted(self.looks, 'time')}.",
-            *([late] if self.began_late else []),
+            f"Help level in force: {listed(self.record.help_levels)}.",
+            f"In the app, hints or fixes were opened {counted(self.record.looks, 'time')}.",
+            *([late] if self.record.state == "late" else []),
             *damage,
         ]
 
@@ -255,12 +218,12 @@ class WriteUp:
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "lines": self._counts(),
-            "phrase_lines": self._counts(phrases_only=True),
-            "record": "none" if not self._entries else "late" if self.began_late else "whole",
-            "unreadable_entries": unreadable_entries(self.situation.team.layout.root),
-            "hints_opened": self.looks,
-            "help_levels": self.help_levels,
+            "lines": self.record.counts(),
+            "phrase_lines": self.record.counts(phrases_only=True),
+            "record": self.record.state,
+            "unreadable_entries": self.record.unreadable,
+            "hints_opened": self.record.looks,
+            "help_levels": self.record.help_levels,
             "constructions": [
                 {
                     "names": each.constructions,

@@ -128,7 +128,7 @@ def export_strict(team: Team, out: Path, start: str | None = None) -> list[str]:
         f"Wrote {counted(len(result.rules), 'rule')} in strict form to {out}: {listed(texts)}.",
         f"Each is a probability and then A B C or A word. Sentences start from {start}.",
         "Read back and checked: the sum over each sentence's parses is the same.",
-        "It gives up your trees: a chain such as NP → Proper → Arthur is one rule, and a long rule "
+        "It gives up your trees: a chain such as NP → Pronoun → she is one rule, and a long rule "
         "is several. Parses can merge, so the best one may be more probable than before.",
         *([mixed] if team.backoff.entries else []),
         *source_lines(team),

@@ -77,4 +77,4 @@ def tokenize_typed(typed: str, vocabulary: Collection[str]) -> Words:
 def read_sentence_file(path: Path) -> tuple[Sentence, ...]:
     if sentences := read_sentences(str(path), read_text(path)):
         return sentences
-    raise InputError(f"{path} holds no sentence. Write one a line, as in: Arthur is the king .")
+    raise InputError(f"{path} holds no sentence. Write one a line, as in: they are here .")

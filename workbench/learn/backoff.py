@@ -142,7 +142,7 @@ def propose_backoff(team: Team, extra: Sequence[Sentence] = ()) -> Proposal:
 
     heading = [
         f"a bigram model trained on {size} sentences. Train again rather than edit it.",
-        "S2/from/king is king and all that follows; S2/class/Noun begins with any Noun;",
+        'S2/from/the is "the" and all that follows; S2/class/Noun begins with any Noun;',
         "S2/after/Noun is what follows a Noun; S2/any begins with any word.",
     ]
     rules = sorted(trainer.model(smoothing).rules(), key=lambda rule: (rule.lhs, -rule.weight))

@@ -12,8 +12,9 @@ from workbench.team.layout import SENTENCE_FILES, THREE_FILES, WORD_FILES
 from workbench.team.origins import RECORD_FILE, first_record
 from workbench.team.settings import SETTINGS_FILE, read_settings, settings_texts
 from workbench.team.shipped import CHECKLIST_FILES, dev_sentences, exercise_words, grammar_texts
+from workbench.team.word_table import TABLE_FILE, table_text_in
 
-_REFEREE_FOLDER = "referee"
+REFEREE_FOLDER = "referee"
 
 
 def require_no_grammar(root: Path) -> None:
@@ -47,8 +48,12 @@ def new_folder(root: Path, source: str = "starter") -> list[str]:
         texts["dev.sen"] = dev_sentences()
     if present.isdisjoint(WORD_FILES):
         texts["allowed_words.txt"] = "\n".join(exercise_words()) + "\n"
-    create_folder(root, texts | git_settings(root) | _record(root, team_of_texts(grammar), source))
+    write_starter(root, texts, team_of_texts(grammar), source)
     return list(texts)
+
+
+def write_starter(root: Path, texts: dict[str, str], starter: Team, source: str) -> None:
+    create_folder(root, texts | git_settings(root) | _record(root, starter, source))
 
 
 def copy_starter(source: Path, root: Path) -> list[str]:
@@ -90,6 +95,8 @@ def _texts_of(source: Path, *, with_referee: bool) -> dict[str, str]:
     texts = {_inside(name): read_exact(source / name).text for name in layout.files}
     if len(texts) < len(set(layout.files)):
         raise InputError(f"{source / SETTINGS_FILE} names two files alike. Rename one of them.")
+    if table := table_text_in(source):
+        texts[TABLE_FILE] = table
     if not (source / SETTINGS_FILE).exists():
         return texts
     import tomlkit
@@ -107,8 +114,8 @@ def _texts_of(source: Path, *, with_referee: bool) -> dict[str, str]:
             own |= {
                 n: read_exact(referee / n).text for n in CHECKLIST_FILES if (referee / n).is_file()
             }
-            texts |= {f"{_REFEREE_FOLDER}/{name}": text for name, text in own.items()}
-        settings["referee"] = _REFEREE_FOLDER if with_referee else "none"
+            texts |= {f"{REFEREE_FOLDER}/{name}": text for name, text in own.items()}
+        settings["referee"] = REFEREE_FOLDER if with_referee else "none"
     return texts | {SETTINGS_FILE: tomlkit.dumps(settings)}
 
 

@@ -6,9 +6,11 @@ entry stands, so typing a hint's line again does not make it the team's own.
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from difflib import SequenceMatcher
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -57,14 +59,64 @@ def read_entries(root: Path) -> list[Record]:
     return [e for e in entries if e.get("origin") in ORIGINS and isinstance(e.get("lines"), str)]
 
 
-def unreadable_entries(root: Path) -> int:
-    return sum(bool(line.strip()) for line in record_lines(root / RECORD_FILE)) - len(
-        read_entries(root)
-    )
-
-
 def origins_in(entries: Iterable[Record]) -> dict[str, Origin]:
     return {key: e["origin"] for e in reversed([*entries]) for key in e["lines"].split()}
+
+
+@dataclass(frozen=True, eq=False)
+class Provenance:
+    """What a folder's record says about its grammar."""
+
+    team: Team
+
+    @cached_property
+    def _entries(self) -> list[Record]:
+        return read_entries(self.team.layout.root)
+
+    @cached_property
+    def known(self) -> dict[str, Origin]:
+        """By each line's key."""
+        return origins_in(self._entries)
+
+    @cached_property
+    def origins(self) -> dict[Place, Origin]:
+        """Empty where there is no record."""
+        keys = line_keys(self.team) if self._entries else {}
+        return {place: self.known.get(key, "outside") for place, key in keys.items()}
+
+    def counts(self, *, phrases_only: bool = False) -> dict[Origin, int] | None:
+        s1 = self.team.s1
+        places = (
+            p for p in self.origins if not phrases_only or s1.by_line[p][0].lhs not in s1.tags
+        )
+        found = Counter(map(self.origins.__getitem__, places))
+        return {origin: found[origin] for origin in ORIGINS} if self._entries else None
+
+    @property
+    def state(self) -> Literal["none", "late", "whole"]:
+        return "none" if not self._entries else "late" if self.beginning == BEGUN_LATE else "whole"
+
+    @property
+    def beginning(self) -> str:
+        return str(self._entries[0].get("note")) if self._entries else ""
+
+    @cached_property
+    def unreadable(self) -> int:
+        lines = record_lines(self.team.layout.root / RECORD_FILE)
+        return sum(bool(line.strip()) for line in lines) - len(self._entries)
+
+    @property
+    def help_levels(self) -> list[str]:
+        return list(dict.fromkeys(str(entry.get("help")) for entry in self._entries))
+
+    @property
+    def looks(self) -> int:
+        return sum(entry.get("note") == LOOKED for entry in self._entries)
+
+    def taken(self, origin: Origin) -> int:
+        """Hints or fixes, also those that were undone."""
+        notes = (entry.get("note") for entry in self._entries if entry["origin"] == origin)
+        return sum(note not in ("", LOOKED) for note in notes)
 
 
 class _Writer:

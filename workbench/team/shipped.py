@@ -6,6 +6,7 @@ from pathlib import Path
 
 from workbench.grammar.model import Grammar
 from workbench.grammar.read.reader import read_grammar
+from workbench.grammar.sentences import read_words
 from workbench.support.files import read_text
 
 _PACKAGE = Path(__file__).parent.parent
@@ -27,6 +28,11 @@ def grammar_texts(name: str) -> dict[str, str]:
 def exercise_words() -> tuple[str, ...]:
     rules = read_grammar(grammar_texts("starter")).rules["Vocab.gr"]
     return tuple(sorted(Grammar(rules, "START").words, key=lambda word: (word.lower(), word)))
+
+
+@cache
+def small_words() -> frozenset[str]:
+    return read_words(read_text(DATA / "grammars/starter/small_words.txt"))
 
 
 def are_the_exercises(words: Collection[str]) -> bool:

@@ -57,7 +57,11 @@ def bad_sentence(asked: Asked) -> Page:
         items += choices(report.fixes, report.no_fix)
     elif asked.rung == 2:
         items += [Item(mend), asked.way_to_the_rules(_is_a_mend(charge, asked.attempts), "fixes")]
-        items += [GAP, Item(lesson.title, "bold"), *lesson_items(lesson)]
+        items += [
+            GAP,
+            Item(lesson.title, "bold"),
+            *lesson_items(lesson.in_words_of(report.situation.team)),
+        ]
     else:
         items += [
             Item(" ".join(w), "word", lead="Also in: ", lead_role="dim") for w in report.others

@@ -130,7 +130,11 @@ class MissedSentence:
         has_tried = is_a_try(self._now, [self._goal.words, *near], self._asked.attempts)
         last = self._asked.way_to_the_rules(has_tried, "rules")
         if not example:
-            return [last, GAP, *(lesson_items(lesson) if lesson else [])]
+            return [
+                last,
+                GAP,
+                *(lesson_items(lesson.in_words_of(self._now.team)) if lesson else []),
+            ]
         title = self._current.construction.title if self._current else "A phrase that S1 lacks"
         items = [Item(f'{title}, in a worked example: "{example.sentence}"')]
         for shape in example.shapes:
@@ -172,7 +176,7 @@ class MissedSentence:
 
 def _background(found: Explanation, width: int) -> list[Item]:
     diagnosis, referee = found.diagnosis, found.situation.referee
-    named = in_plain_words if referee and referee.name == "english" else str
+    named = in_plain_words if referee and referee.is_english else str
     if found.phrases:
         title = "Its phrases. S1 cannot yet build those with ✗:"
         parts = [

@@ -33,7 +33,7 @@ async def try_sentence(context: Context) -> None:
         )
         return f"Read as: {' '.join(words)}{warning}"
 
-    hint = "For a phrase, put its symbol first. NP: the king"
+    hint = "For a phrase, put its symbol first. NP: the …"
     subject = read(await context.ask(Prompt("Try a sentence", hint, check=reading)))
     if not subject.symbol:
         session.try_sentence(subject.words)

@@ -11,7 +11,7 @@ from workbench.tui.widgets.teaching import lesson_items
 async def show_lesson(context: Context, lesson: Lesson | None) -> None:
     context.team.require_help()
     if lesson:
-        await context.ask(View[None](lesson.title, lesson_items(lesson)))
+        await context.ask(View[None](lesson.title, lesson_items(lesson.in_words_of(context.team))))
     else:
         context.tell("No lesson is about this one.")
 
