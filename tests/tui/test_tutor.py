@@ -110,7 +110,7 @@ async def test_a_hint_goes_on_record_and_the_next_one_needs_another_try(starter)
         assert "open once you have tried" in app.screen
         await app.press("ctrl+s")
     lines = load(starter).report().as_json()["phrase_lines"]
-    assert (lines["own"], lines["hint"], load(starter).report().looks) == (1, 1, 1)
+    assert (lines["own"], lines["hint"], load(starter).report().record.looks) == (1, 1, 1)
 
 
 async def test_explain_stops_at_the_worked_example(starter):

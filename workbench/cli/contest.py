@@ -19,26 +19,33 @@ if TYPE_CHECKING:
 contest = typer.Typer(no_args_is_help=True)
 
 ContestFolder = Annotated[Path, typer.Argument(metavar="CONTEST", help="The contest's folder.")]
+Teams = Annotated[
+    Path, typer.Argument(metavar="TEAMS", help="The folder or zip with the submissions.")
+]
+Roster = Annotated[Path | None, typer.Option(help="A CSV file of student and team.")]
+WordFile = Annotated[
+    Path | None,
+    typer.Option(help="The word list, or an edition's table. Default: what most teams show."),
+]
+Starter = Annotated[
+    Path | None, typer.Option(help="The folder that you handed out, with its words and referee.")
+]
+Samples = Annotated[int, typer.Option(min=1, max=10_000, help="Samples a team.")]
 _MOST_COLUMNS = 20
 
 
 @contest.command()
 def collect(
-    teams: Annotated[
-        Path, typer.Argument(metavar="TEAMS", help="The folder or zip with the submissions.")
-    ],
+    teams: Teams,
     root: ContestFolder,
-    roster: Annotated[
-        Path | None, typer.Option(help="A CSV file of student and team. Each student judges.")
+    roster: Roster = None,
+    words: WordFile = None,
+    starter: Starter = None,
+    earlier: Annotated[
+        list[Path] | None,
+        typer.Option(help="Another year's download or entry, to look for copies of. Repeatable."),
     ] = None,
-    words: Annotated[
-        Path | None,
-        typer.Option(
-            help="The word list. Default: allowed_words.txt in TEAMS, else the one that the "
-            "teams share, else the usual 225 if they fit."
-        ),
-    ] = None,
-    samples: Annotated[int, typer.Option(min=1, max=10_000, help="Samples a team.")] = 20,
+    samples: Samples = 20,
     judges: Annotated[
         str, typer.Option(metavar="NAMES", help="Separated by commas. Default: the teams.")
     ] = "",
@@ -57,7 +64,9 @@ def collect(
 
     names = [name.strip() for name in judges.split(",") if name.strip()]
     seed = secrets.randbelow(10**9) if seed is None else seed
-    setup = Setup(seed, words, roster, samples, judges_per_sentence, names, practice)
+    setup = Setup(
+        seed, words, roster, samples, judges_per_sentence, names, practice, starter, earlier or ()
+    )
     with working():
         made, report = collect_teams(teams, root, setup)
     say(*report, "", f"This report is kept in {root / REPORT_FILE}.")
@@ -71,6 +80,33 @@ def collect(
         "filled files back there.",
         f"Then run: cgw contest score {root}",
     )
+
+
+@contest.command()
+def rehearse(
+    teams: Teams,
+    roster: Roster = None,
+    words: WordFile = None,
+    starter: Starter = None,
+    samples: Samples = 20,
+    seed: Annotated[int, typer.Option(help="The same one draws the same samples.")] = 0,
+    page: Annotated[Path, typer.Option(help="The page to write.")] = Path("rehearsal.html"),
+    as_json: AsJson = False,
+) -> None:
+    """Estimate the standings with no judges: the referee votes."""
+    from workbench.contest import rehearsal
+    from workbench.contest.collect.new_contest import Setup
+    from workbench.contest.score import reports
+
+    with working():
+        setup = Setup(seed, words, roster, samples, starter=starter)
+        results, warnings = rehearsal.rehearse(teams, setup, page)
+    if as_json:
+        print_json(reports.as_json(results))
+    else:
+        _print_results(results)
+    sys.stdout.flush()
+    note(*warnings, f"Wrote {page}.")
 
 
 @contest.command()
@@ -227,7 +263,8 @@ def _print_results(results: "ContestResults") -> None:
             say("", title, *(f"  {line}" for line in lines))
 
     rows = [row.standing for row in results.table]
-    say("PROVISIONAL standings" if results.provisional else "Final standings")
+    title = "PROVISIONAL standings" if results.provisional else "Final standings"
+    say("REHEARSAL: an estimate of the standings" if results.scoring.is_rehearsal else title)
     headings = [name if name == "Team" else f">{name}" for name in reports.headings(results)]
     print_table(headings, (reports.cells(row, results) for row in results.table))
     say("", reports.method(results))

@@ -19,8 +19,8 @@ from workbench.grammar.read.lines import parse_line
 from workbench.support.errors import BadLine, InputError
 from workbench.support.files import read_text
 from workbench.team import shipped
+from workbench.team.shipped import FAULTS_FILE
 
-FAULTS_FILE = "faults.toml"
 NUMBER, WORD_ORDER = "number", "word-order"
 _AT_FAULT = "*"
 _ANY_PARAMETER = '"$phrase" is $found, but in this place it has to be $wanted'

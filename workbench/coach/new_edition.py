@@ -57,19 +57,13 @@ def new_edition(root: Path, table_file: Path, sentence_file: Path | None) -> tup
     ]
     if overlong := [*filter(None, map(too_long, sentences))]:
         raise BrokenFiles(overlong)
-    notes, table = _completed(given, [*sorted(listed_words), *chain(*(s.words for s in sentences))])
+    notes, table = completed(given, [*sorted(listed_words), *chain(*(s.words for s in sentences))])
     if own_words and (extra := [word for word in table if word not in listed_words]):
         raise InputError(f"{own_words} lacks {quoted_words(extra)}. Add them, or remove that file.")
     _require_usable(table, table_file)
 
     referee = edition_referee(table_text(table))
-    assert referee.edition
-    starter, unplaced = shipped.grammar_texts("starter"), _unplaced(table, referee)
-    texts = {
-        "S1.gr": referee.edition.quoted(starter["S1.gr"]),
-        "S2.gr": starter["S2.gr"],
-        "Vocab.gr": _vocabulary(starter["Vocab.gr"], referee.edition, table, unplaced),
-    }
+    texts, unplaced = starter_texts(table_text(table)), _unplaced(table)
     tags = (team := team_of_texts(texts)).s1.tags
     if lacking := [f'"{word}"' for tag, word in _NEEDED.items() if tag not in tags]:
         raise InputError(
@@ -90,7 +84,15 @@ def new_edition(root: Path, table_file: Path, sentence_file: Path | None) -> tup
     return list(texts), [*notes, *_report(table, table_file, unplaced, sentences, referee)]
 
 
-def _completed(given: WordTable, others: Sequence[str]) -> tuple[list[str], WordTable]:
+def starter_texts(table_file_text: str) -> dict[str, str]:
+    table, texts = read_table(table_file_text), shipped.grammar_texts("starter")
+    edition = edition_referee(table_file_text).edition
+    assert edition
+    vocabulary = _vocabulary(texts["Vocab.gr"], edition, table, _unplaced(table))
+    return texts | {"S1.gr": edition.quoted(texts["S1.gr"]), "Vocab.gr": vocabulary}
+
+
+def completed(given: WordTable, others: Sequence[str]) -> tuple[list[str], WordTable]:
     """With the words of the sentences. A word may also be like an earlier one of the table."""
     known, table, notes = english_referee().words, dict[str, Words](), []
     for word, like in given.items():
@@ -119,7 +121,7 @@ def _require_usable(table: WordTable, file: Path) -> None:
         )
 
 
-def _unplaced(table: WordTable, referee: Referee) -> list[str]:
+def _unplaced(table: WordTable) -> list[str]:
     """Those that hints could not offer, and that are no small word of the referee's either."""
     taught, known = textbook_of(english_referee()).grammar.live_words, english_referee().words
     return [

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
@@ -18,8 +19,19 @@ from workbench.team.layout import WORD_FILES
 FORMAT = 3
 RECORD_FILE = "contest.json"
 TEAMS_FOLDER, BALLOTS_FOLDER, RESULTS_FOLDER = "teams", "ballots", "results"
+COURSE_FOLDER = "course"
 LATE_FOLDER = "late"
 """Inside ballots/, for the sentences of teams that were added later."""
+
+
+class WordList(NamedTuple):
+    """A contest's words, and where they come from."""
+
+    words: frozenset[str]
+    origin: str
+    warning: str = ""
+    table: str = ""
+    """The text of an edition's word table."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +51,8 @@ class Entry:
     """What the instructor should look at. No score depends on these."""
     unjudged: list[list[str]] = field(default_factory=list)
     """For each of the rejected: its text, and what is wrong. Formats 1 and 2 did not keep them."""
+    work: dict[str, int | str | bool] = field(default_factory=dict)
+    """What its record says of who did the work, by the columns of the grade book."""
 
     @property
     def distinct(self) -> int:

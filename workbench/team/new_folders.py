@@ -11,7 +11,13 @@ from workbench.team.folder import Team, load_team, team_of_texts
 from workbench.team.layout import SENTENCE_FILES, THREE_FILES, WORD_FILES
 from workbench.team.origins import RECORD_FILE, first_record
 from workbench.team.settings import SETTINGS_FILE, read_settings, settings_texts
-from workbench.team.shipped import CHECKLIST_FILES, dev_sentences, exercise_words, grammar_texts
+from workbench.team.shipped import (
+    CHECKLIST_FILES,
+    FAULTS_FILE,
+    dev_sentences,
+    exercise_words,
+    grammar_texts,
+)
 from workbench.team.word_table import TABLE_FILE, table_text_in
 
 REFEREE_FOLDER = "referee"
@@ -110,13 +116,16 @@ def _texts_of(source: Path, *, with_referee: bool) -> dict[str, str]:
     if layout.referee and layout.referee not in ("english", "none"):
         referee = source / Path(layout.referee).expanduser()
         if with_referee:
-            own = _texts_of(referee, with_referee=False)
-            own |= {
-                n: read_exact(referee / n).text for n in CHECKLIST_FILES if (referee / n).is_file()
-            }
+            own = referee_texts(referee)
             texts |= {f"{REFEREE_FOLDER}/{name}": text for name, text in own.items()}
         settings["referee"] = REFEREE_FOLDER if with_referee else "none"
     return texts | {SETTINGS_FILE: tomlkit.dumps(settings)}
+
+
+def referee_texts(folder: Path) -> dict[str, str]:
+    extras = (folder / name for name in (*CHECKLIST_FILES, FAULTS_FILE))
+    present = (path for path in extras if path.is_file() and not path.is_symlink())
+    return _texts_of(folder, with_referee=False) | {p.name: read_exact(p).text for p in present}
 
 
 def import_nltk(file: Path, out: Path) -> list[str]:

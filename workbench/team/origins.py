@@ -74,15 +74,10 @@ class Provenance:
         return read_entries(self.team.layout.root)
 
     @cached_property
-    def known(self) -> dict[str, Origin]:
-        """By each line's key."""
-        return origins_in(self._entries)
-
-    @cached_property
     def origins(self) -> dict[Place, Origin]:
         """Empty where there is no record."""
-        keys = line_keys(self.team) if self._entries else {}
-        return {place: self.known.get(key, "outside") for place, key in keys.items()}
+        known, keys = origins_in(self._entries), line_keys(self.team) if self._entries else {}
+        return {place: known.get(key, "outside") for place, key in keys.items()}
 
     def counts(self, *, phrases_only: bool = False) -> dict[Origin, int] | None:
         s1 = self.team.s1
@@ -99,6 +94,11 @@ class Provenance:
     @property
     def beginning(self) -> str:
         return str(self._entries[0].get("note")) if self._entries else ""
+
+    @property
+    def first_lines(self) -> set[str]:
+        """The keys of those that the folder was made with."""
+        return {*origins_in(e for e in self._entries[:1] if e["origin"] == "starter")}
 
     @cached_property
     def unreadable(self) -> int:

@@ -14,6 +14,7 @@ _PACKAGE = Path(__file__).parent.parent
 DATA = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
 CHECKLIST_FILES = ("grammatical.sen", "ungrammatical.sen")
 """A referee's example sentences."""
+FAULTS_FILE = "faults.toml"
 
 
 def dev_sentences() -> str:

@@ -130,4 +130,4 @@ def test_an_s1_that_accepts_what_judges_reject_is_flagged(cgw, tmp_path):
     rejected = str(len({text for entry in made.entries[2:] for text in entry.sentences}))
     assert [rows[t]["rejected_accepted"] for t in ("t0", "t1")] == [rejected, "0"]
     assert rows["t1"]["rejected_sentences"] == rejected
-    assert [team for team, row in rows.items() if "judges rejected" in row["flags"]] == ["t0"]
+    assert [team for team, row in rows.items() if "were rejected" in row["flags"]] == ["t0"]

@@ -87,6 +87,12 @@ class Download:
             raise InputError(f"{path} {state}. Give the folder or the zip that holds the teams.")
         self._read_class(self._opened(path, ""), "", 0, is_all=True)
 
+    def read_class_or_team(self, path: Path) -> None:
+        if path.exists() and not self._has_only_folders(path, ""):
+            self.read_team([path])
+        else:
+            self.read_class(path)
+
     def read_team(self, paths: list[Path]) -> None:
         """One team's folder or zip, or its loose files."""
         if missing := [path for path in paths if not path.exists()]:

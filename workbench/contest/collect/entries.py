@@ -8,6 +8,7 @@ import json
 import random
 import shutil
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,18 +16,21 @@ from workbench.analysis.problems.check import find_problems
 from workbench.analysis.problems.size import too_much_work
 from workbench.analysis.problems.termination import never_finishing, runaway
 from workbench.analysis.samples import Sample, samples
+from workbench.contest.collect.authorship import work_done
 from workbench.contest.collect.download import Submission
 from workbench.contest.collect.zips import storable
-from workbench.contest.record import Contest, Entry
+from workbench.contest.record import Contest, Entry, WordList
 from workbench.engine.parser import parser_of
 from workbench.grammar.model import Grammar, Production
 from workbench.support.errors import BrokenFiles, InputError
-from workbench.support.files import read_exact, write_files
+from workbench.support.files import read_bytes, read_exact, write_files
 from workbench.support.limits import MAX_JUDGED_WORDS
 from workbench.support.wording import counted, name_key, shortened
 from workbench.team.folder import Team, load_team, read_team
 from workbench.team.layout import WORD_FILES, Layout, NoGrammar, find_layout
+from workbench.team.origins import RECORD_FILE, read_entries
 from workbench.team.settings import SETTINGS_FILE, read_settings
+from workbench.team.word_table import TABLE_FILE
 
 OUTSIDE_THE_LIST = "word outside the list"
 _MOST_SHOWN = 3
@@ -51,16 +55,17 @@ def with_aliases(contest: Contest, people: Collection[str]) -> Contest:
 
 
 def enter(
-    submission: Submission, frozen: Path, words: frozenset[str], contest_seed: int, count: int
+    submission: Submission, frozen: Path, word_list: WordList, contest_seed: int, count: int
 ) -> tuple[Entry, Team]:
     """`frozen` is named for the team. If the team cannot be entered, it is not made."""
     if not submission.folder:
         raise InputError(submission.fault)
+    words = word_list.words
     try:
-        freeze(layout := _confined_layout(submission.folder), frozen, words)
-        team, flags = _within_limits(frozen), []
+        layout, team = freeze_folder(submission.folder, frozen, word_list)
+        flags = []
         if read_settings(layout.root).get("s1") and not _samples_what_is_scored(team):
-            freeze(replace(layout, s1_files=None), frozen, words)
+            freeze(replace(layout, s1_files=None), frozen, word_list)
             team, flags = _within_limits(frozen), [_OWN_S1]
         # Each team has a seed of its own, or teams with like grammars would get like samples.
         seed = random.Random(f"{contest_seed} {frozen.name}").getrandbits(48)
@@ -80,6 +85,7 @@ def enter(
         submission.source,
         flags,
         [[shortened(s.text, 400), _cause(s, team, words)] for s, unfit in drawn if unfit],
+        work_done(team, layout.help),
     )
     return entry, team
 
@@ -192,8 +198,18 @@ def open_confined(source: Path) -> Team:
     return read_team(layout)
 
 
-def freeze(layout: Layout, target: Path, words: Collection[str]) -> None:
-    """The grammar files are copied, with the instructor's words and a cgw.toml that names them."""
+def freeze_folder(source: Path, target: Path, word_list: WordList) -> tuple[Layout, Team]:
+    """The source's layout, and the copy. If that cannot be used, it is not made."""
+    try:
+        freeze(layout := _confined_layout(source), target, word_list)
+        return layout, _within_limits(target)
+    except InputError:
+        shutil.rmtree(target, ignore_errors=True)
+        raise
+
+
+def freeze(layout: Layout, target: Path, word_list: WordList) -> None:
+    """The grammar and its record are copied, with the contest's words and a cgw.toml for them."""
     paths = {name: layout.root / name for name in layout.grammar_files}
     settings: dict[str, object] = {"grammar": layout.grammar_files, "s1": layout.s1_files or []}
     settings["words"] = WORD_FILES[1]
@@ -206,6 +222,10 @@ def freeze(layout: Layout, target: Path, words: Collection[str]) -> None:
     lines = [
         f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in settings.items()
     ]
-    write_files(
-        {target / SETTINGS_FILE: "".join(lines), target / WORD_FILES[1]: "\n".join(sorted(words))}
-    )
+    files: dict[str, str | bytes] = {SETTINGS_FILE: "".join(lines)}
+    files[WORD_FILES[1]] = "\n".join(sorted(word_list.words))
+    files |= {TABLE_FILE: word_list.table} if word_list.table else {}
+    with suppress(InputError):  # Then the record counts as missing.
+        record = read_bytes(_confined(layout.root, RECORD_FILE), RECORD_FILE)
+        files |= {RECORD_FILE: record} if read_entries(layout.root) else {}
+    write_files({target / name: content for name, content in files.items()})

@@ -1,88 +1,42 @@
 """What an instructor should look at before trusting a team's scores. It decides nothing."""
 
 import random
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations, compress
+from itertools import compress
 
 import numpy as np
 
-from workbench.contest.collect.likeness import Skeleton, shared_rules
+from workbench.contest.collect.copies import CopyFinder
+from workbench.contest.collect.course import Course
 from workbench.contest.record import Entry
 from workbench.engine.parser import parser_of
 from workbench.engine.sampler import sampler_of
 from workbench.grammar.model import Grammar
 from workbench.grammar.sentences import Words
 from workbench.support.progress import checkpoint
-from workbench.support.wording import counted, listed
-from workbench.team.folder import team_of_texts
-from workbench.team.shipped import grammar_texts
+from workbench.support.wording import counted
+from workbench.team.folder import Team
 
-_NEAR_COPY, _FEWEST_RULES = 0.8, 5
 _SCRAMBLED, _MOST_ACCEPTED, _FEWEST_SCRAMBLED = 60, 0.25, 10
 _SHORTEST, _LONGEST = 5, 14
 _FEW_RULES = 40
 """A beginner's grammar may be flat, and gains nothing by it."""
 
 
-def flagged(
-    entries: Sequence[Entry], grammars: Mapping[str, Grammar], wanted: Collection[str]
-) -> list[Entry]:
-    """The entries, with new flags on the `wanted` ones."""
-    copies = _copies(grammars, wanted)
+def flagged(course: Course, teams: Mapping[str, Team], wanted: Collection[str]) -> list[Entry]:
+    """The contest's entries, with the flags of the `wanted` ones and of their copies."""
+    entries, copies = course.contest.entries, CopyFinder(teams, course).flags(wanted)
     pool = sorted({tuple(text.split()) for entry in entries for text in entry.sentences})
     found = []
     for done, entry in enumerate(entries):
+        flags = [*entry.flags, *copies[entry.name]]
         if entry.name in wanted:
             checkpoint("Trying scrambled sentences", done, len(entries))
-            flags = [
-                *entry.flags,
-                *copies[entry.name],
-                *_scrambling(grammars[entry.name], pool),
-                *_flatness(grammars[entry.name]),
-                *_repeats(entry),
-            ]
-            entry = replace(entry, flags=flags)
-        found.append(entry)
+            s1 = teams[entry.name].s1
+            flags += [*_scrambling(s1, pool), *_flatness(s1), *_repeats(entry)]
+        found.append(replace(entry, flags=flags))
     return found
-
-
-def _copies(grammars: Mapping[str, Grammar], wanted: Collection[str]) -> dict[str, list[str]]:
-    skeletons = {name: Skeleton(grammar) for name, grammar in grammars.items()}
-    english, starter = (
-        Skeleton(team_of_texts(grammar_texts(n)).s1) for n in ("english", "starter")
-    )
-    flags = {name: [*_from_cgw(each, english, starter)] for name, each in skeletons.items()}
-    pairs = [
-        pair
-        for pair in combinations(skeletons, 2)
-        if any(name in wanted for name in pair) and not all(flags[name] for name in pair)
-    ]
-    twins = defaultdict(list)
-    for done, (one, other) in enumerate(pairs):
-        checkpoint("Comparing grammars", done, len(pairs))
-        if (share := _likeness(skeletons[one], skeletons[other])) >= _NEAR_COPY:
-            twins[one].append(f"{other} ({share:.0%})")
-            twins[other].append(f"{one} ({share:.0%})")
-    for name, others in twins.items():
-        flags[name].append(
-            f"A near copy, by the phrase rules that they share, of {listed(others)}."
-        )
-    return flags
-
-
-def _from_cgw(own: Skeleton, english: Skeleton, starter: Skeleton) -> Iterator[str]:
-    size = len(english.phrasal)  # Rules added to the English grammar make it no less a copy.
-    if (share := shared_rules(english, own, _NEAR_COPY * size) / size) >= _NEAR_COPY:
-        yield f"A near copy of cgw's English grammar: it has {share:.0%} of its phrase rules."
-    elif _likeness(own, starter) >= _NEAR_COPY:
-        yield "Its phrase rules are still nearly those of cgw's starter."
-
-
-def _likeness(one: Skeleton, other: Skeleton) -> float:
-    size = max(len(one.phrasal), len(other.phrasal))
-    return shared_rules(one, other, _NEAR_COPY * size) / size if size >= _FEWEST_RULES else 0
 
 
 def _scrambling(grammar: Grammar, pool: Sequence[Words]) -> Iterator[str]:

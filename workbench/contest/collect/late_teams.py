@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workbench.contest.collect.assignment import judges_of, with_judges
+from workbench.contest.collect.copies import is_about
+from workbench.contest.collect.course import Course
 from workbench.contest.collect.download import Download, Submission
 from workbench.contest.collect.entries import enter, folder_name, with_aliases
 from workbench.contest.collect.flags import flagged
@@ -16,14 +18,7 @@ from workbench.contest.collect.report import REPORT_FILE, entry_lines, flag_line
 from workbench.contest.collect.roster import Judge
 from workbench.contest.judge.ballots import blank_ballot
 from workbench.contest.judge.codes import record_files, with_codes
-from workbench.contest.record import (
-    BALLOTS_FOLDER,
-    LATE_FOLDER,
-    TEAMS_FOLDER,
-    Contest,
-    changing,
-    contest_words,
-)
+from workbench.contest.record import BALLOTS_FOLDER, LATE_FOLDER, TEAMS_FOLDER, Contest, changing
 from workbench.support.errors import InputError
 from workbench.support.files import read_text, write_files
 from workbench.support.wording import counted, did_you_mean, fresh_name, listed, name_key, printable
@@ -61,12 +56,14 @@ def add_team(root: Path, paths: list[Path], name: str = "", *, replacing: bool =
             )
         frozen = Path(scratch, TEAMS_FOLDER, name)
         try:
-            words = contest_words(root, before)
+            words = Course(root, before).word_list
             entry, team = enter(submission, frozen, words, before.seed, before.samples)
         except InputError as error:
             raise InputError(f"{name}: NOT ENTERED. {error}") from None
-        grammars = {e.name: load_team(root / TEAMS_FOLDER / e.name).s1 for e in others}
-        entries = flagged([*others, entry], grammars | {name: team.s1}, [name])
+        # What was measured against a grammar that is replaced no longer holds.
+        others = [replace(e, flags=[f for f in e.flags if not is_about(f, name)]) for e in others]
+        teams = {e.name: load_team(root / TEAMS_FOLDER / e.name) for e in others} | {name: team}
+        entries = flagged(Course(root, replace(before, entries=[*others, entry])), teams, [name])
         excluded = {other: why for other, why in before.excluded.items() if other != name}
         after = replace(before, entries=entries, excluded=excluded)
         after = with_aliases(after, [name] if is_a_person and name not in known else [])

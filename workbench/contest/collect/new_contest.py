@@ -9,26 +9,24 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workbench.contest.collect.assignment import empty_ballots, outsiders, with_judges
+from workbench.contest.collect.course import Course, keep_course
 from workbench.contest.collect.download import Download
 from workbench.contest.collect.entries import OUTSIDE_THE_LIST, enter, folder_name, with_aliases
 from workbench.contest.collect.flags import flagged
 from workbench.contest.collect.owners import Owners, teams_named
 from workbench.contest.collect.report import REPORT_FILE, judge_lines, left_out_lines, summary_lines
 from workbench.contest.collect.roster import Judge, read_roster
-from workbench.contest.collect.word_list import (
-    WordList,
-    costly_words,
-    shared_word_list,
-    word_list_in,
-)
+from workbench.contest.collect.word_list import costly_words, find_word_list
 from workbench.contest.judge.ballots import blank_ballot
 from workbench.contest.judge.codes import record_files, with_codes
-from workbench.contest.record import BALLOTS_FOLDER, TEAMS_FOLDER, Contest, Entry
+from workbench.contest.record import BALLOTS_FOLDER, TEAMS_FOLDER, Contest, Entry, WordList
 from workbench.grammar.writing import append_lines
 from workbench.support.errors import InputError
 from workbench.support.files import create_folder, require_unused
 from workbench.support.progress import checkpoint
 from workbench.support.wording import counted, listed, printable
+from workbench.team.folder import load_team
+from workbench.team.word_table import TABLE_FILE
 
 PRACTICE_FILE = "practice.sen"
 _USUAL_JUDGES = 3
@@ -47,6 +45,10 @@ class Setup:
     judges: Sequence[str] = ()
     """Beside the roster's students. With neither, the teams judge each other."""
     practice: bool = False
+    starter: Path | None = None
+    """The folder that was handed out."""
+    earlier: Sequence[Path] = ()
+    """Other years' downloads or entries, to look for copies of."""
 
 
 class Collected(NamedTuple):
@@ -64,7 +66,9 @@ def collect_teams(teams: Path, root: Path, setup: Setup) -> Collected:
     try:
         root.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".cgw-", dir=root.parent) as scratch:
-            own_files = filter(None, [root, setup.word_file, setup.roster_file])
+            own_files = filter(
+                None, [root, setup.word_file, setup.roster_file, setup.starter, *setup.earlier]
+            )
             download = Download(
                 Path(scratch, "download"), tuple(own_files), partial(teams_named, roster=roster)
             )
@@ -84,7 +88,10 @@ def _build(download: Download, roster: list[Judge], root: Path, setup: Setup) ->
     owners = Owners(download.submissions, roster)
     _require_no_doubt(download, owners)
     teams, skipped = owners.teams, download.skipped | owners.skipped
-    word_list = _word_list(download, [own[0].folder for own in teams.values()], setup)
+    folders = [own[0].folder for own in teams.values() if own[0].folder]
+    word_list = _word_list(download, folders, setup)
+    root.mkdir()
+    course_lines = [*keep_course(root, setup.starter, setup.earlier, folders, word_list)]
     entries, loaded, excluded = [], {}, {}
     for done, (name, submissions) in enumerate(teams.items()):
         checkpoint(f"Collecting {name}", done, len(teams))
@@ -94,7 +101,7 @@ def _build(download: Download, roster: list[Judge], root: Path, setup: Setup) ->
                 unused[submission.source] = f"The team {name} was entered from {entry.source}."
                 continue
             try:
-                entry, team = enter(submission, frozen, word_list.words, setup.seed, setup.samples)
+                entry, team = enter(submission, frozen, word_list, setup.seed, setup.samples)
                 entries.append(entry)
                 loaded[name] = team
             except InputError as error:
@@ -116,11 +123,11 @@ def _build(download: Download, roster: list[Judge], root: Path, setup: Setup) ->
         contest = with_aliases(contest, [name for name, own in teams.items() if own[0].label])
     dice = random.Random(f"ballots {setup.seed}")
     contest = with_codes(with_judges(contest, dice))
-    grammars = {name: team.s1 for name, team in loaded.items()}
-    contest = replace(contest, entries=flagged(entries, grammars, grammars))
+    contest = replace(contest, entries=flagged(Course(root, contest), loaded, loaded))
     report = [
         f"Word list: {word_list.origin}, {counted(len(word_list.words), 'word')}. "
         f"Seed: {setup.seed}.",
+        *course_lines,
         *summary_lines(contest),
         *judge_lines(contest, roster),
         *filter(None, [word_list.warning]),
@@ -150,12 +157,16 @@ def _require_no_doubt(download: Download, owners: Owners) -> None:
         )
 
 
-def _word_list(download: Download, folders: list[Path | None], setup: Setup) -> WordList:
-    if setup.word_file:
-        return word_list_in(setup.word_file, str(setup.word_file))
-    if download.word_file:
-        return word_list_in(download.word_file, f"{download.word_file.name} beside the teams")
-    return shared_word_list([*filter(None, folders)])
+def _word_list(download: Download, folders: list[Path], setup: Setup) -> WordList:
+    if file := setup.word_file:
+        return find_word_list(file, str(file), folders)
+    if setup.starter:
+        own = load_team(setup.starter).layout.word_file
+        names = [TABLE_FILE, *filter(None, [own])]
+        for file in filter(Path.is_file, map(setup.starter.joinpath, names)):
+            return find_word_list(file, str(file), folders)
+    file = download.word_file
+    return find_word_list(file, f"{file.name} beside the teams" if file else "", folders)
 
 
 def _judges(teams: list[str], roster: list[Judge], setup: Setup) -> list[Judge]:

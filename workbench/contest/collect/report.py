@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from workbench.contest.collect.assignment import judges_of, outsiders
+from workbench.contest.collect.authorship import work_lines
 from workbench.contest.collect.roster import Judge
 from workbench.contest.record import Contest, Entry
 from workbench.support.wording import counted, listed
@@ -21,6 +22,7 @@ def entry_lines(entry: Entry, contest: Contest) -> Iterator[str]:
         yield f"    From {entry.source}"
     if alias := contest.aliases.get(entry.name):
         yield f"    On the standings page it is {alias}. A --roster gives teams their names."
+    yield from (f"    {line}" for line in work_lines(entry.work))
     yield from (f"    {note}" for note in entry.notes if note not in entry.flags)
 
 

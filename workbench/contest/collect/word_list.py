@@ -4,35 +4,55 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
+from workbench.coach.new_edition import completed
+from workbench.coach.referee import english_referee
 from workbench.contest.collect.entries import open_confined
-from workbench.contest.record import Entry
+from workbench.contest.record import Entry, WordList
 from workbench.grammar.sentences import read_words
 from workbench.support.errors import InputError
 from workbench.support.files import read_text
 from workbench.support.wording import listed, quoted_words
 from workbench.team.folder import Team
 from workbench.team.shipped import exercise_words
+from workbench.team.word_table import TABLE_FILE, read_table, table_text, table_text_in
 
 _REMEDY = "Give your course's list with: --words FILE"
 
 
-class WordList(NamedTuple):
-    """A contest's words, and where they come from."""
+def find_word_list(file: Path | None, origin: str, folders: Sequence[Path]) -> WordList:
+    """`file` is the instructor's list or word table, if there is one."""
+    text = read_text(file, origin) if file else ""
+    if file and not read_words(text):
+        raise InputError(f"{origin} holds no word. Write one a line.")
+    if _is_a_table(text):
+        table = read_table(text, origin)
+        if "." not in table:  # It left the small words to the sentences, as `cgw new` allows.
+            small = _shared_word_list(folders).words & english_referee().words
+            table = dict.fromkeys(sorted(small), ()) | dict(table)
+        return WordList(frozenset(table), origin, table=table_text(completed(table, ())[1]))
+    listing = WordList(read_words(text), origin) if file else _shared_word_list(folders)
+    tables = Counter(map(_table_of, folders))
+    table_of_most = next((t for t, count in tables.items() if 2 * count > len(folders)), "")
+    return listing._replace(table=table_of_most)
 
-    words: frozenset[str]
-    origin: str
-    warning: str = ""
+
+def _is_a_table(text: str) -> bool:
+    """A plain list may have several words a line too, but not new ones each before known ones."""
+    rows = [line.partition("#")[0].split() for line in text.split("\n")]
+    rows = [row for row in rows if row[1:]]
+    known = english_referee().words if rows else ()
+    return 2 * sum(row[0] not in known and row[1] in known for row in rows) > len(rows)
 
 
-def word_list_in(path: Path, origin: str) -> WordList:
-    if words := read_words(read_text(path, origin)):
-        return WordList(words, origin)
-    raise InputError(f"{origin} holds no word. Write one a line.")
+def _table_of(folder: Path) -> str:
+    with suppress(InputError):
+        if not (folder / TABLE_FILE).is_symlink() and (text := table_text_in(folder)):
+            return table_text(read_table(text))
+    return ""
 
 
-def shared_word_list(folders: Sequence[Path]) -> WordList:
+def _shared_word_list(folders: Sequence[Path]) -> WordList:
     """What most teams show, by a file or by their grammars. A few cannot vote themselves words."""
     teams = []
     for folder in folders:

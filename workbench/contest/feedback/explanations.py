@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from workbench.coach.fault_report import find_fault
 from workbench.coach.referee import OTHER, referee_of
 from workbench.coach.trial import Situation
 from workbench.coach.verdicts import verdicts
+from workbench.contest.collect.course import with_referee
 from workbench.support.errors import InputError
 from workbench.support.limits import MAX_CORRECTED_WORDS
 from workbench.support.wording import quoted_words
@@ -42,9 +42,7 @@ def explain(
     folder: Path, marks: Mapping[str, bool], missed: Sequence[str], referee: Path | None
 ) -> Explained:
     try:
-        team = load_team(folder)
-        if referee:
-            team = replace(team, layout=replace(team.layout, referee=str(referee)))
+        team = with_referee(load_team(folder), referee)
         return Explained(_rejections(team, marks), _grouped_misses(team, missed))
     except InputError:  # The standings say why, or it is past one of the coach's limits.
         return Explained({}, {})

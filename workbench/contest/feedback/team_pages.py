@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from workbench.contest.collect.course import Course
 from workbench.contest.feedback.explanations import Explained, explain
 from workbench.contest.pages import render
 from workbench.contest.parallel import for_each_team
@@ -62,7 +63,7 @@ def write_feedback(root: Path, results: ContestResults, referee: Path | None = N
     for team, fault in contest.excluded.items():
         write(team, {PAGE_FILE: render("feedback.html", team=team, fault=fault)})
     marks = [_marks(entries[row.standing.team], results) for row in results.table]
-    explained = _explain_all(root, results, marks, referee)
+    explained = _explain_all(root, results, marks, referee or Course(root, contest).referee_folder)
     for row, own, reasons in zip(results.table, marks, explained, strict=True):
         page = _page(entries[row.standing.team], row, reasons, results)
         write(row.standing.team, {PAGE_FILE: page, CONTEST_MARKS_FILE: marks_text(own)})

@@ -25,6 +25,7 @@ class ScoringOptions:
     final: bool = False
     own_only: bool = False
     """Whether the instructor's sentences are the whole test set."""
+    is_rehearsal: bool = False
 
     @property
     def needs_votes(self) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.analysis.scores import finite
+from workbench.contest.collect import authorship
 from workbench.contest.pages import render
 from workbench.contest.record import RESULTS_FOLDER
 from workbench.contest.score.options import SCORES
@@ -17,6 +18,10 @@ from workbench.support.files import write_files
 from workbench.support.wording import bits, listed
 
 _COLUMNS = ("Grammatical", "S1 recall", "Bits/word")
+_BY_THE_REFEREE = (
+    "The referee voted. It is only a grammar: it rejects some good sentences, and it favours teams "
+    "that write as it does."
+)
 _FORMATS: tuple[Callable[[float, int], str], ...] = (
     *[lambda share, more: f"{share:.{more}%}"] * 2,
     lambda entropy, more: bits(entropy, 3 + more),
@@ -54,6 +59,7 @@ def cells(row: Placed, results: ContestResults) -> list[str]:
 def method(results: ContestResults) -> str:
     votes, scoring = results.votes, results.scoring
     kappa = "undefined" if votes.kappa is None else f"{votes.kappa:.2f}"
+    agreement = f"Judges' agreement (Fleiss' kappa): {kappa}."
     tested = "all of them" if scoring.pooled else "those of the other teams"
     if scoring.own_only:
         tested = f"the instructor's {results.own_sentences:,} alone"
@@ -68,7 +74,7 @@ def method(results: ContestResults) -> str:
         f"grammatical. {overruled}Each team is tested on {tested}, by {parses}. "
         "Ranks are in brackets. "
         f"{weighted if len(set(weights.values())) > 1 else ''}"
-        f"Judges' agreement (Fleiss' kappa): {kappa}."
+        f"{_BY_THE_REFEREE if scoring.is_rehearsal else agreement}"
     )
 
 
@@ -99,12 +105,14 @@ def _figures(row: Placed, results: ContestResults) -> dict[str, Any]:
         "rejected_accepted": standing.accepted,
         "rejected_sentences": standing.rejected,
         "shown_as": results.contest.public_name(entry.name),
+        **{column: entry.work.get(column) for column in authorship.COLUMNS},
     }
 
 
 def as_json(results: ContestResults) -> dict[str, Any]:
     return {
         "provisional": results.provisional,
+        "estimate": results.scoring.is_rehearsal,
         "pooled": results.scoring.pooled,
         "best_parse": results.scoring.best_parse,
         "weights": dict(zip(SCORES, results.scoring.weights, strict=True)),

@@ -97,7 +97,7 @@ class ContestResults:
             usual = statistics.median(share for team, share in shares.items() if team != row.team)
             if shares[row.team] > max(0.5, 2 * usual):
                 flags[row.team].append(
-                    f"Its S1 accepts {row.accepted} of the {row.rejected} sentences that judges "
+                    f"Its S1 accepts {row.accepted} of the {row.rejected} sentences that were "
                     f"rejected, where the median team accepts {usual:.0%}. Its recall says little."
                 )
         return flags
@@ -140,7 +140,12 @@ def parse_for_all(
 
 def score_contest(root: Path, scoring: ScoringOptions) -> ContestResults:
     contest = read_contest(root)
-    votes = count_votes(root, contest, closed=scoring.final)
+    return score_votes(root, contest, count_votes(root, contest, closed=scoring.final), scoring)
+
+
+def score_votes(
+    root: Path, contest: Contest, votes: Votes, scoring: ScoringOptions
+) -> ContestResults:
     own = own_test_set(scoring.test_file, contest_words(root, contest)) if scoring.test_file else []
     good = [text for text, verdict in votes.verdicts.items() if verdict]
     # A sentence that counts as bad only for want of votes was not rejected.

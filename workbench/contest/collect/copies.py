@@ -1,0 +1,201 @@
+"""Finds copies by the sentences that a grammar parses, which no renaming or export changes.
+
+Sentences are drawn from a source. Those that the starter or hints would give anyone are set aside.
+A copy parses many of the rest. docs/instructor.md has the shares that honest teams reach.
+"""
+
+import random
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import compress
+
+from workbench.coach.referee import restricted
+from workbench.coach.textbook import textbook_of
+from workbench.contest.collect.course import Course
+from workbench.engine.parser import Parser, parser_of
+from workbench.engine.pcfg import Pcfg
+from workbench.engine.sampler import Sampler
+from workbench.grammar.model import Grammar, Rule
+from workbench.grammar.sentences import Words
+from workbench.support.progress import checkpoint
+from workbench.support.wording import listed
+from workbench.team.folder import Team
+from workbench.team.origins import Provenance, line_keys
+
+_DRAWN, _KEPT, _LONGEST = 2_000, 400, 12
+_POWERS = 0.5, 0.1, 0
+"""Of the probabilities. The later ones serve where a huge weight hides the other rules."""
+_FEWEST_SENTENCES, _FEWEST_LINES = 60, 15
+"""With less evidence, or fewer lines of their own, two teams can be alike by chance."""
+_OF_ENGLISH, _OF_THE_TEXTBOOK, _OF_NEAR_MISSES = 0.15, 0.55, 0.08
+_PAIRS_OF_SHARES = (0.9, 0.2), (0.75, 0.75)
+"""Of each other's sentences: where one was cut down or added to, and where it was both."""
+_OF_A_PAIR = "A suspected copy, to or from"
+_FIRST_LOOK = 16
+_NEARLY_THE_STARTER = 0.9
+
+
+class Language:
+    """What one grammar says, in the contest's words."""
+
+    def __init__(self, grammar: Grammar, words: frozenset[str]) -> None:
+        self.grammar, self._words = grammar, words
+
+    @cached_property
+    def _parser(self) -> Parser:
+        return parser_of(self.grammar)
+
+    def parsed(self, sentences: Sequence[Words]) -> list[Words]:
+        return [*compress(sentences, self._parser.parses(sentences))]
+
+    def missed(self, sentences: Sequence[Words]) -> list[Words]:
+        parsed = set(self.parsed(sentences))
+        return [words for words in sentences if words not in parsed]
+
+    @cached_property
+    def sentences(self) -> list[Words]:
+        """Short and distinct. The weights are drawn together, so that light rules come up too."""
+        chances = Pcfg(restricted(self.grammar, self._words)).probability.items()
+        found: dict[Words, None] = {}
+        for power in _POWERS:
+            if len(found) < _KEPT:
+                rules = tuple(Rule(*each, p**power) for each, p in chances if p)
+                sampler = Sampler(Pcfg(replace(self.grammar, rules=rules)))
+                drawn = sampler.draw(range(_DRAWN), most_words=_LONGEST).sentences
+                found |= dict.fromkeys(w for w in drawn if w and self._words.issuperset(w))
+        return [*found][:_KEPT]
+
+    def near_misses(self, sentences: Sequence[Words]) -> list[Words]:
+        """With two neighbours swapped, where that takes the sentence out of the language."""
+        dice = random.Random(0)
+        places = ((words, dice.randrange(len(words) - 2)) for words in sentences if words[2:])
+        return self.missed([(*w[:at], w[at + 1], w[at], *w[at + 2 :]) for w, at in places])
+
+
+class _Entrant(Language):
+    """A team's S1, and the part of it that its record shows to be given."""
+
+    def __init__(self, team: Team, words: frozenset[str], handed_out: set[str]) -> None:
+        super().__init__(s1 := team.s1, words)
+        origins, keys = (record := Provenance(team)).origins, line_keys(team)
+        # Tools reword the starter's lines, and only the record knows those again.
+        trusted = ("hint", "fix", "starter" if record.first_lines <= handed_out else "")
+        given = {place for place, origin in origins.items() if origin in trusted}
+        given |= {place for place, key in keys.items() if key in handed_out}
+        phrases = s1.reachable() - s1.tags
+        own = {rule[3:] for rule in s1.rules if rule.lhs in phrases} - given
+        self.own_lines = len(own)
+        self.given = Language(
+            replace(s1, rules=(*(r for r in s1.rules if r[3:] not in own),)), words
+        )
+        self.has_hints = "hint" in origins.values()
+
+
+class CopyFinder:
+    """For one class."""
+
+    def __init__(self, teams: Mapping[str, Team], course: Course) -> None:
+        words, referee = course.words, course.referee
+        holders = Counter(key for team in teams.values() for key in Provenance(team).first_lines)
+        # One team's own word does not make the English grammar the course's starter.
+        handed_out = {key for key, count in holders.items() if 2 * count > len(teams)}
+        handed_out.update(line_keys(course.starter).values())
+        self._teams = {name: _Entrant(team, words, handed_out) for name, team in teams.items()}
+        self._earlier = {
+            f"the earlier entry {name}": _Entrant(team, words, handed_out)
+            for name, team in course.earlier.items()
+        }
+        self._starter = Language(course.starter.s1, words)
+        self._evidence: dict[_Entrant, list[Words]] = {}
+        textbook = Language(textbook_of(course.english).grammar, words)
+        english = Language(course.english.grammar, words)
+        self._hinted = [textbook]
+        """The grammars that hints are read off."""
+        self._sources = [
+            ("cgw's English grammar", self._drawn_from(english, textbook), _OF_ENGLISH),
+            ("cgw's textbook grammar", self._drawn_from(textbook), _OF_THE_TEXTBOOK),
+        ]
+        if referee and not referee.is_english:
+            self._hinted.append(own := Language(referee.grammar, words))
+            self._sources.append(("the course's referee", self._drawn_from(own), _OF_THE_TEXTBOOK))
+
+    def _drawn_from(self, source: Language, *others: Language) -> tuple[list[Words], list[Words]]:
+        """Its sentences that the starter and those others lack, and near misses of them."""
+        sentences = source.sentences
+        for other in (self._starter, *others):
+            sentences = other.missed(sentences)
+        return sentences, source.near_misses(sentences)
+
+    def flags(self, wanted: Collection[str]) -> dict[str, list[str]]:
+        """For every team: all flags of the `wanted` ones, and for the others those about them."""
+        flags: dict[str, list[str]] = {}
+        for done, (name, team) in enumerate(self._teams.items()):
+            checkpoint("Looking for copies", done, len(self._teams))
+            rivals = {n: t for n, t in self._teams.items() if name in wanted or n in wanted}
+            own = [*self._from_a_source(team)][:1] if name in wanted else []
+            rivals |= self._earlier if name in wanted else {}
+            flags[name] = [*own, *self._from_a_team(team, rivals)]
+        return flags
+
+    def _from_a_source(self, team: _Entrant) -> Iterator[str]:
+        own = team.sentences
+        known = max(
+            self._starter.parsed(own), team.given.parsed(own) * (not team.has_hints), key=len
+        )
+        if own and len(known) >= _NEARLY_THE_STARTER * len(own):
+            is_untouched = len(known) == len(own) and not team.missed(self._starter.sentences)
+            state = "the untouched starter, weights apart" if is_untouched else "nearly the starter"
+            yield f"It is {state}: the starter parses {len(known)} of {len(own)} of its sentences."
+        for name, (sentences, near_misses), enough in self._sources:
+            evidence = team.given.missed(sentences)
+            parsed = team.parsed(evidence)
+            if (
+                len(evidence) >= _FEWEST_SENTENCES
+                and len(parsed) >= enough * len(evidence)
+                # A grammar that takes almost anything parses them too.
+                and len(team.parsed(near_misses)) <= _OF_NEAR_MISSES * len(near_misses)
+            ):
+                yield (
+                    f"A suspected copy of {name}: it parses {len(parsed)} of {len(evidence)} "
+                    f"sentences from there that the starter and its recorded hints do not explain, "
+                    f"such as {_examples(parsed)}."
+                )
+
+    def _telling(self, team: _Entrant) -> list[Words]:
+        """Its sentences that neither the starter nor hints explain, if there are enough."""
+        if team not in self._evidence:
+            sentences = team.sentences if team.own_lines >= _FEWEST_LINES else []
+            for other in (self._starter, team.given, *self._hinted):
+                sentences = other.missed(sentences)
+            self._evidence[team] = sentences if len(sentences) >= _FEWEST_SENTENCES else []
+        return self._evidence[team]
+
+    def _from_a_team(self, team: _Entrant, rivals: Mapping[str, _Entrant]) -> Iterator[str]:
+        mine = self._telling(team)
+        for name, other in rivals.items():
+            if other is team or not (mine and (theirs := self._telling(other))):
+                continue
+            # Most pairs are told apart by a few sentences.
+            looks = (a.parsed(its[:_FIRST_LOOK]) for a, its in ((team, theirs), (other, mine)))
+            if all(2 * len(parsed) < _FIRST_LOOK for parsed in looks):
+                continue
+            taken, given = team.parsed(theirs), other.parsed(mine)
+            low, high = sorted([len(taken) / len(theirs), len(given) / len(mine)])
+            if any(high >= most and low >= least for most, least in _PAIRS_OF_SHARES):
+                yield (
+                    f"{_OF_A_PAIR} {name}: it parses {len(taken)} of {len(theirs)} "
+                    f"of their sentences, and they parse {len(given)} of {len(mine)} of its own. "
+                    f"Neither the starter nor hints explain these, such as {_examples(taken)}."
+                )
+
+
+def is_about(flag: str, team: str) -> bool:
+    return flag.startswith(f"{_OF_A_PAIR} {team}: ")
+
+
+def _examples(sentences: Sequence[Words]) -> str:
+    """Short, but not the shortest, which look like anybody's."""
+    middle = sorted(sentences, key=len)[len(sentences) // 4 :][:3]
+    return listed(f'"{" ".join(words)}"' for words in middle)
