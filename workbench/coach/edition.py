@@ -3,7 +3,8 @@
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from difflib import get_close_matches
 from functools import cache, cached_property
 
 from workbench.engine.parser import Parser
@@ -50,6 +51,11 @@ def _phrase_parser() -> Parser:
     book = _textbook()
     anything = (Rule(_ANY_PHRASE, (s,), 1) for s in book.by_lhs if s not in _MINOR_CLASSES)
     return Parser(Grammar((*book.rules, *anything), _ANY_PHRASE))
+
+
+def same_word(word: str, forms: Iterable[str]) -> list[str]:
+    """Its form among these, if any. A table does not say, but forms are spelled alike."""
+    return get_close_matches(word, forms, 1, 0.7)
 
 
 class Edition:

@@ -8,6 +8,7 @@ from string import Template
 from typing import NamedTuple
 
 from workbench.coach import policy
+from workbench.coach.edition import same_word
 from workbench.coach.mal_rules import WORD_ORDER, MalRule, MalRules
 from workbench.coach.referee import Referee
 from workbench.coach.textbook import sentence_symbol
@@ -18,6 +19,7 @@ from workbench.grammar.sentences import Words
 from workbench.grammar.tree import Span, Tree, child_spans
 from workbench.support.limits import MAX_CORRECTED_WORDS
 from workbench.support.wording import shortened
+from workbench.team.shipped import small_words
 
 _ANY_PHRASE = " phrase"  # No symbol has a space in it.
 
@@ -178,6 +180,9 @@ class FaultFinder:
         right = with_values(name, [rule.wanted if v == rule.found else v for v in values])
         by_lhs = self._referee.grammar.by_lhs
         own, forms = ([r.rhs for r in by_lhs.get(tag, ())] for tag in (head.label, right))
+        if self._referee.edition and words[begin] not in small_words():
+            mended = same_word(words[begin], [form[0] for form in forms if len(form) == 1])
+            return (*words[:begin], *mended, *words[end:]) if mended else ()
         # A short list is the forms of one word, in the same order for each value.
         if not 0 < len(forms) <= policy.LARGEST_PARADIGM or head.words() not in own:
             return ()

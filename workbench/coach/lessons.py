@@ -3,18 +3,15 @@
 import re
 import tomllib
 from collections.abc import Sequence
-from difflib import get_close_matches
 from functools import cache
 from typing import Any, NamedTuple
 
-from workbench.coach.edition import Edition
+from workbench.coach.edition import Edition, same_word
 from workbench.coach.referee import edition_referee
 from workbench.support.files import read_text
 from workbench.team import shipped
 from workbench.team.folder import Team
 from workbench.team.word_table import table_text_in
-
-_ALIKE = 0.7
 
 
 class Lesson(NamedTuple):
@@ -68,8 +65,7 @@ def _stand_ins(edition: Edition) -> dict[str, str]:
         used = taken.union(new.values(), toys.difference(forms))
         free = [[w for w in edition.just_like(known) if w not in used] for known in forms.values()]
         for first in free[0]:
-            # The forms of one word are spelled alike.
-            others = [w for own in free[1:] for w in get_close_matches(first, own, 1, _ALIKE)]
+            others = [w for own in free[1:] for w in same_word(first, own)]
             if len(others) == len(free) - 1:
                 new |= zip(forms, [first, *others], strict=True)
                 break

@@ -196,9 +196,9 @@ def _report(
             )
     if unplaced:
         problems.append(
-            f"{file}: cgw cannot place {quoted_words(unplaced)}, so hints will not use "
-            f"{'them' if unplaced[1:] else 'it'}. Give each a line with a known word that is used "
-            "in the same way, as in: wizard king"
+            f"{file}: cgw cannot place {quoted_words(unplaced)}, so the coach cannot be relied on "
+            "for a sentence with such a word. After each, write a known word that is used in the "
+            "same way. If there is none, leave it out."
         )
     nouns = (w for w in table if referee.edition and "Noun[sg]" in referee.edition.classes_of(w))
     if vowels := [word for word in nouns if word[0] in "aeiou" and "a" in table]:

@@ -12,7 +12,7 @@ from workbench.contest.score.options import ScoringOptions
 from workbench.contest.score.standings import ContestResults, score_votes
 from workbench.support.errors import InputError
 from workbench.support.files import read_text, write_files
-from workbench.support.wording import quoted_words
+from workbench.support.wording import counted, quoted_words
 
 _JUDGE = "/referee"  # No team's name has a slash.
 _MARK = '<meta name="cgw" content="rehearsal">'
@@ -37,6 +37,11 @@ def rehearse(download: Path, setup: Setup, page: Path) -> tuple[ContestResults, 
         votes = Votes(cast, 1, {}, {}, closed=True)
         results = score_votes(root, contest, votes, ScoringOptions(is_rehearsal=True))
     warnings = [line for line in report if line.startswith(("WARNING", "Not "))]
+    warnings += (
+        f"{each.name}: {counted(len(each.unjudged), 'sample')} got no vote. {each.unjudged[0][1]}"
+        for each in contest.entries
+        if each.unjudged
+    )
     if unknown := sorted({word for text in texts for word in text.split()} - referee.words):
         warnings.append(
             f"WARNING: The referee does not know {quoted_words(unknown)}, so "

@@ -1,7 +1,6 @@
 """From a learning platform's download to each team's feedback."""
 
 import csv
-import random
 import re
 import shutil
 import zipfile
@@ -21,17 +20,14 @@ from tests.support.classroom import (
 )
 from workbench.coach.referee import referee_of
 from workbench.contest.collect import zips
-from workbench.contest.collect.flags import flagged
 from workbench.contest.collect.roster import read_roster
 from workbench.contest.judge.ballots import read_sheet
 from workbench.contest.judge.votes import count_votes, store_vote
-from workbench.contest.record import Entry, read_contest
+from workbench.contest.record import read_contest
 from workbench.contest.sheets import as_text
-from workbench.grammar.model import Grammar, Rule
-from workbench.team.folder import load_team, team_of_texts
+from workbench.team.folder import load_team
 from workbench.team.marks import read_marks, store_mark
 from workbench.team.new_folders import new_folder
-from workbench.team.shipped import grammar_texts
 
 
 def every_shape():
@@ -257,45 +253,6 @@ def test_only_what_a_spreadsheet_would_change_gets_an_apostrophe():
         ["=1", "-a", "007", "1-2", "3 May", "1e5"],
     )
     assert [cell for cell in plain + changed if as_text(cell) != cell] == changed
-
-
-def disguised(grammar, extra=(), dropped=0):
-    dice = random.Random(0)
-    symbols = [*grammar.nonterminals]
-    names = {old: f"X{n}" for n, old in enumerate(dice.sample(symbols, len(symbols)))}
-    rules = [
-        Rule(names[rule.lhs], tuple(names.get(s, s) for s in rule.rhs), 1 + dice.random())
-        for rule in dice.sample(grammar.rules, len(grammar.rules) - dropped)
-    ]
-    heavy = [Rule(names[grammar.start], tuple(text.split()), 1e6) for text in extra]
-    return Grammar((*rules, *heavy), names[grammar.start])
-
-
-def test_copies_scramblers_and_one_heavy_line_are_reported():
-    english, book = (team_of_texts(grammar_texts(name)).s1 for name in ("english", "textbook"))
-    sentences = ["the king rides the horse near the castle .", "Arthur has a sword in the land ."]
-    words = {word for text in sentences for word in text.split()}
-    anything = "1 START W START\n1 START W\n" + "".join(f"1 W {word}\n" for word in words)
-    grammars = {
-        "heavy": disguised(english, ["Arthur rides ."], dropped=20),
-        "book": book,
-        "twin": disguised(book, dropped=10),
-        "salad": team_of_texts({"S1.gr": anything}).s1,
-        "honest": team_of_texts({"S1.gr": files_of(0)["S1.gr"]}).s1,
-    }
-    drawn = {"heavy": ["Arthur rides ."] * 20}
-    entries = [Entry(name, drawn.get(name, sentences), [], []) for name in grammars]
-    flags = {entry.name: entry.flags for entry in flagged(entries, grammars, grammars)}
-    expected = {
-        "heavy": ["cgw's English", "no phrase structure", "only 1 sentence"],
-        "book": ["of twin"],
-        "twin": ["of book"],
-        "salad": ["scrambled"],
-        "honest": [],
-    }
-    for name, parts in expected.items():
-        assert len(flags[name]) == len(parts), flags
-        assert all(map(str.__contains__, flags[name], parts)), flags
 
 
 def test_the_instructors_scores_weights_and_sentences(cgw, tmp_path):

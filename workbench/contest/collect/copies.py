@@ -5,7 +5,7 @@ A copy parses many of the rest. docs/instructor.md has the shares that honest te
 """
 
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -29,7 +29,7 @@ _POWERS = 0.5, 0.1, 0
 """Of the probabilities. The later ones serve where a huge weight hides the other rules."""
 _FEWEST_SENTENCES, _FEWEST_LINES = 60, 15
 """With less evidence, or fewer lines of their own, two teams can be alike by chance."""
-_OF_ENGLISH, _OF_THE_TEXTBOOK, _OF_NEAR_MISSES = 0.15, 0.55, 0.08
+_OF_ENGLISH, _OF_THE_TEXTBOOK, _OF_NEAR_MISSES = 0.15, 0.55, 0.3
 _PAIRS_OF_SHARES = (0.9, 0.2), (0.75, 0.75)
 """Of each other's sentences: where one was cut down or added to, and where it was both."""
 _OF_A_PAIR = "A suspected copy, to or from"
@@ -68,10 +68,13 @@ class Language:
         return [*found][:_KEPT]
 
     def near_misses(self, sentences: Sequence[Words]) -> list[Words]:
-        """With two neighbours swapped, where that takes the sentence out of the language."""
-        dice = random.Random(0)
-        places = ((words, dice.randrange(len(words) - 2)) for words in sentences if words[2:])
-        return self.missed([(*w[:at], w[at + 1], w[at], *w[at + 2 :]) for w, at in places])
+        """The start of one and the end of another, joined at a word, if that is no sentence."""
+        dice, ends = random.Random(0), defaultdict(list)
+        for words in sentences:
+            for at in range(1, len(words) - 1):
+                ends[words[at]].append(words[at:])
+        cuts = ((words, dice.randrange(1, len(words) - 1)) for words in sentences if words[2:])
+        return self.missed([words[:at] + dice.choice(ends[words[at]]) for words, at in cuts])
 
 
 class _Entrant(Language):
@@ -114,19 +117,12 @@ class CopyFinder:
         self._hinted = [textbook]
         """The grammars that hints are read off."""
         self._sources = [
-            ("cgw's English grammar", self._drawn_from(english, textbook), _OF_ENGLISH),
-            ("cgw's textbook grammar", self._drawn_from(textbook), _OF_THE_TEXTBOOK),
+            ("cgw's English grammar", english, textbook.missed(english.sentences), _OF_ENGLISH),
+            ("cgw's textbook grammar", textbook, textbook.sentences, _OF_THE_TEXTBOOK),
         ]
         if referee and not referee.is_english:
             self._hinted.append(own := Language(referee.grammar, words))
-            self._sources.append(("the course's referee", self._drawn_from(own), _OF_THE_TEXTBOOK))
-
-    def _drawn_from(self, source: Language, *others: Language) -> tuple[list[Words], list[Words]]:
-        """Its sentences that the starter and those others lack, and near misses of them."""
-        sentences = source.sentences
-        for other in (self._starter, *others):
-            sentences = other.missed(sentences)
-        return sentences, source.near_misses(sentences)
+            self._sources.append(("the course's referee", own, own.sentences, _OF_THE_TEXTBOOK))
 
     def flags(self, wanted: Collection[str]) -> dict[str, list[str]]:
         """For every team: all flags of the `wanted` ones, and for the others those about them."""
@@ -145,18 +141,18 @@ class CopyFinder:
             self._starter.parsed(own), team.given.parsed(own) * (not team.has_hints), key=len
         )
         if own and len(known) >= _NEARLY_THE_STARTER * len(own):
-            is_untouched = len(known) == len(own) and not team.missed(self._starter.sentences)
+            is_whole = not (team.own_lines and team.missed(self._starter.sentences))
+            is_untouched = is_whole and len(known) == len(own)
             state = "the untouched starter, weights apart" if is_untouched else "nearly the starter"
             yield f"It is {state}: the starter parses {len(known)} of {len(own)} of its sentences."
-        for name, (sentences, near_misses), enough in self._sources:
-            evidence = team.given.missed(sentences)
+        for name, source, sentences, enough in self._sources:
+            evidence = team.given.missed(self._starter.missed(sentences))
             parsed = team.parsed(evidence)
-            if (
-                len(evidence) >= _FEWEST_SENTENCES
-                and len(parsed) >= enough * len(evidence)
-                # A grammar that takes almost anything parses them too.
-                and len(team.parsed(near_misses)) <= _OF_NEAR_MISSES * len(near_misses)
-            ):
+            if len(evidence) < _FEWEST_SENTENCES or len(parsed) < enough * len(evidence):
+                continue
+            # A chain of words, or a grammar that takes almost anything, parses them too.
+            near_misses = source.near_misses(parsed)
+            if len(team.parsed(near_misses)) <= _OF_NEAR_MISSES * len(near_misses):
                 yield (
                     f"A suspected copy of {name}: it parses {len(parsed)} of {len(evidence)} "
                     f"sentences from there that the starter and its recorded hints do not explain, "
