@@ -19,7 +19,7 @@ from workbench.team import shipped
 from workbench.team.folder import load_team
 
 # These are also words of cgw's own explanations, as in "S1 covers" and "the weight".
-PROSE = "weight cover covers covered know goes carry suggest spoken"
+PROSE = "weight cover covers covered know knows goes carry suggest spoken"
 TABLE = "wizard king\nMerlin Arthur\ncasts carries\nin near\nthe\n.\n"
 
 

@@ -129,3 +129,5 @@ def take(advice: Sequence[Advice], pick: int, noun: Origin) -> None:
     chosen = advice[pick - 1]
     chosen.trial.edit.write(chosen.title, noun)
     note(f"Wrote {noun} {pick} into {listed(chosen.changes)}. To undo it, open History in the app.")
+    if not chosen.completes:
+        note("That is not all that the sentence needs. Run this again for the next step.")

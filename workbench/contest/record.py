@@ -99,6 +99,8 @@ class Contest:
     """The server makes its cookies from it, so that they outlast a restart."""
     aliases: dict[str, str] = field(default_factory=dict)
     """What the projector calls each team that is named for a person."""
+    uploaders: dict[str, str] = field(default_factory=dict)
+    """The team of each student or group that a platform named, for their late uploads."""
 
     @cached_property
     def authors(self) -> dict[str, set[str]]:

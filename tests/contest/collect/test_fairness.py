@@ -71,6 +71,11 @@ def test_backoffs_that_disagree_settle_nothing_and_a_given_list_gets_a_warning(c
     assert "infinite for t0 and t1" in report
 
 
+def test_a_tie_between_two_lists_settles_nothing(cgw, tmp_path):
+    longer = {f"t{n}/allowed_words.txt": f"{WORDS} zork" for n in range(2)}
+    assert "--words" in refused(cgw, tmp_path, plain_class(4) | longer)
+
+
 def test_steps_count_every_rule_at_every_split():
     parser = parser_of(team_of_texts({"S1.gr": "1 START START START\n1 START a"}).whole)
     assert parser.chart(("a",) * 7).steps == math.comb(8, 3)

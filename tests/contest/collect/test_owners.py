@@ -43,6 +43,11 @@ def roster(tmp_path):
     "files",
     [
         under("wual_1_20_", files_of(9)) | under("ozdi_2_10_", files_of(8)),
+        under("t0/", files_of(9) | {"IMG_2026_1_1.jpg": "", "IMG_2027_1_2.jpg": ""}),
+        {
+            f"HW_d_oz_attempt_2026-10-0{n}-09-30-00_ours.gr": f"1 START el {NOUNS[n]} ."
+            for n in (8, 9)
+        },
         under("wual_1_10_", files_of(8)) | {"wual_1_20_work.zip": zipped(files_of(9))},
         under("wual_1_10_", files_of(8))
         | {"wual_1_30_a.pdf": ""}
@@ -76,6 +81,7 @@ def test_the_right_upload_is_entered(cgw, tmp_path, roster, files):
             brightspace("110 PM", files_of(8)) | brightspace("205 PM", {"S1.gr": "1 START el"}),
             "lacks S2.gr and Vocab.gr",
         ),
+        ({f"wual_1_{n}_{n}.zip": zipped(files_of(n)) for n in (8, 9)}, "which is the later"),
         ({"x/submission_metadata.yml": "", "submission_metadata.yml": "a: ["}, "Export the"),
     ],
 )
@@ -87,6 +93,8 @@ def test_what_a_roster_does_not_settle_stops_the_collection(cgw, tmp_path, roste
     ("files", "found"),
     [
         (under("t1 (1)/", files_of(9)), "t1 and t1 (1) may be one team"),
+        (under("t1_final/", files_of(9)), "may be one team"),
+        (under("t1 2/", files_of(9)), "may be one team"),
         (under("section-b/t1/", files_of(9)), "may be one team"),
         (under("x/a/", files_of(8)) | under("x/b/", files_of(9)), "x holds several grammars"),
         (under("t0 - ", files_of(9)), "one part of a grammar"),
@@ -103,6 +111,7 @@ def test_what_is_unclear_without_a_roster_stops_it_too(cgw, tmp_path, files, fou
         ("Name,Surname,Team\nAnn,Lee,a\nAnn,Kim,a", ["Ann Lee", "Ann Kim"]),
         ("Team number,Student\na,Jo\na,Jo\nb,Jo", ["Jo (a)", "Jo (b)"]),
         ("name,login_id,group_name,group_id\nJo,j1,a,7\nJo,j2,a,7", ["Jo (j1)", "Jo (j2)"]),
+        ('Name,Groups\nJo,"Lab A, owls"', "in several groups"),
         ("Jo,a\nAl,b", "Make its first row"),
         ("Name,Team,Year\nJo,a,1\nJo,a,2", "Row 3: Jo is in row 2 too"),
         ("Name,Lab group,Project team\nJo,a,b", "could each be the teams"),
@@ -132,6 +141,38 @@ def test_no_persons_name_reaches_the_standings_page(cgw, tmp_path):
     assert all(f"<td>Team {n}</td>" in page for n in range(1, 6))
     alias = read_contest(root).aliases["libo"]
     assert f"you are {alias}" in (root / "results/feedback/libo/feedback.html").read_text("utf-8")
+
+
+def test_a_login_that_is_anothers_name_stops_it_unless_canvass_ids_settle_it(cgw, tmp_path):
+    files = under("chenli_1001_5_", files_of(0)) | under("linchen_1002_6_", files_of(1))
+    rows = "student,team,login,canvas_user_id\nLi Chen,owls,lc,{}\nChen Lin,larks,chenli,\n"
+    roster = "--roster", written(tmp_path, {"r.csv": rows.format("")}) / "r.csv"
+    assert "fits the teams larks and owls" in refused(cgw, tmp_path, files, *roster)
+    written(tmp_path, {"r.csv": rows.format(1001)})
+    assert collected(cgw, tmp_path, files, *roster)[1].entries[1].source.startswith("chenli")
+
+
+@pytest.mark.parametrize("names", [("owls", "owls_v2"), ("final", "final_fixed")])
+def test_a_name_does_not_say_which_version_is_the_last(cgw, tmp_path, names):
+    own = {f"Al_1_assignsubmission_file_/{name}.zip": zipped(files_of(9)) for name in names}
+    assert "several grammars" in collected(cgw, tmp_path, own | OTHERS)[1].excluded["Al"]
+
+
+def test_a_late_upload_goes_to_its_owner(cgw, tmp_path):
+    def blackboard(login, number):
+        return {f"HW_3_{login}_attempt_2026-10-01-09-30-00_a.zip": zipped(files_of(number))}
+
+    files = moodle("Jo", 1) | moodle("Jo", 2) | blackboard("bli", 3) | blackboard("cw", 4)
+    root = collected(cgw, tmp_path, files)[0]
+    second = under("Jo_2_assignsubmission_file_/", files_of(5))
+    late = second | {"one.zip": zipped(second)} | blackboard("bli", 6)
+    late = written(tmp_path / "late", late | {"a_1_2_S1.gr": "", "b_3_4_S2.gr": ""})
+    for pattern, team in (("Jo*/*", "Jo (2)"), ("one.zip", "Jo (2)"), ("HW*", "bli")):
+        assert cgw("contest", "add", root, *late.glob(pattern), "--replace")[1].startswith(
+            f"{team}:"
+        )
+    assert "several people" in cgw("contest", "add", root, *late.glob("*.gr"))[2]
+    assert len(read_contest(root).entries) == 4
 
 
 def test_a_late_stranger_needs_a_name(cgw, tmp_path, roster):

@@ -24,11 +24,11 @@ _DEEPEST = 8
 _GRAMMAR_FILE = re.compile(r".+\.gr(\.txt)*", re.I)
 _OTHER_ARCHIVE = re.compile(r"(.+?)\.(rar|7z|tar|tgz|tar\.\w+)", re.I)
 _SPARE = re.compile(
-    r"(?<![a-z])(old(er)?|copy|bak|backups?|orig(inal)?|drafts?|export|referee|starter|v\d+)"
+    r"(?<![a-z])(old(er)?|copy|bak|backups?|orig(inal)?|drafts?|export|referee|starter)"
     r"(?![a-z])",
     re.I,
 )
-_USUAL_FILES = {name.lower() for name in (*THREE_FILES, *FIVE_FILES, "GRAMMAR.gr")}
+USUAL_FILES = {name.lower() for name in (*THREE_FILES, *FIVE_FILES, "GRAMMAR.gr")}
 _PART_OF_A_GRAMMAR = re.compile(r".+[-_ ](s2|vocab|top)\.gr", re.I)
 _SECTION = "section"
 _EXPORT = "handin"
@@ -99,15 +99,21 @@ class Download:
             raise InputError(f"{missing[0]} is not there. Give the team's folder, zip or files.")
         paths = [path.resolve() for path in paths]
         first = paths[0]
-        labels = labels_of([*first.parent.glob(GRADESCOPE_FILE), *paths])
-        label = labels.get(first)
-        name = label.who if label else first.name if first.is_dir() else first.stem
-        if len(paths) == 1 and (first.is_dir() or is_zip(first)):
+        around = [*first.parent.glob(GRADESCOPE_FILE), *first.parent.parent.glob(GRADESCOPE_FILE)]
+        labels = labels_of([*around, first.parent, *paths])
+        is_whole = len(paths) == 1 and (first.is_dir() or is_zip(first))
+        label = labels.get(first) or labels.get(first.parent)
+        if len({each.owner for each in labels.values()}) > 1:
+            raise InputError("These files are from several people. Give one team's at a time.")
+        if is_whole and not label and _uploaders([*self._opened(first, "").iterdir()]):
+            self.read_class(first)  # A platform's download of one submission.
+        elif is_whole:
+            name = label.who if label else _stem(first)
             self._read_submission(name, first, first.name).label = label
         else:
-            if not label and first.name.lower() in _USUAL_FILES:
-                name = first.parent.name
-            self._read_loose([(p, labels.get(p) or Label(name, "", p.name)) for p in paths], "")
+            name = first.parent.name if first.name.lower() in USUAL_FILES else first.stem
+            owner = label or Label(name, "", "")
+            self._read_loose([(p, labels.get(p) or owner._replace(file=p.name)) for p in paths], "")
 
     def _opened(self, path: Path, shown: str) -> Path:
         if not is_zip(path):
@@ -118,7 +124,7 @@ class Download:
 
     def _read_class(self, folder: Path, prefix: str, depth: int, *, is_all: bool) -> None:
         """Only a word list that lies beside all the teams is taken for the instructor's."""
-        loose: dict[tuple[str, str], list[tuple[Path, Label]]] = defaultdict(list)
+        loose: dict[tuple[str, int], list[tuple[Path, Label]]] = defaultdict(list)
         labels, whole = labels_of(paths := sorted(folder.iterdir())), []
         for path in paths:
             shown, label = prefix + path.name, labels.get(path)
@@ -136,14 +142,14 @@ class Download:
             elif (path / RECORD_FILE).is_file():
                 self.skipped[shown] = "It is a contest, and no team's work."
             elif label and path.is_file() and not is_zip(path):
-                loose[label.owner].append((path, label))
+                loose[label.owner, 0 if label.number else label.order].append((path, label))
             elif label:
                 self._read_submission(label.who, path, shown).label = label
             elif path.is_dir() or is_zip(path):
                 whole.append(path)
             elif archive := _OTHER_ARCHIVE.fullmatch(path.name):
                 self.submissions.append(Submission(archive[1], shown, fault=_not_a_zip(path.name)))
-            elif path.name.lower() in _USUAL_FILES:
+            elif path.name.lower() in USUAL_FILES:
                 self.skipped[shown] = "Nothing says whose it is. Put it in its team's folder."
             elif _PART_OF_A_GRAMMAR.fullmatch(path.name):
                 self.doubts.append(
@@ -151,7 +157,7 @@ class Download:
                     "whose. Put each team's files into a folder named for the team."
                 )
             elif _GRAMMAR_FILE.fullmatch(path.name):
-                loose[path.stem, ""].append((path, Label(path.stem, "", path.name)))
+                loose[path.name, 0].append((path, Label(path.stem, "", path.name)))
             else:
                 self.skipped[shown] = "It is not a folder, a zip or a .gr file."
         for files in loose.values():
@@ -185,7 +191,7 @@ class Download:
         try:
             folder = self._opened(path, shown)
             inside = sorted(folder.iterdir())
-            if len({label.owner for label in labels_of(inside).values()}) > 1:
+            if len(_uploaders(inside)) > 1:
                 return True
             places = list(self._grammar_folders(folder, (), shown, []))
         except (InputError, OSError):
@@ -258,14 +264,9 @@ class Download:
         folder, notes = self._unpacker.new_folder(), []
         for path, label in sorted(files, key=lambda each: -each[1].order):
             target = folder / storable(label.file.strip(".") or path.name)
-            if (
-                target.exists()
-                and target.suffix == ".gr"
-                and target.name.lower() not in _USUAL_FILES
-            ):
-                target = folder / storable(
-                    path.name
-                )  # Rules-1.gr and Rules-2.gr may both be parts.
+            is_numbered = label.number and not path.name.endswith(label.file)
+            if target.exists() and is_numbered and target.name.lower() not in USUAL_FILES:
+                target = folder / storable(path.name)  # Rules-1.gr and Rules-2.gr may be parts.
             if target.exists():
                 notes.append(f"Left out: {path.name}, because there is a later {target.name}")
                 continue
@@ -278,7 +279,15 @@ class Download:
         _, label = max(files, key=lambda f: (bool(_GRAMMAR_FILE.fullmatch(f[0].name)), f[1].order))
         found = self._read_submission(label.who, folder, source)
         found.notes += notes
-        found.label = label if label.id else None
+        found.label = label if label.owner else None
+
+
+def _uploaders(paths: list[Path]) -> set[str]:
+    """Not of such files as IMG_20261001_0930_1.jpg, which only look like a platform's."""
+    labels = labels_of(paths).items()
+    return {
+        x.owner for p, x in labels if p.is_dir() or is_zip(p) or _GRAMMAR_FILE.fullmatch(p.name)
+    }
 
 
 def _has_grammar_files(folder: Path) -> bool:
@@ -288,7 +297,9 @@ def _has_grammar_files(folder: Path) -> bool:
 
 def without_spare_words(name: str) -> str:
     """What `owls`, `owls (1)` and `Copy of owls` have in common."""
-    bare = _SPARE.sub("", re.sub(r"(?i)\(\d+\)|^copy of |\bfinal\b", "", name))
+    bare = _SPARE.sub(
+        "", re.sub(r"(?i)\(\d+\)|^copy of |(?<![a-z])(final|v\d+)(?![a-z])", "", name)
+    )
     return name_key(bare) if any(map(str.isalnum, bare)) else ""
 
 
@@ -302,8 +313,9 @@ def _without_exports(places: list[_GrammarFolder]) -> list[_GrammarFolder]:
 def _without_spares(places: list[_GrammarFolder]) -> list[_GrammarFolder]:
     """Of one team's grammars: less the backups, and a draft beside a folder called final."""
     kept = [place for place in places if not _SPARE.search(str(place))]
-    finals = [place for place in kept if str(place).lower() in ("final", "final.zip")]
-    return finals or kept or places
+    finals = [place for place in kept if "final" in str(place).lower()]
+    is_plain = [str(place).lower().removesuffix(".zip") for place in finals] == ["final"]
+    return finals if is_plain else kept or places
 
 
 def _stem(path: Path) -> str:

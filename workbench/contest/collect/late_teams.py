@@ -38,7 +38,11 @@ def add_team(root: Path, paths: list[Path], name: str = "", *, replacing: bool =
     with changing(root) as before, tempfile.TemporaryDirectory(prefix=".cgw-", dir=root) as scratch:
         download = Download(Path(scratch, "download"))
         download.read_team(paths)
-        (submission,) = download.submissions
+        found = [each for each in download.submissions if each.folder] or download.submissions
+        if len(found) != 1:
+            sources = listed(each.source for each in found)
+            raise InputError(f"That holds several submissions: {sources}. Add one at a time.")
+        (submission,) = found
         known = [*(entry.name for entry in before.entries), *before.excluded]
         is_a_person = submission.label and not name and not before.has_roster
         name = _team_name(submission, name, known, before)
@@ -65,7 +69,8 @@ def add_team(root: Path, paths: list[Path], name: str = "", *, replacing: bool =
         teams = {e.name: load_team(root / TEAMS_FOLDER / e.name) for e in others} | {name: team}
         entries = flagged(Course(root, replace(before, entries=[*others, entry])), teams, [name])
         excluded = {other: why for other, why in before.excluded.items() if other != name}
-        after = replace(before, entries=entries, excluded=excluded)
+        uploaders = before.uploaders | ({submission.label.owner: name} if submission.label else {})
+        after = replace(before, entries=entries, excluded=excluded, uploaders=uploaders)
         after = with_aliases(after, [name] if is_a_person and name not in known else [])
         after = with_codes(with_judges(after, random.Random(f"ballots {before.seed} {name}")))
 
@@ -90,6 +95,8 @@ def _team_name(submission: Submission, given: str, known: list[str], contest: Co
     teams = [Judge(each, each) for each in known]
     if given:
         return next((t for t in known if name_key(t) == name_key(given)), folder_name(given))
+    if submission.label and submission.label.owner in contest.uploaders:
+        return contest.uploaders[submission.label.owner]
     fits = sorted(teams_of(submission, [*teams, *judges_of(contest)]))
     if len(fits) == 1 or not (fits or contest.has_roster):
         return fits[0] if fits else folder_name(submission.name)

@@ -25,7 +25,8 @@ from workbench.support.errors import InputError
 from workbench.support.files import create_folder, require_unused
 from workbench.support.progress import checkpoint
 from workbench.support.wording import counted, listed, printable
-from workbench.team.folder import load_team
+from workbench.team.folder import load_team, team_of_texts
+from workbench.team.shipped import grammar_texts
 from workbench.team.word_table import TABLE_FILE
 
 PRACTICE_FILE = "practice.sen"
@@ -85,7 +86,8 @@ def collect_teams(teams: Path, root: Path, setup: Setup) -> Collected:
 
 
 def _build(download: Download, roster: list[Judge], root: Path, setup: Setup) -> Collected:
-    owners = Owners(download.submissions, roster)
+    starter = load_team(setup.starter) if setup.starter else team_of_texts(grammar_texts("starter"))
+    owners = Owners(download.submissions, roster, starter)
     _require_no_doubt(download, owners)
     teams, skipped = owners.teams, download.skipped | owners.skipped
     folders = [own[0].folder for own in teams.values() if own[0].folder]
@@ -118,6 +120,8 @@ def _build(download: Download, roster: list[Judge], root: Path, setup: Setup) ->
     contest = Contest(
         setup.seed, setup.samples, per_sentence, entries, excluded, empty_ballots(judges), skipped
     )
+    uploaders = {s.label.owner: name for name, own in teams.items() for s in own if s.label}
+    contest = replace(contest, uploaders=uploaders)
     _require_a_contest(contest, word_list)
     if not roster:
         contest = with_aliases(contest, [name for name, own in teams.items() if own[0].label])

@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
-from workbench.contest.collect.download import Submission, without_spare_words
+from workbench.contest.collect.download import USUAL_FILES, Submission, without_spare_words
 from workbench.contest.collect.entries import folder_name, open_confined
 from workbench.contest.collect.roster import Judge
 from workbench.contest.collect.zips import other_readings
 from workbench.support.errors import InputError
 from workbench.support.wording import did_you_mean, listed, name_key
-from workbench.team.shipped import grammar_texts
+from workbench.team.folder import Team
 
 _Texts = Mapping[str, str]
 
@@ -34,12 +34,14 @@ def teams_named(name: str, roster: Sequence[Judge]) -> set[str]:
     members = [each for each in roster if each.team]
     for reading in (name, *other_readings(name)) if name else ():
         key, login, parts = name_key(reading), reading.casefold(), _name_parts(reading)
+        named = {m.team for m in members if parts == _name_parts(m.name)} or {
+            m.team for m in members if key in _spellings(m.name)
+        }
         for teams in (
             {m.team for m in members if m.team == reading},
             {m.team for m in members if key in (name_key(m.team), f"team{name_key(m.team)}")},
-            {m.team for m in members for x in m.logins if login in (x, x.partition("@")[0])},
-            {m.team for m in members if parts == _name_parts(m.name)},
-            {m.team for m in members if key in _spellings(m.name)},
+            # One student's login may be another's name run together.
+            named | {m.team for m in members for x in m.logins if login in (x, x.split("@")[0])},
             # Moodle names a group's submission for the group and one member.
             {t for s, t, _ in members if key in {name_key(t) + each for each in _spellings(s)}},
         ):
@@ -52,22 +54,25 @@ def teams_of(submission: Submission, roster: Sequence[Judge]) -> set[str]:
     """One, if the roster settles whose it is."""
     names = submission.name, *(submission.label.names if submission.label else ())
     fits = [teams for name in names if (teams := teams_named(name, roster))]
-    if fits:
-        return set.intersection(*fits) or set.union(*fits)
-    return teams_named(submission.inner_name, roster)
+    if not fits:
+        return teams_named(submission.inner_name, roster)
+    teams, label = set.intersection(*fits) or set.union(*fits), submission.label
+    return teams & {each.team for each in roster if label and label.number in each.logins} or teams
 
 
 class Owners:
     """A download's submissions, sorted into teams."""
 
-    def __init__(self, submissions: Sequence[Submission], roster: Sequence[Judge]) -> None:
+    def __init__(
+        self, submissions: Sequence[Submission], roster: Sequence[Judge], starter: Team
+    ) -> None:
         self.doubts: list[str] = []
         self.skipped: dict[str, str] = {}
         teams = self._by_roster(submissions, roster) if roster else self._by_name(submissions)
         self.teams = {name: self._in_order(name, teams[name]) for name in sorted(teams)}
         """Each team's submissions, in the order in which they are tried."""
         if not roster:
-            self.doubts += _twins(self.teams)
+            self.doubts += _twins(self.teams, starter)
 
     def _by_roster(
         self, submissions: Sequence[Submission], roster: Sequence[Judge]
@@ -102,14 +107,16 @@ class Owners:
                 each.label.owner if each.label else re.sub(r"(?i)\.zip$", "", each.source)
             ].append(each)
         teams: dict[str, list[Submission]] = {}
-        alike = defaultdict(list)
+        alike, names = defaultdict(list), {each.name for each in submissions}
         for own in owned.values():
             name, number = folder_name(own[0].name), 1
             while name.casefold() in map(str.casefold, teams):
                 name = f"{folder_name(own[0].name)} ({(number := number + 1)})"
             teams[name] = own
             if own[0].folder and not own[0].label:
-                alike[without_spare_words(own[0].name)].append(own[0].source)
+                unnumbered = re.sub(r" \d$", "", own[0].name)  # As macOS names a second one.
+                bare = without_spare_words(unnumbered if unnumbered in names else own[0].name)
+                alike[bare].append(own[0].source)
         self.doubts += (
             f"{listed(sources)} may be one team. If so, keep one. If not, give them other names."
             for sources in alike.values()
@@ -123,18 +130,32 @@ class Owners:
         loading = [(each, texts) for each in ordered if ordered[1:] and (texts := _texts(each))]
         for earlier, texts in loading[1:]:
             latest, its_texts = loading[0]
-            if its_texts != texts and not latest.order > earlier.order > 0:
+            if its_texts != texts and not _is_later(latest, earlier):
                 self.doubts.append(
                     f"{team} has two grammars, and nothing says which is the later: "
                     f"{latest.source}; and {earlier.source}. Take one out of the download."
                 )
-            elif its_texts.keys() < texts.keys():
+        names = [{path.name for path in s.folder.glob("*.gr")} for s in ordered if s.folder]
+        for earlier, own in zip(ordered[1:], names[1:], strict=False):
+            lacking = sorted(
+                n for n in own - names[0] if n.lower() in USUAL_FILES or names[0] < own
+            )
+            if lacking and _is_later(ordered[0], earlier):
                 self.doubts.append(
-                    f"The latest upload of {team}, {latest.source}, lacks "
-                    f"{listed(sorted(texts.keys() - its_texts.keys()))}, which {earlier.source} "
-                    "has. Put the files that count into one folder, and take the others out."
+                    f"The latest upload of {team}, {ordered[0].source}, lacks {listed(lacking)}, "
+                    f"which {earlier.source} has. Put the files that count into one folder, and "
+                    "take the others out."
                 )
         return ordered
+
+
+def _is_later(one: Submission, other: Submission) -> bool:
+    """Canvas gives only a student's last upload, so two zips of theirs came together."""
+    if not (one.label and other.label):
+        return False
+    zips = all(each.source.lower().endswith(".zip") for each in (one, other))
+    together = zips and one.label.number and one.label.owner == other.label.owner
+    return one.order > other.order > 0 and not (together and one.label.file != other.label.file)
 
 
 def _texts(submission: Submission) -> _Texts:
@@ -149,7 +170,7 @@ def _namesakes(team: str, submissions: Sequence[Submission]) -> Iterator[str]:
     by_name: dict[str, dict[str, str]] = defaultdict(dict)
     for each in submissions:
         if each.label and name_key(each.name) != name_key(team):
-            by_name[each.name][each.label.id] = each.source
+            by_name[each.name][each.label.owner] = each.source
     for name, sources in by_name.items():
         if len(sources) > 1:
             yield (
@@ -158,12 +179,12 @@ def _namesakes(team: str, submissions: Sequence[Submission]) -> Iterator[str]:
             )
 
 
-def _twins(teams: Mapping[str, list[Submission]]) -> Iterator[str]:
+def _twins(teams: Mapping[str, list[Submission]], starter: Team) -> Iterator[str]:
     """Teammates often both upload their work. Files that were handed out show nothing."""
     holders = defaultdict(list)
     for name, (latest, *_) in teams.items():
         texts = _texts(latest) if latest.label else {}
-        if texts and texts.get("S1.gr") != grammar_texts("starter")["S1.gr"]:
+        if texts and texts.get("S1.gr") != starter.texts.get("S1.gr", ""):
             holders[frozenset(texts.items())].append(name)
     for names in holders.values():
         if 1 < len(names) < len(teams):

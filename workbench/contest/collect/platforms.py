@@ -30,17 +30,16 @@ class Label(NamedTuple):
     """What a platform says about an upload."""
 
     who: str
-    id: str
+    owner: str
+    """The same for all uploads of one student or group, and for no others."""
     file: str
     """As the student named it. Empty for a folder of files."""
     order: int = 0
     """Higher for a later upload, and 0 where the platform does not say."""
     names: tuple[str, ...] = ()
     """More names and logins of those who handed it in."""
-
-    @property
-    def owner(self) -> tuple[str, str]:
-        return self.who, self.id
+    number: str = ""
+    """Canvas's for the student. There `order` counts files, and not whole uploads."""
 
 
 def labels_of(paths: Sequence[Path]) -> dict[Path, Label]:
@@ -57,7 +56,9 @@ def labels_of(paths: Sequence[Path]) -> dict[Path, Label]:
 def _label(path: Path, title: str) -> Label | None:
     name = path.name
     if found := _MOODLE.fullmatch(name):
-        return Label(found["who"], found["id"], "" if path.is_dir() else found["file"])
+        return Label(
+            found["who"], f"{found['who']}_{found['id']}", "" if path.is_dir() else found["file"]
+        )
     if found := _BRIGHTSPACE.fullmatch(name):
         who, order = found["who"], _brightspace_order(found["time"].removesuffix(".zip"))
         file = found["file"] or ("" if path.is_dir() else name)
@@ -72,7 +73,8 @@ def _label(path: Path, title: str) -> Label | None:
     if found := _CANVAS_ANONYMOUS.fullmatch(name) or _CANVAS.fullmatch(name):
         # Canvas calls the second upload of S1.gr S1-1.gr.
         file = _UPLOADED_AGAIN.sub("", found["file"], count=1)
-        return Label(found["who"], found["id"], file, int(found["order"]))
+        who, number = found["who"], found["id"]
+        return Label(who, f"{who}_{number}", file, int(found["order"]), number=number)
     return None
 
 

@@ -86,6 +86,9 @@ def _rows(path: Path, table: Table) -> Iterator[tuple[int, list[str], Judge]]:
             own = (_cell(row, at).casefold() for at in logins)
             known = frozenset(each for each in own if not _ROW_NUMBER.fullmatch(each))
             judge = Judge(name, _cell(row, (team or of_teams)[0]), known)
+            if keys[(team or of_teams)[0]] == "groups" and "," in judge.team:
+                message = f'{name} is in several groups: "{judge.team}". Keep only the team.'
+                raise sheet_fault(path, number, message)
             if row != cells and (judge.team or any(map(str.isalnum, name))):
                 yield number, [name_key(_cell(row, at)) for at in range(len(cells))], judge
         return

@@ -64,14 +64,14 @@ def _shared_word_list(folders: Sequence[Path]) -> WordList:
         handed_in = WordList(words, f"the one that {holders} of {len(teams)} teams handed in")
         if 2 * holders > len(teams):
             return handed_in
-        candidates.append(handed_in)
+        candidates += [handed_in] if [*lists.values()].count(holders) == 1 else []
     said = Counter(word for team in teams for word in team.whole.live_words)
     common = {word for word, count in said.items() if 2 * count > len(teams)}
     if fitting := next((each for each in candidates if common <= each.words), None):
         return _less_what_most_lack(fitting, teams)
     raise InputError(
-        "Nothing was collected, because the word list is unclear. Most teams handed in none, and "
-        f"their grammars have words that the exercise's lacks: "
+        "Nothing was collected, because the word list is unclear. No list came from most "
+        "teams, and their grammars have words that the exercise's lacks: "
         f"{quoted_words(sorted(common - candidates[0].words))}. {_REMEDY}"
     )
 
@@ -79,7 +79,7 @@ def _shared_word_list(folders: Sequence[Path]) -> WordList:
 def _less_what_most_lack(listing: WordList, teams: Sequence[Team]) -> WordList:
     """A backoff takes every word of the course, so backoffs that agree show the course's list."""
     taken = [team.whole.live_words & listing.words for team in teams if team.backoff.entries]
-    lacking = sorted(w for w in listing.words if 2 * sum(w not in t for t in taken) > len(teams))
+    lacking = sorted(w for w in listing.words if 2 * sum(w not in t for t in taken) >= len(teams))
     if not (used := [w for w in lacking if any(w in team.s1.live_words for team in teams)]):
         return listing
     words = listing.words.difference(lacking)
@@ -91,8 +91,8 @@ def _less_what_most_lack(listing: WordList, teams: Sequence[Team]) -> WordList:
         )
         return WordList(words, f"{listing.origin}, less what most teams lack", warning)
     raise InputError(
-        "Nothing was collected, because the word list is unclear. Most teams handed in none, and "
-        f"their grammars lack words that others use: {quoted_words(used)}. {_REMEDY}"
+        "Nothing was collected, because the word list is unclear. No list came from most "
+        f"teams, and many grammars lack words that others use: {quoted_words(used)}. {_REMEDY}"
     )
 
 
