@@ -116,16 +116,12 @@ def _texts_of(source: Path, *, with_referee: bool) -> dict[str, str]:
     if layout.referee and layout.referee not in ("english", "none"):
         referee = source / Path(layout.referee).expanduser()
         if with_referee:
-            own = referee_texts(referee)
+            own = _texts_of(referee, with_referee=False)
+            extras = (referee / name for name in (*CHECKLIST_FILES, FAULTS_FILE))
+            own |= {path.name: read_exact(path).text for path in extras if path.is_file()}
             texts |= {f"{REFEREE_FOLDER}/{name}": text for name, text in own.items()}
         settings["referee"] = REFEREE_FOLDER if with_referee else "none"
     return texts | {SETTINGS_FILE: tomlkit.dumps(settings)}
-
-
-def referee_texts(folder: Path) -> dict[str, str]:
-    extras = (folder / name for name in (*CHECKLIST_FILES, FAULTS_FILE))
-    present = (path for path in extras if path.is_file() and not path.is_symlink())
-    return _texts_of(folder, with_referee=False) | {p.name: read_exact(p).text for p in present}
 
 
 def import_nltk(file: Path, out: Path) -> list[str]:

@@ -59,6 +59,8 @@ def test_every_copy_is_flagged_and_nobody_else(cgw, tmp_path, hint_takers, real)
         files |= under("twin/", disguised(trimmed(load_team(teams / "mit-a").s1, 0.2), 4))
     written(teams, files | WORDS)
     new_folder(teams / "idle")
+    new_folder(teams / "tagger")
+    add_rules(teams / "tagger", "9 Noun ants", "9 Proper Camelot")
     new_folder(teams / "verbatim", "english")
     export_for(load_team(teams / "verbatim"), teams / "exported", "jar")
     export_for(load_team(teams / "hints0"), teams / "hints exported", "sfu")
@@ -68,7 +70,7 @@ def test_every_copy_is_flagged_and_nobody_else(cgw, tmp_path, hint_takers, real)
     found = copies_in(made)
     assert found.keys() == expected.keys()
     assert all(source in found[name] for name, source in expected.items())
-    assert "untouched starter" in next(e.flags[0] for e in made.entries if e.name == "idle")
+    assert [e.name for e in made.entries if "untouched starter" in str(e.flags)] == ["idle"]
 
 
 def test_hints_on_record_do_not_cover_a_paste(cgw, tmp_path, hint_takers):

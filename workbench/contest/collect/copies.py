@@ -93,7 +93,7 @@ class _Entrant(Language):
         self.given = Language(
             replace(s1, rules=(*(r for r in s1.rules if r[3:] not in own),)), words
         )
-        self.has_hints = "hint" in origins.values()
+        self.is_as_handed_out = bool(keys) and handed_out.issuperset(keys.values())
 
 
 class CopyFinder:
@@ -136,15 +136,15 @@ class CopyFinder:
         return flags
 
     def _from_a_source(self, team: _Entrant) -> Iterator[str]:
-        own = team.sentences
-        known = max(
-            self._starter.parsed(own), team.given.parsed(own) * (not team.has_hints), key=len
-        )
-        if own and len(known) >= _NEARLY_THE_STARTER * len(own):
-            is_whole = not (team.own_lines and team.missed(self._starter.sentences))
-            is_untouched = is_whole and len(known) == len(own)
-            state = "the untouched starter, weights apart" if is_untouched else "nearly the starter"
-            yield f"It is {state}: the starter parses {len(known)} of {len(own)} of its sentences."
+        known = self._starter.parsed(own := team.sentences)
+        if team.is_as_handed_out:
+            yield "It is the untouched starter, or part of it: every line was handed out."
+        elif own and len(known) >= _NEARLY_THE_STARTER * len(own):
+            is_same = len(known) == len(own) and not team.missed(self._starter.sentences)
+            state = (
+                "what the untouched starter does" if is_same else "little that the starter does not"
+            )
+            yield f"It says {state}: the starter parses {len(known)} of {len(own)} of its sentences."
         for name, source, sentences, enough in self._sources:
             evidence = team.given.missed(self._starter.missed(sentences))
             parsed = team.parsed(evidence)

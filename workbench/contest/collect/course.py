@@ -11,7 +11,8 @@ from pathlib import Path
 from workbench.coach.new_edition import starter_texts
 from workbench.coach.referee import Referee, edition_referee, english_referee, referee_of
 from workbench.contest.collect.download import Download
-from workbench.contest.collect.entries import folder_name, freeze_folder, open_confined
+from workbench.contest.collect.entries import folder_name
+from workbench.contest.collect.freezing import freeze_folder, open_confined
 from workbench.contest.record import COURSE_FOLDER, TEAMS_FOLDER, Contest, WordList
 from workbench.grammar.sentences import read_words
 from workbench.support.errors import InputError
@@ -20,7 +21,7 @@ from workbench.support.wording import fresh_name
 from workbench.team import shipped
 from workbench.team.folder import Team, load_team, team_of_texts
 from workbench.team.layout import WORD_FILES
-from workbench.team.new_folders import REFEREE_FOLDER, referee_texts
+from workbench.team.new_folders import REFEREE_FOLDER
 from workbench.team.word_table import table_text_in
 
 _STARTER, _EARLIER = "starter", "earlier"
@@ -93,7 +94,8 @@ def keep_course(
         is_own = layout.referee not in (None, "english", "none")
         referee = starter / Path(layout.referee or "").expanduser() if is_own else None
     if referee:
-        create_folder(folder / REFEREE_FOLDER, referee_texts(referee))
+        freeze_folder(referee, folder / REFEREE_FOLDER, words)
+        create_folder(folder / REFEREE_FOLDER, _faults_in(referee))
         yield f"Referee: {referee if starter else 'the one that most teams handed in'}."
     kept: list[str] = []
     for path in earlier:
@@ -114,6 +116,11 @@ def keep_course(
         yield f"Earlier entries to compare with: {len(kept)}."
 
 
+def _faults_in(referee: Path) -> dict[str, str]:
+    path = referee / shipped.FAULTS_FILE
+    return {path.name: read_text(path)} if path.is_file() and not path.is_symlink() else {}
+
+
 def _shared_referee(teams: Sequence[Path]) -> Path | None:
     """`cgw new --from` puts the course's into each team's folder."""
     holders: dict[object, Path] = {}
@@ -121,7 +128,7 @@ def _shared_referee(teams: Sequence[Path]) -> Path | None:
     for folder in (team / REFEREE_FOLDER for team in teams):
         with suppress(InputError, OSError):
             if folder.is_dir() and not folder.is_symlink():
-                texts = frozenset(open_confined(folder).texts.items())
+                texts = frozenset({**open_confined(folder).texts, **_faults_in(folder)}.items())
                 counts[texts] += 1
                 holders.setdefault(texts, folder)
     return next((holders[texts] for texts, n in counts.items() if 2 * n > len(teams)), None)

@@ -7,32 +7,28 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from workbench.contest.collect.platforms import GRADESCOPE_FILE, Label, labels_of
+from workbench.contest.collect.spares import (
+    GrammarFolder,
+    without_exports,
+    without_spare_words,
+    without_spares,
+)
 from workbench.contest.collect.zips import Unpacker, is_zip, storable
 from workbench.contest.record import RECORD_FILE
 from workbench.support.errors import InputError
 from workbench.support.files import is_litter
 from workbench.support.wording import listed, name_key
-from workbench.team.journal import STATE_FOLDER
 from workbench.team.layout import FIVE_FILES, THREE_FILES, WORD_FILES
-from workbench.team.origins import RECORD_FILE as ORIGINS_FILE
 from workbench.team.settings import SETTINGS_FILE
 
 _DEEPEST = 8
 _GRAMMAR_FILE = re.compile(r".+\.gr(\.txt)*", re.I)
 _OTHER_ARCHIVE = re.compile(r"(.+?)\.(rar|7z|tar|tgz|tar\.\w+)", re.I)
-_SPARE = re.compile(
-    r"(?<![a-z])(old(er)?|copy|bak|backups?|orig(inal)?|drafts?|export|referee|starter)"
-    r"(?![a-z])",
-    re.I,
-)
 USUAL_FILES = {name.lower() for name in (*THREE_FILES, *FIVE_FILES, "GRAMMAR.gr")}
 _PART_OF_A_GRAMMAR = re.compile(r".+[-_ ](s2|vocab|top)\.gr", re.I)
 _SECTION = "section"
-_EXPORT = "handin"
-"""The manual's name for an export's folder, as a key."""
 
 
 @dataclass
@@ -53,14 +49,6 @@ class Submission:
     @property
     def order(self) -> int:
         return self.label.order if self.label else 0
-
-
-class _GrammarFolder(NamedTuple):
-    folder: Path
-    route: tuple[str, ...]
-
-    def __str__(self) -> str:
-        return "/".join(self.route)
 
 
 class Download:
@@ -201,15 +189,15 @@ class Download:
         if name_key(name).startswith(_SECTION) or any(self._is_known(_stem(p)) for p in inside):
             return True
         # "work" and "work-old" are one team's, but "Old Knights" is no backup of "owls".
-        names = {without_spare_words(_stem(Path(p.route[0]))) for p in _without_exports(places)}
+        names = {without_spare_words(_stem(Path(p.route[0]))) for p in without_exports(places)}
         return None if len(names - {"", name_key(name)}) > 1 else False
 
     def _grammar_folders(
         self, folder: Path, route: tuple[str, ...], shown: str, faults: list[str]
-    ) -> Iterator[_GrammarFolder]:
+    ) -> Iterator[GrammarFolder]:
         """The outermost folders that hold grammar files."""
         if _has_grammar_files(folder):
-            yield _GrammarFolder(folder, route)
+            yield GrammarFolder(folder, route)
             return
         for path in sorted(folder.iterdir()):
             if is_litter(path) or path.is_symlink() or (path / "pyvenv.cfg").exists():
@@ -240,7 +228,7 @@ class Download:
         except OSError as error:
             found.fault = f"It cannot be opened: {error.strerror}. Check its permissions."
             return found
-        likely = _without_spares(_without_exports(places))
+        likely = without_spares(without_exports(places))
         if len(likely) == 1:
             (chosen,) = likely
             found.folder, found.notes = chosen.folder, faults
@@ -293,29 +281,6 @@ def _uploaders(paths: list[Path]) -> set[str]:
 def _has_grammar_files(folder: Path) -> bool:
     names = (path.name for path in folder.iterdir() if not is_litter(path))
     return any(_GRAMMAR_FILE.fullmatch(name) or name == SETTINGS_FILE for name in names)
-
-
-def without_spare_words(name: str) -> str:
-    """What `owls`, `owls (1)` and `Copy of owls` have in common."""
-    bare = _SPARE.sub(
-        "", re.sub(r"(?i)\(\d+\)|^copy of |(?<![a-z])(final|v\d+)(?![a-z])", "", name)
-    )
-    return name_key(bare) if any(map(str.isalnum, bare)) else ""
-
-
-def _without_exports(places: list[_GrammarFolder]) -> list[_GrammarFolder]:
-    """Less a folder called hand-in, if cgw was at work in another folder and not in that one."""
-    signs = STATE_FOLDER, ORIGINS_FILE, SETTINGS_FILE
-    used = [place for place in places if any((place.folder / name).exists() for name in signs)]
-    return [p for p in places if not used or p in used or name_key(p.folder.name) != _EXPORT]
-
-
-def _without_spares(places: list[_GrammarFolder]) -> list[_GrammarFolder]:
-    """Of one team's grammars: less the backups, and a draft beside a folder called final."""
-    kept = [place for place in places if not _SPARE.search(str(place))]
-    finals = [place for place in kept if "final" in str(place).lower()]
-    is_plain = [str(place).lower().removesuffix(".zip") for place in finals] == ["final"]
-    return finals if is_plain else kept or places
 
 
 def _stem(path: Path) -> str:

@@ -11,9 +11,9 @@ from workbench.contest.collect.assignment import judges_of, with_judges
 from workbench.contest.collect.copies import is_about
 from workbench.contest.collect.course import Course
 from workbench.contest.collect.download import Download, Submission
-from workbench.contest.collect.entries import enter, folder_name, with_aliases
+from workbench.contest.collect.entries import enter, folder_name
 from workbench.contest.collect.flags import flagged
-from workbench.contest.collect.owners import teams_of
+from workbench.contest.collect.owners import teams_of, with_aliases
 from workbench.contest.collect.report import REPORT_FILE, entry_lines, flag_lines
 from workbench.contest.collect.roster import Judge
 from workbench.contest.judge.ballots import blank_ballot

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from workbench.contest.collect.assignment import empty_ballots, outsiders, with_judges
 from workbench.contest.collect.course import Course, keep_course
 from workbench.contest.collect.download import Download
-from workbench.contest.collect.entries import OUTSIDE_THE_LIST, enter, folder_name, with_aliases
+from workbench.contest.collect.entries import OUTSIDE_THE_LIST, enter, folder_name
 from workbench.contest.collect.flags import flagged
-from workbench.contest.collect.owners import Owners, teams_named
+from workbench.contest.collect.owners import Owners, teams_named, with_aliases
 from workbench.contest.collect.report import REPORT_FILE, judge_lines, left_out_lines, summary_lines
 from workbench.contest.collect.roster import Judge, read_roster
 from workbench.contest.collect.word_list import costly_words, find_word_list

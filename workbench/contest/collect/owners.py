@@ -1,14 +1,20 @@
 """Whose each submission is, and which of a team's counts. What is unclear becomes a doubt."""
 
+import itertools
+import random
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
-from workbench.contest.collect.download import USUAL_FILES, Submission, without_spare_words
-from workbench.contest.collect.entries import folder_name, open_confined
+from workbench.contest.collect.download import USUAL_FILES, Submission
+from workbench.contest.collect.entries import folder_name
+from workbench.contest.collect.freezing import open_confined
 from workbench.contest.collect.roster import Judge
+from workbench.contest.collect.spares import without_spare_words
 from workbench.contest.collect.zips import other_readings
+from workbench.contest.record import Contest
 from workbench.support.errors import InputError
 from workbench.support.wording import did_you_mean, listed, name_key
 from workbench.team.folder import Team
@@ -147,6 +153,15 @@ class Owners:
                     "take the others out."
                 )
         return ordered
+
+
+def with_aliases(contest: Contest, people: Collection[str]) -> Contest:
+    """They are numbered in an order that neither the alphabet nor the seed gives away."""
+    names = [*(entry.name for entry in contest.entries), *contest.aliases.values()]
+    taken, new = set(map(name_key, names)), [p for p in people if p not in contest.aliases]
+    free = (alias for n in itertools.count(1) if name_key(alias := f"Team {n}") not in taken)
+    drawn = zip(random.SystemRandom().sample(new, len(new)), free, strict=False)
+    return replace(contest, aliases=contest.aliases | dict(drawn))
 
 
 def _is_later(one: Submission, other: Submission) -> bool:

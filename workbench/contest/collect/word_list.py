@@ -7,7 +7,7 @@ from pathlib import Path
 
 from workbench.coach.new_edition import completed
 from workbench.coach.referee import english_referee
-from workbench.contest.collect.entries import open_confined
+from workbench.contest.collect.freezing import open_confined
 from workbench.contest.record import Entry, WordList
 from workbench.grammar.sentences import read_words
 from workbench.support.errors import InputError
