@@ -214,7 +214,7 @@ def _report(
             problems.append(f'{each.file}:{each.line}: The referee {cause} "{each.text}"{stop}')
     yield from problems
     yield (
-        f"{len(table) - len(unplaced)} of {counted(len(table), 'word')} are placed, and the "
+        f"{len(table) - len(unplaced):,} of {counted(len(table), 'word')} are placed, and the "
         f"referee accepts {verdicts.count(True)} of {counted(len(sentences), 'sentence')}."
     )
     if problems:

@@ -75,7 +75,7 @@ def test_every_copy_is_flagged_and_nobody_else(cgw, tmp_path, hint_takers, real)
 
 def test_hints_on_record_do_not_cover_a_paste(cgw, tmp_path, hint_takers):
     teams = shutil.copytree(hint_takers, tmp_path / "teams")
-    pasted = disguised(shipped_s1("textbook"))["S1.gr"].split("\n")[2:]
+    pasted = disguised(trimmed(shipped_s1("textbook"), 0.25))["S1.gr"].split("\n")[2:]
     add_rules(teams / "hints0", *pasted)
     assert [*copies_in(collected(cgw, tmp_path, {}, "--samples", 1)[1])] == ["hints0"]
 

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import compress
+from itertools import compress, islice
 
 from workbench.coach.referee import restricted
 from workbench.coach.textbook import textbook_of
@@ -30,8 +30,10 @@ _POWERS = 0.5, 0.1, 0
 _FEWEST_SENTENCES, _FEWEST_LINES = 60, 15
 """With less evidence, or fewer lines of their own, two teams can be alike by chance."""
 _OF_ENGLISH, _OF_THE_TEXTBOOK, _OF_NEAR_MISSES = 0.15, 0.55, 0.3
-_PAIRS_OF_SHARES = (0.9, 0.2), (0.75, 0.75)
-"""Of each other's sentences: where one was cut down or added to, and where it was both."""
+_IF_NO_HINTS, _WITHIN = 0.35, 0.9
+"""Less will do where the record rules hints out, and the grammar says little else."""
+_PAIRS = (0.9, 0.2, _FEWEST_SENTENCES), (0.75, 0.75, _FEWEST_SENTENCES), (0.55, 0.55, 200)
+"""The larger and the smaller share of each other's sentences, and the sentences that it takes."""
 _OF_A_PAIR = "A suspected copy, to or from"
 _FIRST_LOOK = 16
 _NEARLY_THE_STARTER = 0.9
@@ -93,6 +95,7 @@ class _Entrant(Language):
         self.given = Language(
             replace(s1, rules=(*(r for r in s1.rules if r[3:] not in own),)), words
         )
+        self.has_a_record = record.state == "whole"
         self.is_as_handed_out = bool(keys) and handed_out.issuperset(keys.values())
 
 
@@ -126,13 +129,21 @@ class CopyFinder:
 
     def flags(self, wanted: Collection[str]) -> dict[str, list[str]]:
         """For every team: all flags of the `wanted` ones, and for the others those about them."""
-        flags: dict[str, list[str]] = {}
+        sources: dict[str, list[str]] = {}
         for done, (name, team) in enumerate(self._teams.items()):
             checkpoint("Looking for copies", done, len(self._teams))
-            rivals = {n: t for n, t in self._teams.items() if name in wanted or n in wanted}
-            own = [*self._from_a_source(team)][:1] if name in wanted else []
-            rivals |= self._earlier if name in wanted else {}
-            flags[name] = [*own, *self._from_a_team(team, rivals)]
+            sources[name] = [*islice(self._from_a_source(team), 1)]
+        flags = {}
+        for done, (name, team) in enumerate(self._teams.items()):
+            checkpoint("Comparing teams", done, len(self._teams))
+            # Two copies of one source are alike, and that is no news.
+            rivals = {
+                n: other
+                for n, other in self._teams.items()
+                if (name in wanted or n in wanted) and not (sources[name] and sources[n])
+            }
+            own, earlier = (sources[name], self._earlier) if name in wanted else ([], {})
+            flags[name] = [*own, *self._from_a_team(team, rivals | earlier)]
         return flags
 
     def _from_a_source(self, team: _Entrant) -> Iterator[str]:
@@ -142,12 +153,14 @@ class CopyFinder:
         elif own and len(known) >= _NEARLY_THE_STARTER * len(own):
             is_same = len(known) == len(own) and not team.missed(self._starter.sentences)
             state = (
-                "what the untouched starter does" if is_same else "little that the starter does not"
+                "the same as the untouched starter" if is_same else "little more than the starter"
             )
-            yield f"It says {state}: the starter parses {len(known)} of {len(own)} of its sentences."
+            yield f"It says {state}, which parses {len(known)} of {len(own)} of its samples."
         for name, source, sentences, enough in self._sources:
             evidence = team.given.missed(self._starter.missed(sentences))
             parsed = team.parsed(evidence)
+            if team.has_a_record and len(source.parsed(own)) >= _WITHIN * len(own):
+                enough = min(enough, _IF_NO_HINTS)
             if len(evidence) < _FEWEST_SENTENCES or len(parsed) < enough * len(evidence):
                 continue
             # A chain of words, or a grammar that takes almost anything, parses them too.
@@ -179,7 +192,8 @@ class CopyFinder:
                 continue
             taken, given = team.parsed(theirs), other.parsed(mine)
             low, high = sorted([len(taken) / len(theirs), len(given) / len(mine)])
-            if any(high >= most and low >= least for most, least in _PAIRS_OF_SHARES):
+            size = min(len(mine), len(theirs))
+            if any(high >= most and low >= least and size >= n for most, least, n in _PAIRS):
                 yield (
                     f"{_OF_A_PAIR} {name}: it parses {len(taken)} of {len(theirs)} "
                     f"of their sentences, and they parse {len(given)} of {len(mine)} of its own. "
