@@ -12,7 +12,7 @@ from workbench.contest.score.options import ScoringOptions
 from workbench.contest.score.standings import ContestResults, score_votes
 from workbench.support.errors import InputError
 from workbench.support.files import read_text, write_files
-from workbench.support.wording import counted, quoted_words
+from workbench.support.wording import counted, listed, quoted_words
 
 _JUDGE = "/referee"  # No team's name has a slash.
 _MARK = '<meta name="cgw" content="rehearsal">'
@@ -42,6 +42,10 @@ def rehearse(download: Path, setup: Setup, page: Path) -> tuple[ContestResults, 
         for each in contest.entries
         if each.unjudged
     )
+    if named := [f"{team} is {alias}" for team, alias in contest.aliases.items()]:
+        warnings.append(
+            f"On this page, {listed(named, len(named))}. A --roster gives lasting names."
+        )
     if unknown := sorted({word for text in texts for word in text.split()} - referee.words):
         warnings.append(
             f"WARNING: The referee does not know {quoted_words(unknown)}, so "

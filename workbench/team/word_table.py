@@ -12,7 +12,7 @@ TABLE_FILE = "word_table.txt"
 WordTable = Mapping[str, Words]
 """A word that is like no other stands for itself."""
 
-_HEADING = """\
+HEADING = """\
 # This course's words. A word is used as those after it are in cgw's own English.
 # cgw reads this file to review your rules. Leave it as it is.
 """
@@ -31,7 +31,7 @@ def read_table(text: str, file: str = TABLE_FILE) -> WordTable:
 
 
 def table_text(table: WordTable) -> str:
-    return _HEADING + "".join(" ".join([word, *like]) + "\n" for word, like in table.items())
+    return HEADING + "".join(" ".join([word, *like]) + "\n" for word, like in table.items())
 
 
 def table_text_in(root: Path) -> str:

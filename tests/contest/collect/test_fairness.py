@@ -71,6 +71,11 @@ def test_backoffs_that_disagree_settle_nothing_and_a_given_list_gets_a_warning(c
     assert "infinite for t0 and t1" in report
 
 
+def test_a_list_with_several_words_a_line_is_no_word_table(cgw, tmp_path):
+    files = plain_class(2) | {"allowed_words.txt": f"el . {WORDS}"}
+    assert [entry.rejected for entry in collected(cgw, tmp_path, files)[1].entries] == [[], []]
+
+
 def test_a_tie_between_two_lists_settles_nothing(cgw, tmp_path):
     longer = {f"t{n}/allowed_words.txt": f"{WORDS} zork" for n in range(2)}
     assert "--words" in refused(cgw, tmp_path, plain_class(4) | longer)

@@ -15,7 +15,7 @@ from workbench.support.files import read_text
 from workbench.support.wording import listed, quoted_words
 from workbench.team.folder import Team
 from workbench.team.shipped import exercise_words
-from workbench.team.word_table import TABLE_FILE, read_table, table_text, table_text_in
+from workbench.team.word_table import HEADING, TABLE_FILE, read_table, table_text, table_text_in
 
 _REMEDY = "Give your course's list with: --words FILE"
 
@@ -38,11 +38,12 @@ def find_word_list(file: Path | None, origin: str, folders: Sequence[Path]) -> W
 
 
 def _is_a_table(text: str) -> bool:
-    """A plain list may have several words a line too, but not new ones each before known ones."""
+    """A plain list may have several words a line too, but hardly a new one before a known one."""
     rows = [line.partition("#")[0].split() for line in text.split("\n")]
     rows = [row for row in rows if row[1:]]
     known = english_referee().words if rows else ()
-    return 2 * sum(row[0] not in known and row[1] in known for row in rows) > len(rows)
+    pairs = sum(row[0] not in known and row[1] in known for row in rows)
+    return text.startswith(HEADING) or pairs > max(2, len(rows) / 2)
 
 
 def _table_of(folder: Path) -> str:
