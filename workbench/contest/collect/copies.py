@@ -32,7 +32,7 @@ _FEWEST_SENTENCES, _FEWEST_LINES = 60, 15
 _OF_ENGLISH, _OF_THE_TEXTBOOK, _OF_NEAR_MISSES = 0.15, 0.55, 0.3
 _IF_NO_HINTS, _WITHIN = 0.35, 0.9
 """Less will do where the record rules hints out, and the grammar says little else."""
-_PAIRS = (0.9, 0.2, _FEWEST_SENTENCES), (0.75, 0.75, _FEWEST_SENTENCES), (0.55, 0.55, 200)
+_PAIRS = (0.9, 0.2, _FEWEST_SENTENCES), (0.75, 0.75, _FEWEST_SENTENCES), (0.55, 0.4, 200)
 """The larger and the smaller share of each other's sentences, and the sentences that it takes."""
 _OF_A_PAIR = "A suspected copy, to or from"
 _FIRST_LOOK = 16
