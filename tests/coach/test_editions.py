@@ -69,6 +69,8 @@ def test_all_that_the_coach_can_say_is_in_the_editions_words(edition):
     texts += [" ".join(words) for row in checklist(team) for words in row.missed]
     texts += [repr(lesson.in_words_of(team)) for lesson in lessons()]
     assert old_words("\n".join(texts), edition) == set()
+    assert re.search(r"(sleeps|rows) to (Avalon|Lisbon)", "\n".join(texts))
+    assert "walking" not in book.glossary["?f"]
     assert referee.words <= team.allowed_words
 
 

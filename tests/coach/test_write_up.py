@@ -52,7 +52,7 @@ def test_each_help_level_is_on_record(starter, tmp_path, cgw):
     cgw("new", team := tmp_path / "copy", "--from", starter)
     (team / "cgw.toml").write_text("")
     cgw("why", team, "Arthur rides .", "--write")
-    assert load(team).report().help_levels == ["explain", "suggest"]
+    assert load(team).report().record.help_levels == ["explain", "suggest"]
 
 
 def test_the_page_is_true_keeps_text_as_text_and_overwrites_nothing(starter, cgw):

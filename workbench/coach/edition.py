@@ -49,7 +49,9 @@ def _classes() -> dict[str, frozenset[str]]:
 @cache
 def _phrase_parser() -> Parser:
     book = _textbook()
-    anything = (Rule(_ANY_PHRASE, (s,), 1) for s in book.by_lhs if s not in _MINOR_CLASSES)
+    # "Rides to Camelot" could lack an object, but that reading is the last resort.
+    symbols = (s for s in book.by_lhs if s not in _MINOR_CLASSES)
+    anything = (Rule(_ANY_PHRASE, (s,), 1e-6 if "/" in s else 1) for s in symbols)
     return Parser(Grammar((*book.rules, *anything), _ANY_PHRASE))
 
 
@@ -121,7 +123,7 @@ class Edition:
         words = tuple(token for token in _TOKEN.findall(text) if token != "#")
         if self._retired.isdisjoint(words):
             return text
-        tree = _phrase_parser().best_parses([words]).tree(0)
+        tree = _phrase_parser().best_parses([words]).tree(0) if words[1:] else None
         tags = {node.words(): node.label for node in tree.nodes() if node.is_tag} if tree else {}
         new: dict[str, str] = {}
         for old in words:
