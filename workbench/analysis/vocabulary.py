@@ -16,6 +16,11 @@ _TAGS_IN_HEADING = re.compile(r"\(([A-Z][\w$]*(?:, [A-Z][\w$]*)*)\)\s*$")
 _MOST_NAME_WORDS = 4
 
 
+def tags_in_heading(heading: str) -> list[str]:
+    found = _TAGS_IN_HEADING.search(heading)
+    return found[1].split(", ") if found else []
+
+
 class Vocabulary:
     """An entry is one word, or several that are tagged together, such as `Sir Lancelot`."""
 
@@ -51,14 +56,9 @@ class Vocabulary:
         named = {word for entry in found for word in entry}
         return {**found, **{(word,): [] for word in sorted(self.words - named)}}
 
-    @cached_property
-    def producible(self) -> set[str]:
-        """The words in the rules that S1 reaches."""
-        s1 = self.team.s1
-        rules = (
-            rule for symbol in self.in_use for rule in s1.by_lhs.get(symbol, ()) if rule.weight
-        )
-        return {word for rule in rules for word in s1.words_in(rule.production)}
+    @property
+    def producible(self) -> frozenset[str]:
+        return self.team.s1.live_words
 
     def real_tags(self, entry: Words) -> list[str]:
         return [tag for tag in self.tags.get(entry, ()) if tag not in self.not_for_s1]
@@ -82,13 +82,12 @@ class Vocabulary:
     @cached_property
     def suggested_tags(self) -> dict[Words, list[str]]:
         """A heading may name tags in brackets. Where none does, its words make the name."""
-        explicit = any(_TAGS_IN_HEADING.search(h) for each in self.headings.values() for h in each)
+        explicit = any(tags_in_heading(h) for each in self.headings.values() for h in each)
         taken = self.team.vocabulary | self.not_for_s1
 
         def names(heading: str) -> list[str]:
             if explicit:
-                found = _TAGS_IN_HEADING.search(heading)
-                return found[1].split(", ") if found else []
+                return tags_in_heading(heading)
             words = re.findall(r"[A-Za-z]+", heading)[:_MOST_NAME_WORDS]
             return ["".join(word.capitalize() for word in words)] if words else []
 

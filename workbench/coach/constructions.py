@@ -6,7 +6,6 @@ from functools import cached_property
 from itertools import chain, compress, product
 from typing import NamedTuple
 
-from workbench.analysis.vocabulary import Vocabulary
 from workbench.coach import policy
 from workbench.coach.referee import referee_of, restricted
 from workbench.coach.textbook import Construction, textbook_of
@@ -35,7 +34,7 @@ class ConstructionFinder:
 
     def __init__(self, team: Team) -> None:
         self._team, self._referee = team, referee_of(team)
-        self._words = frozenset(Vocabulary(team).producible)
+        self._words = team.s1.live_words
         self.book = textbook_of(self._referee) if self._referee else None
         self._lacks: dict[Construction, bool] = {}
 

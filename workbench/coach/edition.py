@@ -129,8 +129,8 @@ class Edition:
         for old in words:
             if old in self._retired:
                 own = [tags[old,]] if (old,) in tags else sorted(_classes().get(old, ()))
-                fitting = [*self._stand_ins(old, own), "…"]
-                new[old] = min(fitting[:-1] or fitting, key=lambda word: word in new.values())
+                fitting = self._stand_ins(old, own)
+                new[old] = min(fitting, key=lambda word: word in new.values(), default="…")
             elif old not in self.words and self.heirs(old):
                 new[old] = self.heirs(old)[0]
         return _TOKEN.sub(lambda token: new.get(token[0], token[0]), text)

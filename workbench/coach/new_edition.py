@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
+from workbench.analysis.vocabulary import tags_in_heading
 from workbench.coach.edition import Edition
 from workbench.coach.referee import Referee, edition_referee, english_referee
 from workbench.coach.textbook import textbook_of
@@ -33,8 +34,9 @@ from workbench.team.word_table import TABLE_FILE, WordTable, read_table, table_t
 
 _NEEDED = {"Noun": "king", "Proper": "Arthur", "VerbT": "carries", "Det": "the", "Prep": "near"}
 """The starter's tags, each with a known word that has it."""
-_TAGS_IN_HEADING = re.compile(r"\((.*)\)$")
 _OWN_SENTENCES = 20
+_Block = tuple[list[str], list[tuple[str, str]]]
+"""A group of Vocab.gr: its comments, and each entry with its tag."""
 
 
 def new_edition(root: Path, table_file: Path, sentence_file: Path | None) -> tuple[list[str], ...]:
@@ -62,8 +64,8 @@ def new_edition(root: Path, table_file: Path, sentence_file: Path | None) -> tup
         raise InputError(f"{own_words} lacks {quoted_words(extra)}. Add them, or remove that file.")
     _require_usable(table, table_file)
 
-    referee = edition_referee(table_text(table))
-    texts, unplaced = starter_texts(table_text(table)), _unplaced(table)
+    stored = table_text(table)
+    referee, texts = edition_referee(stored), starter_texts(stored)
     tags = (team := team_of_texts(texts)).s1.tags
     if lacking := [f'"{word}"' for tag, word in _NEEDED.items() if tag not in tags]:
         raise InputError(
@@ -79,9 +81,9 @@ def new_edition(root: Path, table_file: Path, sentence_file: Path | None) -> tup
     texts |= {} if own_words else {WORD_FILES[1]: "".join(f"{word}\n" for word in table)}
     if table_file.resolve() == (root / TABLE_FILE).resolve():
         raise InputError(f"cgw writes {root / TABLE_FILE} itself. Move your table out of {root}.")
-    texts[TABLE_FILE] = table_text(table)
+    texts[TABLE_FILE] = stored
     write_starter(root, texts, team, "a word table")
-    return list(texts), [*notes, *_report(table, table_file, unplaced, sentences, referee)]
+    return list(texts), [*notes, *_report(table, table_file, sentences, referee)]
 
 
 def starter_texts(table_file_text: str) -> dict[str, str]:
@@ -133,7 +135,7 @@ def _unplaced(table: WordTable) -> list[str]:
 
 def _vocabulary(text: str, edition: Edition, table: WordTable, unplaced: Sequence[str]) -> str:
     """The starter's groups, under their headings. No word has the same tag twice."""
-    blocks: list[tuple[list[str], list[tuple[str, str]]]] = []
+    blocks: list[_Block] = []
     for block in text.strip().split("\n\n"):
         comments = [line for line in block.split("\n") if line.startswith("#")]
         rules = [line.split() for line in block.split("\n") if not line.startswith("#")]
@@ -145,27 +147,32 @@ def _vocabulary(text: str, edition: Edition, table: WordTable, unplaced: Sequenc
         ]
         if entries or not rules:
             blocks.append(([_heading(c, edition) for c in comments], [*dict.fromkeys(entries)]))
-    suggested = defaultdict(list)
-    for comments, entries in blocks:
-        for entry in (entry for tag, entry in entries if tag == "Misc"):
-            found = _TAGS_IN_HEADING.search(comments[0])
-            suggested[entry].append(found[1].split(", ") if found else [])
-    several = defaultdict(list)
-    for entry, tags in suggested.items():
-        if tags[1:]:
-            several[", ".join(dict.fromkeys(chain(*tags)))].append(("Misc", entry))
-    moved, grouped = set(chain(*several.values())), {e for _, own in blocks for _, e in own}
-    blocks = [
-        (c, [e for e in own if e not in moved]) for c, own in blocks if not own or set(own) - moved
-    ]
-    blocks += [
-        ([f"# Words of several kinds ({tags})".removesuffix(" ()")], own)
-        for tags, own in several.items()
-    ]
+    blocks = _with_each_word_once(blocks)
+    grouped = {entry for _, own in blocks for _, entry in own}
     if others := [("Misc", word) for word in table if word not in grouped]:
         blocks.append((["# Other words. Give them tags of your own."], others))
     lines = ([*comments, *(f"1   {tag:8}{e}" for tag, e in own)] for comments, own in blocks)
     return "\n\n".join(map("\n".join, lines)) + "\n"
+
+
+def _with_each_word_once(blocks: Sequence[_Block]) -> list[_Block]:
+    """A word that several groups have under Misc moves to a group that suggests all their tags."""
+    suggested = defaultdict(list)
+    for comments, entries in blocks:
+        for entry in (entry for tag, entry in entries if tag == "Misc"):
+            suggested[entry].append(tags_in_heading(comments[0]))
+    several = defaultdict(list)
+    for entry, tags in suggested.items():
+        if tags[1:]:
+            several[", ".join(dict.fromkeys(chain(*tags)))].append(("Misc", entry))
+    moved = set(chain(*several.values()))
+    kept = [
+        (c, [e for e in own if e not in moved]) for c, own in blocks if not own or set(own) - moved
+    ]
+    return kept + [
+        ([f"# Words of several kinds ({tags})".removesuffix(" ()")], own)
+        for tags, own in several.items()
+    ]
 
 
 def _entries(old: Sequence[str], edition: Edition) -> list[str]:
@@ -181,13 +188,9 @@ def _heading(comment: str, edition: Edition) -> str:
 
 
 def _report(
-    table: WordTable,
-    file: Path,
-    unplaced: Sequence[str],
-    sentences: Sequence[Sentence],
-    referee: Referee,
+    table: WordTable, file: Path, sentences: Sequence[Sentence], referee: Referee
 ) -> Iterator[str]:
-    english, problems = english_referee(), []
+    english, unplaced, problems = english_referee(), _unplaced(table), []
     for word, like in table.items():
         if unknown := [each for each in like if each not in english.words]:
             guess = did_you_mean(unknown[0], shipped.exercise_words())

@@ -219,8 +219,7 @@ def referee_of(team: Team) -> Referee | None:
     name = team.layout.referee
     if name == "none" or team.layout.help == "off":
         return None
-    if name not in (None, "english"):
-        folder = team.layout.root / Path(name).expanduser()
+    if folder := team.layout.own_referee:
         changed = tuple(path.stat().st_mtime_ns for path in sorted(folder.glob("*.gr")))
         return _referee_in(folder, name, changed)
     if table := table_text_in(team.layout.root):

@@ -58,6 +58,13 @@ class Layout:
         return (*self.grammar_files, *filter(None, [self.sentence_file, self.word_file]))
 
     @property
+    def own_referee(self) -> Path | None:
+        """The folder that cgw.toml names as the referee, if it names one."""
+        if self.referee is None or self.referee in ("english", "none"):
+            return None
+        return self.root / Path(self.referee).expanduser()
+
+    @property
     def backups(self) -> list[str]:
         """Grammar files named like a backup or a download's copy. Listing one settles it."""
         names = () if self.fixed_files else self.grammar_files

@@ -113,8 +113,7 @@ def _texts_of(source: Path, *, with_referee: bool) -> dict[str, str]:
             moved = list(map(_inside, value)) if isinstance(value, list) else _inside(value)
             if moved != value:
                 settings[key] = moved
-    if layout.referee and layout.referee not in ("english", "none"):
-        referee = source / Path(layout.referee).expanduser()
+    if referee := layout.own_referee:
         if with_referee:
             own = _texts_of(referee, with_referee=False)
             extras = (referee / name for name in (*CHECKLIST_FILES, FAULTS_FILE))

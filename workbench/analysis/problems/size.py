@@ -1,6 +1,7 @@
 """The contest's limit on one team's work, so that no grammar holds up a class."""
 
 import random
+from functools import lru_cache
 from itertools import chain
 
 from workbench.engine.parser import parser_of
@@ -31,6 +32,7 @@ def too_much_work(team: Team) -> list[Problem]:
     return [Problem(rules[0].file, rules[0].line if share else 0, "size", "warning", message)]
 
 
+@lru_cache(maxsize=1)  # Entering a team asks twice, and near the limit it takes seconds.
 def _is_slow(team: Team) -> bool:
     parser = parser_of(team.whole)
     if len(parser.closure.tables.binary) * _WORDS**3 / 6 <= MAX_ENTERED_STEPS:

@@ -82,9 +82,11 @@ class Language:
 class _Entrant(Language):
     """A team's S1, and the part of it that its record shows to be given."""
 
-    def __init__(self, team: Team, words: frozenset[str], handed_out: set[str]) -> None:
+    def __init__(
+        self, team: Team, record: Provenance, words: frozenset[str], handed_out: set[str]
+    ) -> None:
         super().__init__(s1 := team.s1, words)
-        origins, keys = (record := Provenance(team)).origins, line_keys(team)
+        origins, keys = record.origins, line_keys(team)
         # Tools reword the starter's lines, and only the record knows those again.
         trusted = ("hint", "fix", "starter" if record.first_lines <= handed_out else "")
         given = {place for place, origin in origins.items() if origin in trusted}
@@ -104,13 +106,16 @@ class CopyFinder:
 
     def __init__(self, teams: Mapping[str, Team], course: Course) -> None:
         words, referee = course.words, course.referee
-        holders = Counter(key for team in teams.values() for key in Provenance(team).first_lines)
+        records = {name: Provenance(team) for name, team in teams.items()}
+        holders = Counter(key for record in records.values() for key in record.first_lines)
         # One team's own word does not make the English grammar the course's starter.
         handed_out = {key for key, count in holders.items() if 2 * count > len(teams)}
         handed_out.update(line_keys(course.starter).values())
-        self._teams = {name: _Entrant(team, words, handed_out) for name, team in teams.items()}
+        self._teams = {
+            name: _Entrant(team, records[name], words, handed_out) for name, team in teams.items()
+        }
         self._earlier = {
-            f"the earlier entry {name}": _Entrant(team, words, handed_out)
+            f"the earlier entry {name}": _Entrant(team, Provenance(team), words, handed_out)
             for name, team in course.earlier.items()
         }
         self._starter = Language(course.starter.s1, words)
@@ -119,13 +124,17 @@ class CopyFinder:
         english = Language(course.english.grammar, words)
         self._hinted = [textbook]
         """The grammars that hints are read off."""
-        self._sources = [
+        sources = [
             ("cgw's English grammar", english, textbook.missed(english.sentences), _OF_ENGLISH),
             ("cgw's textbook grammar", textbook, textbook.sentences, _OF_THE_TEXTBOOK),
         ]
         if referee and not referee.is_english:
             self._hinted.append(own := Language(referee.grammar, words))
-            self._sources.append(("the course's referee", own, own.sentences, _OF_THE_TEXTBOOK))
+            sources.append(("the course's referee", own, own.sentences, _OF_THE_TEXTBOOK))
+        self._sources = [
+            (name, source, self._starter.missed(sentences), enough)
+            for name, source, sentences, enough in sources
+        ]
 
     def flags(self, wanted: Collection[str]) -> dict[str, list[str]]:
         """For every team: all flags of the `wanted` ones, and for the others those about them."""
@@ -157,7 +166,7 @@ class CopyFinder:
             )
             yield f"It says {state}, which parses {len(known)} of {len(own)} of its samples."
         for name, source, sentences, enough in self._sources:
-            evidence = team.given.missed(self._starter.missed(sentences))
+            evidence = team.given.missed(sentences)
             parsed = team.parsed(evidence)
             if team.has_a_record and len(source.parsed(own)) >= _WITHIN * len(own):
                 enough = min(enough, _IF_NO_HINTS)

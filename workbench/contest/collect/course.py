@@ -13,14 +13,13 @@ from workbench.coach.referee import Referee, edition_referee, english_referee, r
 from workbench.contest.collect.download import Download
 from workbench.contest.collect.entries import folder_name
 from workbench.contest.collect.freezing import freeze_folder, open_confined
-from workbench.contest.record import COURSE_FOLDER, TEAMS_FOLDER, Contest, WordList
-from workbench.grammar.sentences import read_words
+from workbench.contest.record import COURSE_FOLDER, TEAMS_FOLDER, Contest, WordList, contest_words
 from workbench.support.errors import InputError
 from workbench.support.files import create_folder, read_text
 from workbench.support.wording import fresh_name
 from workbench.team import shipped
 from workbench.team.folder import Team, load_team, team_of_texts
-from workbench.team.layout import WORD_FILES
+from workbench.team.layout import Layout
 from workbench.team.new_folders import REFEREE_FOLDER
 from workbench.team.word_table import table_text_in
 
@@ -41,7 +40,7 @@ class Course:
 
     @cached_property
     def word_list(self) -> WordList:
-        words = read_words(read_text(self.any_team / WORD_FILES[1]))
+        words = contest_words(self.root, self.contest)
         return WordList(words, "the contest's", table=table_text_in(self.any_team))
 
     @property
@@ -81,18 +80,16 @@ def with_referee(team: Team, folder: Path | None) -> Team:
 
 def keep_course(
     root: Path,
-    starter: Path | None,
+    starter: Layout | None,
     earlier: Sequence[Path],
     teams: Sequence[Path],
     words: WordList,
 ) -> Iterator[str]:
     """Gives lines for the report. The referee is the starter's, or the one that most teams have."""
-    folder, referee = root / COURSE_FOLDER, _shared_referee(teams)
+    folder = root / COURSE_FOLDER
     if starter:
-        layout = load_team(starter).layout
-        freeze_folder(starter, folder / _STARTER, words)
-        is_own = layout.referee not in (None, "english", "none")
-        referee = starter / Path(layout.referee or "").expanduser() if is_own else None
+        freeze_folder(starter.root, folder / _STARTER, words)
+    referee = starter.own_referee if starter else _shared_referee(teams)
     if referee:
         freeze_folder(referee, folder / REFEREE_FOLDER, words)
         create_folder(folder / REFEREE_FOLDER, _faults_in(referee))

@@ -60,11 +60,12 @@ def _scrambling(grammar: Grammar, pool: Sequence[Words]) -> Iterator[str]:
 def _flatness(grammar: Grammar) -> Iterator[str]:
     """Whole sentences and chains of words never put two phrases side by side."""
     rules = [rule for lhs in grammar.reachable() for rule in grammar.by_lhs.get(lhs, ())]
+    if sum(len(rule.rhs) > 1 for rule in rules) <= _FEW_RULES:
+        return
     trees = sampler_of(grammar).draw(range(_SCRAMBLED))
     phrases = (trees.end - trees.begin > 1) & (trees.parent >= 0)
     branching = trees.having(np.bincount(trees.parent[phrases], minlength=len(phrases)) > 1)
-    is_large = sum(len(rule.rhs) > 1 for rule in rules) > _FEW_RULES
-    if is_large and 10 * branching.sum() < trees.exists.sum():
+    if 10 * branching.sum() < trees.exists.sum():
         yield (
             f"It shows no phrase structure: {branching.sum()} of {trees.exists.sum()} samples have "
             "two phrases side by side. The others are fixed sentences or chains of words."

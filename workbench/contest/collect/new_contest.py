@@ -26,6 +26,7 @@ from workbench.support.files import create_folder, require_unused
 from workbench.support.progress import checkpoint
 from workbench.support.wording import counted, listed, printable
 from workbench.team.folder import load_team, team_of_texts
+from workbench.team.layout import Layout
 from workbench.team.shipped import grammar_texts
 from workbench.team.word_table import TABLE_FILE
 
@@ -91,9 +92,10 @@ def _build(download: Download, roster: list[Judge], root: Path, setup: Setup) ->
     _require_no_doubt(download, owners)
     teams, skipped = owners.teams, download.skipped | owners.skipped
     folders = [own[0].folder for own in teams.values() if own[0].folder]
-    word_list = _word_list(download, folders, setup)
+    handed_out = starter.layout if setup.starter else None
+    word_list = _word_list(download, folders, setup.word_file, handed_out)
     root.mkdir()
-    course_lines = [*keep_course(root, setup.starter, setup.earlier, folders, word_list)]
+    course_lines = [*keep_course(root, handed_out, setup.earlier, folders, word_list)]
     entries, loaded, excluded = [], {}, {}
     for done, (name, submissions) in enumerate(teams.items()):
         checkpoint(f"Collecting {name}", done, len(teams))
@@ -161,16 +163,17 @@ def _require_no_doubt(download: Download, owners: Owners) -> None:
         )
 
 
-def _word_list(download: Download, folders: list[Path], setup: Setup) -> WordList:
-    if file := setup.word_file:
-        return find_word_list(file, str(file), folders)
-    if setup.starter:
-        own = load_team(setup.starter).layout.word_file
-        names = [TABLE_FILE, *filter(None, [own])]
-        for file in filter(Path.is_file, map(setup.starter.joinpath, names)):
+def _word_list(
+    download: Download, folders: list[Path], given: Path | None, starter: Layout | None
+) -> WordList:
+    if given:
+        return find_word_list(given, str(given), folders)
+    if starter:
+        names = [TABLE_FILE, *filter(None, [starter.word_file])]
+        for file in filter(Path.is_file, map(starter.root.joinpath, names)):
             return find_word_list(file, str(file), folders)
-    file = download.word_file
-    return find_word_list(file, f"{file.name} beside the teams" if file else "", folders)
+    beside = download.word_file
+    return find_word_list(beside, f"{beside.name} beside the teams" if beside else "", folders)
 
 
 def _judges(teams: list[str], roster: list[Judge], setup: Setup) -> list[Judge]:
