@@ -177,3 +177,13 @@ async def test_the_app_reviews_a_rule_in_an_edition(cgw, tmp_path):
         assert "needs an object" in app.screen
         await app.press("ctrl+e", "enter")
         assert '"Hauls" needs an object' in app.screen
+
+
+def test_the_table_in_the_instructors_guide_makes_an_edition(cgw, tmp_path):
+    guide = (PROJECT / "docs/instructor.md").read_text("utf-8").partition("### Your own words")[2]
+    table, sentence = guide.split("```")[1], re.search(r"such as `(.+?)`", guide)[1]
+    written(tmp_path, {"table.txt": table, "sentences.txt": sentence})
+    options = "--words", tmp_path / "table.txt", "--sentences", tmp_path / "sentences.txt"
+    code, out, err = cgw("new", tmp_path / "course", *options)
+    assert code == 0, err
+    assert "accepts 1 of 1 sentence" in out

@@ -32,3 +32,13 @@ def test_a_rehearsal_needs_a_referee_that_knows_the_words(cgw, tmp_path):
     teams, page = written(tmp_path / "teams", plain_class(2)), tmp_path / "page.html"
     assert "no referee" in cgw("contest", "rehearse", teams, "--page", page)[2]
     assert not page.exists()
+
+
+def test_a_rehearsal_says_what_its_cause_and_its_flag_rest_on(cgw, tmp_path):
+    for name in "ab":
+        new_folder(tmp_path / "teams" / name)
+    add_rules(tmp_path / "teams/a", "9 NP zzz\n9 VP qqq")
+    printed = cgw("contest", "rehearse", tmp_path / "teams", "--page", tmp_path / "page.html")
+    text = " ".join("".join(printed[1:]).split())
+    assert "got no vote. The first of them: S1.gr:" in text
+    assert "of its short sentences in the contest's words" in text

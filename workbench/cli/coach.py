@@ -130,4 +130,9 @@ def take(advice: Sequence[Advice], pick: int, noun: Origin) -> None:
     chosen.trial.edit.write(chosen.title, noun)
     note(f"Wrote {noun} {pick} into {listed(chosen.changes)}. To undo it, open History in the app.")
     if not chosen.completes:
-        note("That is not all that the sentence needs. Run this again for the next step.")
+        left = (
+            "S1 can still say the sentence in another way."
+            if chosen.is_fix
+            else "That is not all that the sentence needs."
+        )
+        note(f"{left} Run this again for the next step.")

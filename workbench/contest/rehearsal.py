@@ -38,7 +38,8 @@ def rehearse(download: Path, setup: Setup, page: Path) -> tuple[ContestResults, 
         results = score_votes(root, contest, votes, ScoringOptions(is_rehearsal=True))
     warnings = [line for line in report if line.startswith(("WARNING", "Not "))]
     warnings += (
-        f"{each.name}: {counted(len(each.unjudged), 'sample')} got no vote. {each.unjudged[0][1]}"
+        f"{each.name}: {counted(len(each.unjudged), 'sample')} got no vote. "
+        f"The first of them: {each.unjudged[0][1]}"
         for each in contest.entries
         if each.unjudged
     )

@@ -290,3 +290,10 @@ def test_a_careless_line_is_removed_and_its_words_are_not_blamed(starter, line, 
     assert first.title.startswith(f"Remove {line.replace(' ', ' → ')}")
     assert parsed(first.trial.team, [said(bad), said("Arthur rode .")]).tolist() == [False, True]
     assert str(next(iter(situation.blame.suspects()))) == line.replace(" ", " → ")
+
+
+def test_a_fix_that_leaves_another_way_says_so(cgw, starter):
+    add_rules(starter, "9 NP Noun Det\n1e-9 S1 Noun Det VP .")
+    err = cgw("fix", starter, "king the has the horse .", "--write")[2]
+    assert says(load_team(starter), "king the has the horse .") == [True]
+    assert "S1 can still say the sentence in another way. Run this again" in err

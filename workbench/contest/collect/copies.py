@@ -164,7 +164,10 @@ class CopyFinder:
             state = (
                 "the same as the untouched starter" if is_same else "little more than the starter"
             )
-            yield f"It says {state}, which parses {len(known)} of {len(own)} of its samples."
+            yield (
+                f"It says {state}, which parses {len(known)} of {len(own)} of its short sentences "
+                "in the contest's words."
+            )
         for name, source, sentences, enough in self._sources:
             evidence = team.given.missed(sentences)
             parsed = team.parsed(evidence)
