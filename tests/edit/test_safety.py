@@ -18,7 +18,7 @@ from workbench.edit.safety import Edit
 from workbench.learn.backoff import propose_backoff, propose_repair
 from workbench.learn.finish import propose_finish
 from workbench.learn.mix import propose_mix
-from workbench.learn.perceptron import propose_pinned
+from workbench.learn.pins import propose_pinned
 from workbench.learn.sample_weights import propose_sample_weights
 from workbench.learn.tune import propose_tuning
 from workbench.support.errors import InputError

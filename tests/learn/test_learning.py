@@ -36,7 +36,7 @@ from workbench.learn.bigram import Bigram, PairCounts, Smoothing, count_pairs
 from workbench.learn.em import TiedWeights
 from workbench.learn.finish import propose_finish
 from workbench.learn.mix import propose_mix
-from workbench.learn.perceptron import proper, propose_pinned
+from workbench.learn.pins import proper, propose_pinned
 from workbench.learn.shares import backoff_share
 from workbench.learn.tune import propose_tuning
 from workbench.team.folder import load_team

@@ -11,14 +11,13 @@ from workbench.grammar.sentences import Words
 from workbench.grammar.tree import Span, Tree
 from workbench.render.text import table_lines
 from workbench.render.triangle import Triangle
-from workbench.support.errors import InputError
-from workbench.support.limits import MAX_TABLE_ENTRIES
 from workbench.support.progress import checkpoint
 from workbench.support.wording import show_probability
 from workbench.team.folder import Team
 
 if TYPE_CHECKING:
     from workbench.analysis.parses import PhraseChart
+    from workbench.engine.parser import Parser
 
 COLUMNS = ("Symbol", ">Best", ">Inside", ">Outside", ">In parse", "Backpointer")
 LEGEND = (
@@ -74,7 +73,9 @@ class ChartEntry:
         pcfg = self._phrases.chart.closure.pcfg
         node = pcfg.symbol_id(self.symbol), self.begin, self.end
         return [
-            Child(pcfg.names[symbol], begin, end, pcfg.is_word(symbol))
+            Child(self._phrases.words[begin], begin, end, True)
+            if pcfg.is_word(symbol)
+            else Child(pcfg.names[symbol], begin, end, False)
             for symbol, begin, end in self._phrases.forest.best_children(node)
         ]
 
@@ -142,16 +143,14 @@ class CkyTable:
         return "\n".join(self.triangle(120).lines())
 
 
-def cky_table(team: Team, words: Words, start: str | None = None) -> CkyTable:
+def cky_table(
+    team: Team, words: Words, start: str | None = None, parser: "Parser | None" = None
+) -> CkyTable:
     from workbench.analysis.parses import PhraseChart
     from workbench.engine.outside import Outside
 
-    phrases = PhraseChart(team, words)
-    if (size := phrases.chart.phrase_count) > MAX_TABLE_ENTRIES:
-        raise InputError(
-            f"S1 finds {size:,} phrases in these {len(words)} words, and a chart can show "
-            f"{MAX_TABLE_ENTRIES:,} at most. Try a part of the sentence."
-        )
+    phrases = PhraseChart(team, words, parser)
+    phrases.require_few()
     symbol_id = phrases.chart.closure.pcfg.symbol_id
     outside = Outside(phrases.chart, symbol_id(start or team.s1.start))
     best = phrases.forest.best(start)

@@ -11,12 +11,12 @@ from workbench.analysis.marks import rule_counts
 from workbench.engine.ambiguity import count_parses
 from workbench.engine.chart import Score
 from workbench.engine.forest import Forest
-from workbench.engine.parser import parser_of
+from workbench.engine.parser import Parser, parser_of
 from workbench.grammar.model import Production, show_production
 from workbench.grammar.sentences import Words
 from workbench.grammar.tree import Tree
 from workbench.support.errors import InputError
-from workbench.support.limits import MAX_EXPLAINED_WORDS
+from workbench.support.limits import MAX_EXPLAINED_WORDS, MAX_TABLE_ENTRIES
 from workbench.team.folder import Team
 
 _SAME_RULES = "The same rules as parse 1, in other places."
@@ -39,7 +39,7 @@ def rule_difference(tree: Tree, other: Tree) -> tuple[list[Production], list[Pro
 class PhraseChart:
     """Every phrase that S1's rules find in some words, whether or not a sentence can use it."""
 
-    def __init__(self, team: Team, words: Words) -> None:
+    def __init__(self, team: Team, words: Words, parser: Parser | None = None) -> None:
         if len(words) > MAX_EXPLAINED_WORDS:
             raise InputError(
                 f"Charts and explanations are limited to {MAX_EXPLAINED_WORDS} words, and this "
@@ -47,8 +47,16 @@ class PhraseChart:
             )
         self.words = words
         self._hidden = team.backoff_symbols
-        self.chart = parser_of(team.s1).chart(words, every_phrase=True)
+        self.chart = (parser or parser_of(team.s1)).chart(words, every_phrase=True)
         self.forest = Forest(self.chart)
+
+    def require_few(self) -> None:
+        """Before they are all listed."""
+        if (size := self.chart.phrase_count) > MAX_TABLE_ENTRIES:
+            raise InputError(
+                f"S1 finds {size:,} phrases in these {len(self.words)} words, and a chart can show "
+                f"{MAX_TABLE_ENTRIES:,} at most. Try a part of the sentence."
+            )
 
     def spans(self) -> list[tuple[int, int]]:
         """Shortest first."""

@@ -1,15 +1,19 @@
 """Coverage and cross-entropy, and how they have changed."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from workbench.grammar.model import Grammar
 from workbench.grammar.sentences import Sentence, too_long
 from workbench.support.errors import BrokenFiles
 from workbench.support.wording import bits, shortened
 from workbench.team.folder import Team
+
+if TYPE_CHECKING:
+    from workbench.engine.parser import Parser
 
 
 def bits_per_word(log2_probs: Iterable[float], words: float) -> float:
@@ -99,7 +103,11 @@ def finite(value: float) -> float | None:
     return value if math.isfinite(value) else None
 
 
-def score_team(team: Team, sentences: Sequence[Sentence] | None = None) -> Scores:
+def score_team(
+    team: Team,
+    sentences: Sequence[Sentence] | None = None,
+    parser_for: "Callable[[Grammar], Parser] | None" = None,
+) -> Scores:
     """Score the given sentences, or the folder's own."""
     from workbench.engine.parser import parser_of
 
@@ -110,8 +118,9 @@ def score_team(team: Team, sentences: Sequence[Sentence] | None = None) -> Score
     if overlong := list(filter(None, map(too_long, chosen))):
         raise BrokenFiles(overlong)
     words = [sentence.words for sentence in chosen]
-    whole = parser_of(team.whole).score_table(words)
-    s1 = whole if team.s1 is team.whole else parser_of(team.s1).score_table(words)
+    parser_for = parser_for or parser_of
+    whole = parser_for(team.whole).score_table(words)
+    s1 = whole if team.s1 is team.whole else parser_for(team.s1).score_table(words)
     covered = (s1[:, 0] > -math.inf).tolist()
     return Scores(tuple(map(SentenceScore, chosen, covered, *whole.T.tolist())))
 

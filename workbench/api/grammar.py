@@ -6,6 +6,7 @@ Methods import the engine when they are called, so that each waits only for what
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,25 +14,36 @@ from typing import TYPE_CHECKING
 from workbench.analysis.cky import CkyTable, cky_table
 from workbench.analysis.samples import Sample, samples_from
 from workbench.analysis.scores import Scores, score_team
-from workbench.api.parses import Parses, best_parses
+from workbench.api.parses import Parses, best_parses, parser_for
 from workbench.grammar.notation import NLTK_NOTATION
-from workbench.grammar.sentences import Sentence, Words, read_sentence_file, tokenize_typed
-from workbench.support.errors import InputError, Problem
+from workbench.grammar.sentences import (
+    Sentence,
+    Words,
+    read_sentence_file,
+    tokenize_open,
+    tokenize_typed,
+    words_of,
+)
+from workbench.support.errors import BrokenFiles, InputError, Problem
 from workbench.support.files import normalised
 from workbench.team.folder import Team, open_team, team_of_texts
 from workbench.team.history import last_other_save
 from workbench.team.marks import read_marks
 
 if TYPE_CHECKING:
+    from workbench.analysis.agenda import Agenda
     from workbench.coach.explanation import Explanation
     from workbench.coach.fault_report import FaultReport
     from workbench.coach.forecast import Forecast
     from workbench.coach.review import Review
     from workbench.coach.trial import Situation
     from workbench.coach.write_up import WriteUp
+    from workbench.learn.plain_em import Iteration
 
 Said = str | Sequence[str]
 """A sentence as people type it, or a list of its words, which is taken exactly."""
+Text = str | os.PathLike[str] | Iterable[Said]
+"""A file of sentences, or a list of them."""
 
 _TEXT_NAME = "<text>"
 
@@ -56,47 +68,43 @@ class Grammar:
 
     def words(self, sentence: Said) -> Words:
         """How a sentence is read: `The king rides.` is `the king rides .`"""
-        if isinstance(sentence, str):
-            words = tokenize_typed(sentence, self.team.known_words)
-        else:
-            words = tuple(sentence)
-        if not words:
-            raise InputError('The sentence is empty. Give one in quotes: "they are here ."')
-        return words
+        tokenize = tokenize_open if self.team.layout.treebank else tokenize_typed
+        return words_of(sentence, partial(tokenize, vocabulary=self.team.known_words))
 
-    def score(self, sentences: str | os.PathLike[str] | Iterable[Said] | None = None) -> Scores:
+    def score(self, sentences: Text | None = None) -> Scores:
         """Coverage and cross-entropy on the dev sentences, a file of sentences, or a list."""
-        team = self._readable()
-        if isinstance(sentences, str) and " " in sentences and not os.path.lexists(sentences):
-            raise InputError(f"There is no such file. Put sentences in a list: [{sentences!r}]")
-        if isinstance(sentences, str | os.PathLike):
-            return score_team(team, read_sentence_file(Path(sentences)))
-        if sentences is not None:
-            if chosen := [Sentence(self.words(each)) for each in sentences]:
-                return score_team(team, chosen)
-            raise InputError("The list of sentences is empty. Put at least one in it.")
-        if not (team.sentences or team.sentence_errors):
-            raise InputError(
-                "There is no sentence to score. Write one a line in "
-                f"{team.layout.sentence_file or 'dev.sen'}, "
-                f"or name a file of them: cgw score {team.layout.root} FILE"
-                if self._has_folder
-                else 'There is no sentence to score. Give a list, as in: score(["owls hunt"])'
-            )
-        return score_team(team)
+        return score_team(self.team, self._sentences(sentences), partial(parser_for, self.team))
 
     def parse(self, sentence: Said, best: int = 1, start: str | None = None) -> Parses:
         """Up to `best` parses under the whole grammar, best first. None at all is a result."""
-        _require_at_least("best", best, 1)
-        return best_parses(self._readable(), self.words(sentence), best, start)
+        require_at_least("best", best, 1)
+        team = self._readable()
+        grammar = team.s1 if team.layout.treebank else team.whole
+        return best_parses(team, grammar, self.words(sentence), best, start)
 
     def chart(self, sentence: Said, start: str | None = None) -> CkyTable:
         """The CKY table: every phrase that S1 finds."""
-        return cky_table(self._readable(), self.words(sentence), start)
+        team = self._readable()
+        return cky_table(team, self.words(sentence), start, parser_for(team, team.s1))
+
+    def agenda(self, sentence: Said, start: str | None = None) -> "Agenda":
+        """The order in which S1's phrases leave the agenda, under best-first and A* search."""
+        from workbench.analysis.agenda import agenda_of
+
+        team = self._readable()
+        return agenda_of(team, self.words(sentence), start, parser_for(team, team.s1))
+
+    def em(self, sentences: Text | None = None, iterations: int = 5) -> "list[Iteration]":
+        """Each step of plain EM on S1, from the dev sentences, a file of sentences, or a list."""
+        from workbench.learn.plain_em import plain_em
+
+        require_at_least("iterations", iterations, 1)
+        chosen = self._sentences(sentences)
+        return list(plain_em(self.team.s1, chosen, iterations))
 
     def sample(self, n: int = 20, seed: int = 0, start: str | None = None) -> list[Sample]:
         """Random sentences from S1. Seed 0 gives the app's."""
-        _require_at_least("n", n, 0)
+        require_at_least("n", n, 0)
         return list(islice(self.samples(seed, start), n))
 
     def samples(self, seed: int = 0, start: str | None = None) -> Iterator[Sample]:
@@ -114,7 +122,7 @@ class Grammar:
         """Why S1 misses a sentence, with as much help as cgw.toml allows."""
         from workbench.coach.explanation import explain
 
-        _require_at_least("hints", hints, 0)
+        require_at_least("hints", hints, 0)
         return explain(self._situation(), self.words(sentence), hints)
 
     def fix(
@@ -155,6 +163,28 @@ class Grammar:
             raise InputError("A write-up needs a folder. Use load(FOLDER), and not loads(TEXT).")
         return WriteUp(Situation(self._readable(), self._marks()))
 
+    def _sentences(self, sentences: Text | None) -> Sequence[Sentence]:
+        team = self._readable()
+        if isinstance(sentences, str) and " " in sentences and not os.path.lexists(sentences):
+            raise InputError(f"There is no such file. Put sentences in a list: [{sentences!r}]")
+        if isinstance(sentences, str | os.PathLike):
+            return read_sentence_file(Path(sentences))
+        if sentences is not None:
+            if chosen := [Sentence(self.words(each)) for each in sentences]:
+                return chosen
+            raise InputError("The list of sentences is empty. Put at least one in it.")
+        if team.sentence_errors:
+            raise BrokenFiles(team.sentence_errors)
+        if not team.sentences:
+            raise InputError(
+                "There is no sentence to score. Write one a line in "
+                f"{team.layout.sentence_file or 'dev.sen'}, "
+                f"or name a file of them: cgw score {team.layout.root} FILE"
+                if self._has_folder
+                else 'There is no sentence to score. Give a list, as in: score(["owls hunt"])'
+            )
+        return team.sentences
+
     def _situation(self) -> "Situation":
         from workbench.coach.trial import Situation
 
@@ -186,6 +216,6 @@ def loads(text: str, start: str | None = None) -> Grammar:
     return Grammar(replace(team, layout=replace(team.layout, start=start)), has_folder=False)
 
 
-def _require_at_least(name: str, value: int, least: int) -> None:
+def require_at_least(name: str, value: int, least: int) -> None:
     if not isinstance(value, int) or value < least:
         raise InputError(f"{name} cannot be {value!r}. Give a whole number, {least} or more.")

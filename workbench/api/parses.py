@@ -8,6 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, overload
 
 from workbench.analysis.scores import finite
+from workbench.grammar.model import Grammar
 from workbench.grammar.sentences import Words
 from workbench.grammar.tree import Tree
 from workbench.render.dependencies import arcs, conllu
@@ -18,6 +19,7 @@ from workbench.team.folder import Team
 
 if TYPE_CHECKING:
     from workbench.engine.forest import Forest
+    from workbench.engine.parser import Parser
 
 
 # How a notebook draws a tree. It is set here, because the model knows nothing of pictures.
@@ -60,8 +62,8 @@ class Parse:
     def as_json(self) -> dict[str, Any]:
         return {
             "tree": self.tree.penn(),
-            "probability": self.probability,
-            "log2_prob": self.log2_prob,
+            "probability": finite(self.probability),
+            "log2_prob": finite(self.log2_prob),
             "uses_backoff": self.uses_backoff,
             "dependencies": [each._asdict() for each in self.dependencies],
         }
@@ -78,7 +80,7 @@ class Parses(Sequence[Parse]):
     log2_prob: float
     """Of the sentence: the sum over all its parses."""
     parses: tuple[Parse, ...]
-    _forest: "Forest" = field(repr=False)
+    _forest: "Forest | None" = field(repr=False)
     _start: str | None = field(repr=False)
 
     @overload
@@ -100,13 +102,15 @@ class Parses(Sequence[Parse]):
         """How many parses there are: a number, infinity, or None for too many to count."""
         from workbench.engine.ambiguity import count_parses
 
-        return count_parses(self._forest.chart, self._start) if self.parses else 0
+        if not self.parses:
+            return 0
+        return count_parses(self._forest.chart, self._start) if self._forest else None
 
     def as_json(self) -> dict[str, Any]:
         countable = self.total is not None and self.total != math.inf and self.total < 1e300
         return {
             "sentence": " ".join(self.words),
-            "probability": self.probability,
+            "probability": finite(self.probability),
             "log2_prob": finite(self.log2_prob),
             "total": self.total if countable else None,
             "parses": [each.as_json() for each in self.parses],
@@ -116,16 +120,40 @@ class Parses(Sequence[Parse]):
         return svg([each.tree for each in self.parses]) if self.parses else None
 
 
-def best_parses(team: Team, words: Words, most: int, start: str | None) -> Parses:
-    from workbench.engine.forest import Forest
+def parser_for(team: Team, grammar: Grammar) -> "Parser":
+    """For the team's S1 or its whole grammar. A treebank's takes unseen words too."""
+    if team.layout.treebank:
+        from workbench.treebank.unseen import open_parser_of
+
+        return open_parser_of(grammar)
     from workbench.engine.parser import parser_of
 
-    parser = parser_of(team.whole)
-    root = parser.pcfg.symbol_id(start or team.start)
+    return parser_of(grammar)
+
+
+def best_parses(team: Team, grammar: Grammar, words: Words, most: int, start: str | None) -> Parses:
+    from workbench.engine.forest import Forest
+    from workbench.treebank.annotation import plain
+
+    parser = parser_for(team, grammar)
+    root = parser.pcfg.symbol_id(start or grammar.start)
     forest = Forest(parser.chart(words, every_phrase=start is not None))
     backoff = team.backoff.symbols
     parses = tuple(
-        Parse(tree, log2_prob, any(n.label in backoff for n in tree.nodes()), team.head_rules)
+        Parse(
+            plain(tree) if team.layout.treebank else tree,
+            log2_prob,
+            any(n.label in backoff for n in tree.nodes()),
+            team.head_rules,
+        )
         for tree, log2_prob in islice(forest.parses(start), most)
     )
     return Parses(words, forest.chart.score(root, 0, len(words)).log2_prob, parses, forest, start)
+
+
+def model_parses(words: Words, tree: Tree | None) -> Parses:
+    """A model ranks trees by a score, so its probabilities are not numbers."""
+    heads = HeadRules(Grammar((), ""))
+    return Parses(
+        words, math.nan, (Parse(tree, math.nan, False, heads),) if tree else (), None, None
+    )

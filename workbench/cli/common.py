@@ -3,10 +3,10 @@
 import json
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -18,8 +18,14 @@ from workbench.support.progress import watched
 from workbench.support.wording import printable
 from workbench.team.folder import START_SYMBOLS
 
+if TYPE_CHECKING:
+    from workbench.treebank.model import Model
+
 Folder = Annotated[Path, typer.Argument(metavar="FOLDER", help="The team's folder.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
+AsGiven = Annotated[
+    bool, typer.Option("--as-given", help="Take the numbers as probabilities, unscaled.")
+]
 Start = Annotated[
     str | None, typer.Option(metavar="SYMBOL", help="Begin at this symbol, such as NP.")
 ]
@@ -55,7 +61,7 @@ def load_from(folder: Path, start: str | None = None) -> Grammar:
     return grammar
 
 
-def typed_sentence(grammar: Grammar, typed: str) -> Sentence:
+def typed_sentence(grammar: "Grammar | Model", typed: str) -> Sentence:
     sentence = Sentence(grammar.words(typed))
     if list(sentence.words) != typed.split():
         note(f"Read as: {sentence.text}")
@@ -63,8 +69,8 @@ def typed_sentence(grammar: Grammar, typed: str) -> Sentence:
 
 
 @contextmanager
-def working(*, may_be_small: bool = False) -> Iterator[None]:
-    """Show progress on stderr. Ctrl+C cancels."""
+def working(*, may_be_small: bool = False) -> Iterator[Callable[[], None]]:
+    """Show progress on stderr, and give a way to wipe it before other output. Ctrl+C cancels."""
     if not may_be_small:
         compile_kernels()
     interval = 0.2 if sys.stderr.isatty() else 5.0
@@ -81,9 +87,14 @@ def working(*, may_be_small: bool = False) -> Iterator[None]:
             else:
                 note(line)
 
+    def wipe() -> None:
+        nonlocal shown
+        if shown:
+            print(f"\r{'':{len(shown)}}\r", end="", file=sys.stderr, flush=True)
+        shown = ""
+
     try:
         with watched(show), announcing(lambda: note(f"{COMPILING}...")):
-            yield
+            yield wipe
     finally:
-        if shown:
-            print(f"\r{'':{len(shown)}}\r", end="", file=sys.stderr)
+        wipe()

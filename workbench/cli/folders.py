@@ -7,6 +7,7 @@ import typer
 
 from workbench.cli.common import Folder, say, working
 from workbench.support.errors import InputError
+from workbench.support.files import create_folder, read_text, require_unused
 from workbench.support.wording import listed
 from workbench.team import shipped
 from workbench.team.new_folders import copy_starter, import_nltk, new_folder
@@ -51,7 +52,15 @@ def new(
 
 
 def import_grammar(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A .cfg or .pcfg file.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A .cfg or .pcfg file, or counts.")],
     out: Annotated[Path, typer.Argument(metavar="OUT", help="A new team folder to write.")],
 ) -> None:
-    say(*import_nltk(file, out), f"Open it with: cgw {out}")
+    from workbench.treebank.induction import from_counts, is_count_file
+
+    if file.is_file() and is_count_file(text := read_text(file)):
+        require_unused(out)
+        create_folder(out, texts := from_counts(str(file), text))
+        report = [f"Wrote {listed(texts, 6)} in {out}. The weights are the counts."]
+    else:
+        report = import_nltk(file, out)
+    say(*report, f"Open it with: cgw {out}")

@@ -46,7 +46,16 @@ def score(
     with working(may_be_small=True):
         scores = grammar.score(sentences)
     failed = [each.sentence for each in scores.sentences if not each.parses]
-    note(*map(str, parameter_problems(team) + word_problems(team, failed, 10)))
+    note(*map(str, parameter_problems(team)))
+    if not team.layout.treebank:
+        note(*map(str, word_problems(team, failed, 10)))
+    elif unseen := sum(
+        w not in team.known_words for s in scores.sentences for w in s.sentence.words
+    ):
+        note(
+            f"{unseen:,} of these words are not in the grammar. Each is scored like a word seen "
+            "once, so compare the cross-entropy only between grammars with the same words."
+        )
     if as_json:
         print_json({**scores.as_json(), "grammar_files": team.layout.grammar_files})
         return

@@ -36,13 +36,20 @@ COMMANDS = {
         "export:export",
         "Write a copy for the course's grader, and check that it scores the same.",
     ),
-    "import": ("folders:import_grammar", "Make a team folder from a grammar in NLTK's notation."),
+    "import": (
+        "folders:import_grammar",
+        "Make a team folder from NLTK's notation, or from rule counts.",
+    ),
     "tune": ("learn:tune", "Learn the weights from sentences."),
     "backoff": (
         "learn:backoff",
         "Train S2 as a bigram model that accepts every string of allowed words.",
     ),
     "induce": ("treebank:induce", "Estimate a grammar from a treebank."),
+    "train": ("treebank:train", "Train a tagger and a parser on a treebank."),
+    "evaluate": ("treebank:evaluate", "Score a parser against gold trees, as evalb does."),
+    "em": ("homework:em", "Show each iteration of plain EM. No file is changed."),
+    "agenda": ("homework:agenda", "Show the steps of best-first and A* search."),
     "contest": ("contest:contest", "Run the contest: collect, judge, score."),
 }
 """Each one's function and summary. Only the module of the command that is run is loaded."""

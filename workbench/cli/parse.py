@@ -1,23 +1,26 @@
 """The command that shows trees and charts: parse."""
 
 import json
+import math
 import shutil
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Annotated, Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+import workbench
 from workbench.analysis.parses import describe_count
 from workbench.analysis.problems.files import head_problems
 from workbench.analysis.problems.sentences import word_problems
 from workbench.analysis.problems.weights import rescaled
 from workbench.api.grammar import Grammar
-from workbench.api.parses import Parse, Parses
+from workbench.api.parses import Parse, Parses, model_parses
 from workbench.cli.common import (
+    AsGiven,
     AsJson,
-    Folder,
     Start,
     load_from,
     note,
@@ -34,12 +37,18 @@ from workbench.support.diffs import lines_of
 from workbench.support.encoding import UTF_16_MARKS, decode
 from workbench.support.errors import BrokenFiles, InputError
 from workbench.support.files import normalised
+from workbench.team.layout import NLTK_ENDINGS
+
+if TYPE_CHECKING:
+    from workbench.treebank.model import Model
 
 Format = Literal["tree", "penn", "arcs", "svg", "latex", "conllu"]
 
 
 def parse(
-    folder: Folder,
+    source: Annotated[
+        Path, typer.Argument(metavar="FOLDER", help="The team's folder, or a model from cgw train.")
+    ],
     sentence: Annotated[
         str | None, typer.Argument(metavar="[SENTENCE]", help="Default: each line of stdin.")
     ] = None,
@@ -52,9 +61,7 @@ def parse(
     heads: Annotated[
         bool, typer.Option("--heads", help="Draw a heavy line to each phrase's head.")
     ] = False,
-    as_given: Annotated[
-        bool, typer.Option("--as-given", help="Take the numbers as probabilities, unscaled.")
-    ] = False,
+    as_given: AsGiven = False,
     as_json: AsJson = False,
 ) -> None:
     if form and as_json:
@@ -62,9 +69,17 @@ def parse(
     if chart and form in ("svg", "latex", "conllu"):
         raise InputError(f"--chart cannot go with --format {form}. Leave out one of the two.")
     form = form or ("tree" if sys.stdout.isatty() or heads else "penn")
-    grammar = load_from(folder, start)
-    grammar = grammar.as_given() if as_given else grammar
-    note(*map(str, head_problems(grammar.team) + ([] if as_given else rescaled(grammar.team))))
+    grammar: Grammar | Model
+    if source.is_file() and source.suffix not in (".gr", *NLTK_ENDINGS):
+        if start or best > 1 or chart or as_given:
+            raise InputError(
+                "A model gives one parse. Leave out --start, --best, --chart and --as-given."
+            )
+        grammar = workbench.load_model(source)
+    else:
+        grammar = load_from(source, start)
+        note(*map(str, head_problems(grammar.team) + ([] if as_given else rescaled(grammar.team))))
+        grammar = grammar.as_given() if as_given else grammar
     lines_up = form in ("tree", "penn", "arcs") and not as_json
     sentences = _stdin(lines_up) if sentence is None else [typed_sentence(grammar, sentence)]
     pictured: list[Parse] = []
@@ -72,9 +87,12 @@ def parse(
         for number, each in enumerate(sentences, 1):
             if problem := too_long(each):
                 raise BrokenFiles([problem])
-            table = grammar.chart(each.words, start) if chart else None
-            parses = grammar.parse(each.words, best, start)
-            _note_surprises(grammar, each, parses, start)
+            if isinstance(grammar, Grammar):
+                table = grammar.chart(each.words, start) if chart else None
+                parses = grammar.parse(each.words, best, start)
+                _note_surprises(grammar, each, parses, start)
+            else:
+                table, parses = None, model_parses(each.words, grammar.parse(each.words))
             if as_json:
                 entries = {"chart": [entry.as_json() for entry in table]} if table else {}
                 (_print_json_line if sentence is None else print_json)(parses.as_json() | entries)
@@ -122,6 +140,8 @@ def _stdin_lines() -> Iterator[str]:
 def _note_surprises(
     grammar: Grammar, sentence: Sentence, parses: Parses, start: str | None
 ) -> None:
+    if grammar.team.layout.treebank:
+        return
     if not parses:
         note(*map(str, word_problems(grammar.team, [sentence])))
     elif parses[0].uses_backoff and not start and grammar.score([sentence.words]).s1_covered:
@@ -143,4 +163,5 @@ def _print_parses(parses: Parses, form: Format, heads: bool, number: int) -> Non
             total, width = describe_count(parses.total), shutil.get_terminal_size().columns
             marked = each.heads.marked if heads else ()
             drawn = [each.arcs()] if form == "arcs" else fitted(each.tree, width, marked).lines()
-            say(f"Parse {rank} of {total}, log2 probability {each.log2_prob:.3f}", *drawn, "")
+            headline = f"Parse {rank} of {total}, log2 probability {each.log2_prob:.3f}"
+            say("The model's best parse" if math.isnan(each.log2_prob) else headline, *drawn, "")

@@ -72,7 +72,7 @@ class Forest:
                         "for symbols that can be empty and that multiply, as in: 1 A B B"
                     )
                 if self._pcfg.is_word(node[0]):
-                    chosen, pending = (self._pcfg.names[node[0]], chosen), rest
+                    chosen, pending = (self.chart.words[node[1]], chosen), rest
                     continue
                 edge = self._edge(node, rank)
                 assert edge

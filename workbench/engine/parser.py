@@ -53,7 +53,7 @@ class Parser:
         if problem := too_long(Sentence(words)):
             raise BrokenFiles([problem])
         tables = self._without_lookahead if every_phrase else self.closure.tables
-        cells, ids = allocate(tables, len(words)), self._word_ids([words])
+        cells, ids = allocate(tables, len(words)), self.word_ids([words])
         is_long = len(words) > self._longest_short
         step = 1 if is_long or not jit.is_compiled() else _LONG_SENTENCE
         for end in range(1, len(words) + 1, step):
@@ -111,9 +111,7 @@ class Parser:
         lengths, tables = [0, *map(len, phrases)], self._without_lookahead
         labels = np.zeros((len(phrases), len(self.pcfg.nonterminal_ids)), np.bool_)
         cells = allocate(tables, max(lengths))
-        if not kernels.label_all(
-            tables, cells, self._word_ids(phrases), np.cumsum(lengths), labels
-        ):
+        if not kernels.label_all(tables, cells, self.word_ids(phrases), np.cumsum(lengths), labels):
             raise too_big(max(lengths))
         return labels
 
@@ -128,7 +126,7 @@ class Parser:
         known = rules, rule_start, np.log2(binary.probability), self.closure.best_empty, spare
         cells = allocate(tables, max(map(len, sentences), default=0))
         out, parts = np.empty(MAX_TREE_NODES, np.int64), [np.zeros(0, np.int64)]
-        ids, at = self._word_ids(sentences), 0
+        ids, at = self.word_ids(sentences), 0
         for size in map(len, sentences):
             checkpoint()
             if not kernels.fill(tables, cells, ids[at : (at := at + size)], 1, size):
@@ -142,11 +140,11 @@ class Parser:
         table = np.full((len(short), 2), -np.inf)
         tables = self.closure.tables
         cells = allocate(tables, max(lengths))
-        if not kernels.score_all(tables, cells, self._word_ids(short), np.cumsum(lengths), table):
+        if not kernels.score_all(tables, cells, self.word_ids(short), np.cumsum(lengths), table):
             raise too_big(max(lengths))
         return table
 
-    def _word_ids(self, sentences: Sequence[Words]) -> Ints:
+    def word_ids(self, sentences: Sequence[Words]) -> Ints:
         ids = map(self.pcfg.word_ids.get, chain.from_iterable(sentences), repeat(NONE))
         return np.fromiter(ids, np.int64)
 

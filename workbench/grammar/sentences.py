@@ -1,7 +1,7 @@
 """Sentence files, word lists, and sentences as people type them."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from workbench.support.limits import MAX_SENTENCE_WORDS
 
 Words = tuple[str, ...]
 _PIECE = re.compile(r"\.\.\.|--|'\w+|\d+(?:[.,]\d+)+|\w+(?:-\w+)*|\S")
+_AFFIXED = re.compile(r"""([("$]*)(.+?)(n't|'(?:s|re|ve|ll|d|m))?([.,;:?!)"%]*)""")
 _TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "…": "...", "—": "--", "–": "--"})
 
 
@@ -72,6 +73,30 @@ def tokenize_typed(typed: str, vocabulary: Collection[str]) -> Words:
         pieces = _PIECE.findall(token.translate(_TYPOGRAPHY))
         words += [known(piece) or piece for piece in pieces] if any(map(known, pieces)) else [token]
     return tuple(words)
+
+
+def tokenize_open(typed: str, vocabulary: Collection[str]) -> Words:
+    """`Lee didn't go.` as `Lee did n't go .`, as in a treebank. Any word may be a new one."""
+    words, tokens = [], typed.split()
+    for number, token in enumerate(tokens, 1):
+        found = _AFFIXED.fullmatch(token.translate(_TYPOGRAPHY))
+        if token in vocabulary or not found or not any(map(str.isalnum, token)):
+            words.append(token)
+            continue
+        before, word, clitic, after = found.groups()
+        # A full stop inside a sentence belongs to an abbreviation.
+        if after[:1] == "." and (number < len(tokens) or word + "." in vocabulary) and not clitic:
+            word, after = word + ".", after[1:]
+        words += [*("``" if mark == '"' else mark for mark in before), word]
+        words += [*filter(None, [clitic]), *("''" if mark == '"' else mark for mark in after)]
+    return tuple(words)
+
+
+def words_of(sentence: str | Sequence[str], tokenize: Callable[[str], Words]) -> Words:
+    """A list of words is taken exactly."""
+    if words := tokenize(sentence) if isinstance(sentence, str) else tuple(sentence):
+        return words
+    raise InputError('The sentence is empty. Give one in quotes: "they are here ."')
 
 
 def read_sentence_file(path: Path) -> tuple[Sentence, ...]:

@@ -10,7 +10,7 @@ Span = tuple[int, int]
 Branch = tuple["Tree", int]
 """A node, and the index of one of its children."""
 
-_PENN_BRACKETS = str.maketrans({"(": "-LRB-", ")": "-RRB-"})
+PENN_BRACKETS = str.maketrans({"(": "-LRB-", ")": "-RRB-"})
 
 
 @dataclass(frozen=True, eq=False, repr=False, slots=True)
@@ -76,9 +76,9 @@ class Tree:
         for node, depth in self.walk():
             parts.append(")" * (unclosed - depth) + (" " if depth else ""))
             if isinstance(node, str):
-                parts.append(node.translate(_PENN_BRACKETS))
+                parts.append(node.translate(PENN_BRACKETS))
             else:
-                parts.append("(" + node.label.translate(_PENN_BRACKETS))
+                parts.append("(" + node.label.translate(PENN_BRACKETS))
             unclosed = depth + isinstance(node, Tree)
         return "".join(parts) + ")" * unclosed
 

@@ -1,138 +1,58 @@
-"""Weights under which the pinned parses win: an averaged structured perceptron over rule counts."""
+"""The averaged perceptron, for pinned parses, the tagger and the span parser alike."""
 
-import math
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+import random
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from workbench.analysis.marks import pin_status, rule_counts
-from workbench.edit.patch import reweighted
-from workbench.engine.equations import least_solution
-from workbench.engine.parser import parser_of
-from workbench.engine.pcfg import NONE, pcfg_of
-from workbench.engine.termination import termination_of
-from workbench.grammar.model import Grammar, Production, Rule
-from workbench.grammar.tree import Tree
-from workbench.learn.proposal import Proposal, measured
+from workbench.engine.pcfg import Ints
 from workbench.support.progress import checkpoint
-from workbench.support.wording import counted
-from workbench.team.folder import Team
 
-_TITLE = "Learn weights from the pinned parses"
-_EPOCHS = 60
-_MARGIN = 0.5
-"""In bits. A lead this large survives rounding."""
-_WORD_SCALES = (1.0, 0.97, 0.9, 0.8, 0.6, 0.4, 0.2, 0.05, 0.01, 1e-4)
-_SPLIT_TOLERANCES = (math.inf, 0.1, 1e-4)
-
-Shifts = Mapping[Production, float]
-"""Added to the log2 probabilities."""
+Example = TypeVar("Example")
+Weights = NDArray[np.floating[Any]]
 
 
-def proper(grammar: Grammar, shifts: Shifts) -> Grammar | None:
-    """A PCFG that ranks each sentence's parses as the shifted weights do, or None.
+class Correction(NamedTuple):
+    """What to add to the weights after one example. A feature may be listed more than once."""
 
-    Scaling every word by one factor scales all the parses of a sentence alike. It is done until
-    each symbol's total Z is finite; then p = w * Z(children) / Z(parent). No factor helps where a
-    cycle that adds no word diverges.
-    """
-    pcfg, longest = pcfg_of(grammar), 1.25 * min(termination_of(grammar).expected_length, 40) + 1
-    shifted = pcfg.probabilities * np.exp2([shifts.get(each, 0.0) for each in pcfg.productions])
-    words = np.array([len(grammar.words_in(each)) for each in pcfg.productions])
-    rules, own = pcfg.binary, pcfg.binary.production != NONE
-    live = [pcfg.nonterminal_ids[symbol] for symbol in grammar.reachable()]
-    found = None
-    for scale in _WORD_SCALES:
-        weight = np.where(own, (shifted * scale**words)[rules.production], 1.0)
-        totals = least_solution(rules._replace(probability=weight), pcfg.word_flags)
-        if not np.isfinite(totals[live]).all():
-            continue
-        usable = own & np.isfinite(totals[rules.parent]) & (totals[rules.parent] > 0)
-        kept = rules._replace(probability=weight).where(usable)
-        probabilities = pcfg.probabilities.copy()
-        probabilities[kept.production] = (
-            kept.probability * totals[kept.left] * totals[kept.right] / totals[kept.parent]
-        )
-        pairs = zip(pcfg.productions, probabilities.tolist(), strict=True)
-        found = replace(grammar, rules=tuple(Rule(*each, p) for each, p in pairs))
-        if (
-            termination_of(found).expected_length <= longest
-        ):  # A barely finite Z means long samples.
-            break
-    return found
+    features: Ints
+    amounts: Weights
 
 
-def _candidates(grammar: Grammar, pins: list[Tree]) -> Iterator[Grammar]:
-    """Once an epoch makes no mistake: the averaged weights, and then the last ones."""
-    shifts: dict[Production, float] = defaultdict(float)
-    summed: Counter[Production] = Counter()
-    current = grammar
-    for epoch in range(1, _EPOCHS + 1):
-        checkpoint("Learning from the pinned parses", epoch, _EPOCHS)
-        mistakes = 0
-        for pin in pins:
-            _, rival, lead = pin_status(parser_of(current), pin)
-            if rival is None or lead >= _MARGIN:
-                continue
-            mistakes += 1
-            direction = rule_counts(pin)
-            direction.subtract(rule_counts(rival))
-            # Just past the margin, so that the weights move no more than they must.
-            step = (1.5 * _MARGIN - lead) / max(1, sum(n * n for n in direction.values()))
-            for raising in (step, 0.0):  # Only lowering weights can never make a cycle diverge.
-                moved = {
-                    p: shifts[p] + n * (raising if n > 0 else step) for p, n in direction.items()
-                }
-                if converged := proper(grammar, shifts | moved):
-                    shifts |= moved
-                    current = converged
-                    break
-        summed.update(shifts)
-        if not mistakes:
-            yield from filter(None, [proper(grammar, {p: s / epoch for p, s in summed.items()})])
-            yield current
-            return
+class Perceptron:
+    """Weights that start at 0, and their mean over all the examples seen."""
 
+    def __init__(self, size: int, kind: type[np.floating[Any]] = np.float64) -> None:
+        self.weights: Weights = np.zeros(size, kind)
+        self._late: Weights = np.zeros(size, kind)
+        """Each change times the examples that came before it, so that no step sums every weight."""
+        self.seen = 0
 
-def propose_pinned(team: Team, pins: Mapping[str, Tree]) -> Proposal:
-    team.require_readable()
-    if not pins:
-        note = "No parse is pinned. In the Tree pane, step to the right parse and pin it."
-        return Proposal(_TITLE, notes=[note])
-    states = {text: pin_status(parser_of(team.s1), pin).state for text, pin in pins.items()}
-    twins = {text for text, state in states.items() if state == "inseparable"}
-    notes = [
-        f'"{text}": no weights can separate these. Another parse has the same rule counts; '
-        "tell the two apart with a new symbol."
-        for text in pins
-        if text in twins
-    ] + [
-        f'"{text}": S1 no longer has the rules for the pinned parse. Pin another.'
-        for text, state in states.items()
-        if state == "impossible"
-    ]
-    wanted = [pins[t] for t, state in states.items() if t not in twins and state != "impossible"]
-    if all(states[" ".join(pin.words())] == "wins" for pin in wanted):
-        return Proposal(_TITLE, notes=notes or ["Every pinned parse wins already."])
-    old = pcfg_of(team.s1).probability
-    for candidate in _candidates(team.s1, wanted):
-        new = pcfg_of(candidate).probability
-        weights = {
-            rule: rule.weight * new[rule.production] / old[rule.production]
-            for rule in team.s1.rules
-            if rule.weight
-        }
-        for tolerance in _SPLIT_TOLERANCES:
-            changes = reweighted(team, weights, tolerance)
-            parser = parser_of(team.edited(changes).s1)
-            if all(pin_status(parser, pin).state == "wins" for pin in wanted):
-                done = (
-                    f"{counted(len(wanted), 'pinned parse')} would win, checked by parsing again."
-                )
-                return measured(team, Proposal(_TITLE, changes, [done, *notes]), "weights")
-    failure = (
-        "Not found: no weights were found that make every pinned parse win. Do two pins disagree?"
-    )
-    return Proposal(_TITLE, notes=[failure, *notes])
+    def averaged(self) -> Weights:
+        return self.weights - self._late / max(1, self.seen)
+
+    def passes(
+        self,
+        step: str,
+        examples: Sequence[Example],
+        correct: Callable[[Example], Correction | None],
+        count: int,
+        seed: int | None = None,
+    ) -> Iterator[int]:
+        """Yields the number of corrections after each pass. With no seed, the order is kept."""
+        order, dice = list(examples), random.Random(seed)
+        for number in range(1, count + 1):
+            if seed is not None:
+                dice.shuffle(order)
+            corrections, title = 0, f"{step}, pass {number}"
+            for done, example in enumerate(order):
+                checkpoint(title, done, len(order))
+                if correction := correct(example):
+                    amounts = correction.amounts.astype(self.weights.dtype, copy=False)
+                    np.add.at(self.weights, correction.features, amounts)
+                    np.add.at(self._late, correction.features, amounts * self.seen)
+                    corrections += 1
+                self.seen += 1
+            yield corrections

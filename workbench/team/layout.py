@@ -52,6 +52,8 @@ class Layout:
     """None means English, wherever that fits the words."""
     help: str = HELP_LEVELS[0]
     heads: tuple[HeadChoice, ...] = ()
+    treebank: bool = False
+    """Whether the weights are a treebank's counts, from which unseen words can be tagged."""
 
     @property
     def files(self) -> tuple[str, ...]:
@@ -207,6 +209,7 @@ def find_layout(root: Path) -> Layout:
         settings.get("referee"),
         settings.get("help", HELP_LEVELS[0]),
         settings.get("heads", ()),
+        settings.get("treebank", False),
     )
     if taken:
         return layout

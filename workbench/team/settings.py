@@ -21,6 +21,7 @@ _EXAMPLES = {
     "grader": '"jar"',
     "referee": '"english"',
     "help": '"explain"',
+    "treebank": "true",
 }
 _HEADS = "heads"
 _CHOICES: dict[str, tuple[str, ...]] = {"grader": GRADERS, "help": HELP_LEVELS}
@@ -46,11 +47,7 @@ def read_settings(root: Path) -> dict[str, Any]:
                 f"{SETTINGS_FILE}: there is no setting {key}.{did_you_mean(key, names)} "
                 f"The settings are {', '.join(names)}."
             )
-        is_list = isinstance(value, list)
-        if is_list != _EXAMPLES[key].startswith("[") or not all(
-            isinstance(name, str) and name and name.isprintable()
-            for name in (value if is_list else [value])
-        ):
+        if not _is_like(value, _EXAMPLES[key]):
             raise InputError(f"{SETTINGS_FILE}: write {key} like this: {key} = {_EXAMPLES[key]}")
         if key in _CHOICES and value not in _CHOICES[key]:
             raise InputError(
@@ -58,6 +55,15 @@ def read_settings(root: Path) -> dict[str, Any]:
                 f"{listed(_CHOICES[key], 9)}, as in: {key} = {_EXAMPLES[key]}"
             )
     return settings
+
+
+def _is_like(value: object, example: str) -> bool:
+    if example == "true":
+        return isinstance(value, bool)
+    names = value if isinstance(value, list) else [value]
+    return isinstance(value, list) == example.startswith("[") and all(
+        isinstance(name, str) and name and name.isprintable() for name in names
+    )
 
 
 def _read_heads(table: object) -> tuple[HeadChoice, ...]:

@@ -1,1 +1,1 @@
-"""Treebanks, and the grammars that are estimated from them."""
+"""Treebanks, the parsers that are trained on them, and how well those parse."""

@@ -1,150 +1,155 @@
-"""A team folder estimated from a treebank."""
+"""A team folder whose weights are counts: of a treebank's rules, or from a file of counts."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from math import log2
 from pathlib import Path
 
-from workbench.analysis.scores import score_team
 from workbench.grammar.model import Production
 from workbench.grammar.tree import Tree
-from workbench.grammar.writing import append_lines, format_rule, is_valid_symbol, name_for_word
+from workbench.grammar.writing import append_lines, format_rule, is_valid_symbol
 from workbench.learn.backoff import repair_changes
-from workbench.learn.proposal import Figure, Proposal
-from workbench.learn.training import FOLDS
 from workbench.support.progress import checkpoint
-from workbench.support.wording import bits, counted, fresh_name
-from workbench.team.backoff import BACKOFF_SYMBOL, MAIN_SYMBOL
+from workbench.team.backoff import MAIN_SYMBOL
 from workbench.team.folder import Team
 from workbench.team.layout import Layout
+from workbench.team.settings import SETTINGS_FILE
+from workbench.treebank.annotation import PARENT, is_preterminal, with_history
+from workbench.treebank.reader import fault
+from workbench.treebank.unseen import RESERVED, WordClasses, as_written
 
-_RESERVED = frozenset(["START", MAIN_SYMBOL, BACKOFF_SYMBOL])
-_DEV_SENTENCES = 50
-_LONGEST_DEV_SENTENCE = 25
-_STRENGTHS = (0.1, 0.3, 0.5, 1.0, 2.0)
-
-Tagged = list[tuple[str, str]]
-
-
-def _writable(symbol: str) -> str:
-    """`#` would begin a comment, and an arrow would change the kind of line."""
-    return symbol if is_valid_symbol(symbol, shorthand=False) else f"-{name_for_word(symbol)}-"
-
-
-class _Names:
-    """A label keeps its name unless that would turn a word into a symbol."""
-
-    def __init__(self, trees: Sequence[Tree]) -> None:
-        nodes = [node for tree in trees for node in tree.nodes()]
-        labels, words = {n.label for n in nodes}, {w for tree in trees for w in tree.words()}
-        clashing = set(_RESERVED)
-        for node in nodes:
-            for child in node.children:
-                alone_under_own_name = node.production == (node.label, (node.label,))
-                if isinstance(child, str) != alone_under_own_name:
-                    name = child if isinstance(child, str) else child.label
-                    clashing.update({name} & labels & words)
-        self.word = {word: _writable(word) for word in words}
-        self.word |= {word: f"-{word}-" for word in words & _RESERVED}
-        self.taken = labels | words
-        self.label = {
-            label: fresh_name(f"{name_for_word(label)}Tag", self.taken)
-            if label in clashing
-            else _writable(label)
-            for label in labels
-        }
-
-    def production(self, node: Tree) -> Production:
-        rhs = (self.word[c] if isinstance(c, str) else self.label[c.label] for c in node.children)
-        return self.label[node.label], tuple(rhs)
+_DEV_SENTENCES, _LONGEST_DEV_SENTENCE = 50, 25
+_RARE_COUNT, _SPARE_COUNT, _LEAST_SPARE = 10, 0.5, 0.02
+_COUNT_LINE = re.compile(r"\s*(\d{1,15}(?:\.\d+)?)\s+(NONTERMINAL|UNARYRULE|BINARYRULE|WORDTAG)\s")
+_SYMBOLS_COUNTED = {"NONTERMINAL": 1, "UNARYRULE": 2, "BINARYRULE": 3}
+_HEADING = "# Each weight is a count from the trees.\n1\tSTART\tS1\n"
+_SETTINGS = "# Guess the tags of unseen words, and print trees as the treebank has them.\n"
 
 
-class _Lexicon:
-    """A tag gives any word a weight in proportion to its words seen once, as in Good-Turing."""
+def _label_names(nodes: Sequence[Tree]) -> dict[str, str]:
+    """A label keeps its name unless a file cannot hold it, or it would be taken for a word."""
+    said = [(w, node) for node in nodes for w in node.children if isinstance(w, str)]
+    # Only `. → .` is read as a tag over its word, and so it cannot also be a phrase over a tag.
+    self_tags = {word for word, node in said if node.children == (node.label,)}
+    clashing = {word for word, node in said if node.children != (node.label,)} | RESERVED
+    clashing |= {
+        node.label
+        for node in nodes
+        if node.label in self_tags and node.production[1] == (node.label,) != node.children
+    }
 
-    def __init__(self, tagged: Tagged, strength: float) -> None:
-        self._counts, self._totals = Counter(tagged), Counter(tag for tag, _ in tagged)
-        once = Counter(tag for (tag, _), count in self._counts.items() if count == 1)
-        self.spare = {tag: strength * (once[tag] + 0.1) for tag in self._totals}
+    def written(label: str) -> str:
+        if "%" in label or not is_valid_symbol(label, shorthand=False):
+            return "".join(f"%{byte:02X}" for byte in label.encode())
+        return label + PARENT * (label in clashing)
 
-    def bits(self, tagged: Tagged, vocabulary: int) -> float:
-        total = 0.0
-        for tag, word in tagged:
-            spare = self.spare.get(tag, 1.0)
-            total -= log2(
-                (self._counts[tag, word] + spare / vocabulary) / (self._totals[tag] + spare)
-            )
-        return total
-
-
-def _smooth(by_tree: list[Tagged], vocabulary: int) -> tuple[_Lexicon, str]:
-    folds = [[pair for tree in by_tree[fold::FOLDS] for pair in tree] for fold in range(FOLDS)]
-    held_out: dict[float, float] = defaultdict(float)
-    for done, fold in enumerate(folds):
-        checkpoint("Smoothing the vocabulary", done, FOLDS)
-        rest = [pair for other in folds if other is not fold for pair in other]
-        for strength in _STRENGTHS:
-            held_out[strength] += _Lexicon(rest, strength).bits(fold, vocabulary)
-    strength = min(held_out, key=held_out.__getitem__)
-    tagged = [pair for fold in folds for pair in fold]
-    lexicon, size = _Lexicon(tagged, strength), max(1, len(tagged))
-    note = (
-        f"A word costs {bits(lexicon.bits(tagged, vocabulary) / size)} bits given its tag in the "
-        f"training trees, and {bits(held_out[strength] / size)} in held-out trees."
-    )
-    return lexicon, note
+    return {label: written(label) for label in {node.label for node in nodes}}
 
 
-def propose_induction(trees: Sequence[Tree], out: Path, *, smooth: bool = True) -> Proposal:
-    """The changes are the files of a new folder."""
-    names = _Names(trees)
-    words = sorted(set(names.word.values()))
-    phrases: Counter[Production] = Counter(("S1", (names.label[tree.label],)) for tree in trees)
-    by_tree: list[Tagged] = []
+def induced(
+    trees: Sequence[Tree], *, parents: bool, siblings: int | None, smooth: bool
+) -> dict[str, str]:
+    """The texts of a new folder."""
+    names = _label_names([node for tree in trees for node in tree.nodes()])
+    phrases = Counter[Production]((MAIN_SYMBOL, (names[tree.label],)) for tree in trees)
+    tagged = Counter[tuple[str, str]]()
     for done, tree in enumerate(trees):
         checkpoint("Counting rules", done, len(trees))
-        by_tree.append([])
-        for node in tree.nodes():
-            lhs, rhs = names.production(node)
-            if len(rhs) == 1 and isinstance(node.children[0], str):
-                by_tree[-1].append((lhs, rhs[0]))
+        pending = [(tree, names[tree.label])]
+        while pending:
+            node, lhs = pending.pop()
+            rhs = []
+            for child in node.children:
+                if isinstance(child, str):
+                    rhs.append(as_written(child))
+                    continue
+                is_marked = parents and not is_preterminal(child)
+                rhs.append(names[child.label] + (PARENT + names[node.label]) * is_marked)
+                pending.append((child, rhs[-1]))
+            if is_preterminal(node):
+                tagged[lhs, rhs[0]] += 1
             else:
-                phrases[lhs, rhs] += 1
-    vocabulary: dict[Production, float] = {
-        (tag, (word,)): count
-        for (tag, word), count in Counter(p for t in by_tree for p in t).items()
-    }
-    notes = [f"{counted(len(trees), 'tree')} gave {len(phrases) + len(vocabulary):,} rules."]
-    if smooth:
-        lexicon, note = _smooth(by_tree, len(words))
-        any_word = fresh_name("AnyWord", names.taken)
-        vocabulary |= {(tag, (any_word,)): spare for tag, spare in lexicon.spare.items()}
-        # A word that is also its own tag can be reached only through that tag.
-        vocabulary |= {(any_word, (w,)): 1 for w in words if w not in names.label.values()}
-        notes.append(note)
+                phrases.update(with_history((lhs, tuple(rhs)), siblings))
+    sentences = [[*map(as_written, tree.words())] for tree in trees]
+    return _folder(phrases, _smoothed(tagged) if smooth else tagged, sentences)
 
+
+def _smoothed(tagged: Mapping[tuple[str, str], float]) -> dict[tuple[str, str], float]:
+    """A rare word may well have a tag that it was not seen with."""
+    classes, weights, totals = WordClasses(tagged), dict(tagged), defaultdict[str, float](float)
+    for (_, word), count in tagged.items():
+        totals[word] += count
+    for word in (w for w, total in totals.items() if total < _RARE_COUNT and (w, w) not in tagged):
+        for tag, share in classes.shares[classes.of(word)].items():
+            if _SPARE_COUNT * share >= _LEAST_SPARE:
+                weights.setdefault((tag, word), round(_SPARE_COUNT * share, 2))
+    return weights
+
+
+def is_count_file(text: str) -> bool:
+    return bool(_COUNT_LINE.search(text, 0, 1_000))
+
+
+def from_counts(file: str, text: str) -> dict[str, str]:
+    """Each line is a count, its kind and its symbols, as Columbia's count_cfg_freq.py prints."""
+    counted: list[tuple[Tree, float]] = []
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line.strip() or line.lstrip().startswith("#"):
+            continue
+        found, symbols = _COUNT_LINE.match(line), line.split()[2:]
+        if found and found[2] == "WORDTAG":
+            raise fault(file, number, "These counts are a tagger's. Give the counts of a grammar.")
+        if not found or len(symbols) != _SYMBOLS_COUNTED[found[2]]:
+            forms = "2 NONTERMINAL NP, 1 UNARYRULE NP Mira or 2 BINARYRULE S NP VP"
+            raise fault(file, number, f"This is no count of a rule. Write it like {forms}")
+        children = symbols[1:] if found[2] == "UNARYRULE" else [Tree(s, ()) for s in symbols[1:]]
+        counted += [(Tree(symbols[0], tuple(children)), float(found[1]))] * bool(children)
+    names = _label_names([node for rule, _ in counted for node in rule.nodes()])
+    phrases, tagged = (
+        defaultdict[Production, float](float),
+        defaultdict[tuple[str, str], float](float),
+    )
+    as_root = defaultdict[str, float](float)  # A symbol is the root wherever it is not a child.
+    for rule, count in counted:
+        lhs, rhs = names[rule.label], rule.production[1]
+        as_root[lhs] += count
+        if is_preterminal(rule):
+            tagged[lhs, as_written(rhs[0])] += count
+        else:
+            phrases[lhs, tuple(names[child] for child in rhs)] += count
+            for child in rhs:
+                as_root[names[child]] -= count
+    if not tagged or max(as_root.values()) <= 0 or min(as_root.values()) < -1e-6:
+        cause = "These counts do not add up to whole trees, so it is unclear where one begins."
+        raise fault(file, 0, f"{cause} Give all the UNARYRULE and BINARYRULE lines.")
+    phrases |= {(MAIN_SYMBOL, (root,)): count for root, count in as_root.items() if count > 1e-6}
+    return _folder(phrases, tagged, [])
+
+
+def _folder(
+    phrases: Mapping[Production, float],
+    tagged: Mapping[tuple[str, str], float],
+    sentences: list[list[str]],
+) -> dict[str, str]:
     def lines(weights: Mapping[Production, float]) -> list[str]:
         order = sorted(weights, key=lambda each: (each[0] != "S1", each[0], -weights[each], each))
         return [format_rule(weights[each], each) for each in order]
 
-    sentences = [[names.word[word] for word in tree.words()] for tree in trees]
-    longest = max(_LONGEST_DEV_SENTENCE, min(map(len, sentences)))
-    short = [" ".join(each) for each in sentences if len(each) <= longest]
+    longest = max(_LONGEST_DEV_SENTENCE, min(map(len, sentences), default=0))
+    short = dict.fromkeys(" ".join(each) for each in sentences if len(each) <= longest)
+    words = {word for _, word in tagged}.union(*sentences)
     texts = {
-        "S1.gr": append_lines(
-            "# Each weight is a count from the trees.\n1\tSTART\tS1\n", lines(phrases)
-        ),
-        "Vocab.gr": append_lines("", lines(vocabulary)),
-        "dev.sen": append_lines("", list(dict.fromkeys(short))[:_DEV_SENTENCES]),
-        "allowed_words.txt": append_lines("", words),
+        "S1.gr": append_lines(_HEADING, lines(phrases)),
+        "Vocab.gr": append_lines("", lines({(t, (w,)): n for (t, w), n in tagged.items()})),
+        "dev.sen": append_lines("", list(short)[:_DEV_SENTENCES]),
+        "allowed_words.txt": append_lines("", sorted(words)),
+        SETTINGS_FILE: f"{_SETTINGS}treebank = true\n",
     }
-    team = Team(
-        Layout(out, ("S1.gr", "Vocab.gr"), None, None, "dev.sen", "allowed_words.txt"), texts
-    )
-    texts |= repair_changes(team)
-    scores = score_team(team.edited(texts))
-    notes.append(
-        f"S1 parses {scores.covered} of the {len(scores.sentences)} sentences in dev.sen, which "
-        f"come from the trees, at {Figure.of(scores)} bits/word."
-    )
-    return Proposal(f"Write a grammar from the trees into {out}", texts, notes)
+    return texts | repair_changes(team_of(texts))
+
+
+def team_of(texts: Mapping[str, str]) -> Team:
+    """Of such a folder, before it is written."""
+    files = tuple(name for name in texts if name.endswith(".gr"))
+    layout = Layout(Path(), files, None, None, "dev.sen", "allowed_words.txt", treebank=True)
+    return Team(layout, texts)

@@ -10,7 +10,7 @@ from workbench.grammar.sentences import Sentence, read_sentence_file
 from workbench.learn.backoff import propose_backoff
 from workbench.learn.finish import propose_finish
 from workbench.learn.mix import propose_mix
-from workbench.learn.perceptron import propose_pinned
+from workbench.learn.pins import propose_pinned
 from workbench.learn.proposal import Proposal
 from workbench.learn.sample_weights import propose_sample_weights
 from workbench.learn.tune import propose_tuning

@@ -1,0 +1,173 @@
+"""Parses against gold trees, by evalb's rules with COLLINS.prm."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from workbench.grammar.sentences import Words
+from workbench.grammar.tree import PENN_BRACKETS, Tree
+from workbench.render.text import table_lines
+from workbench.support.errors import InputError
+from workbench.support.progress import as_one_step
+from workbench.support.wording import counted, listed, shortened
+from workbench.treebank.annotation import is_preterminal, plain
+from workbench.treebank.reader import NO_PARSE, WRAPPERS, Entry, fault, read_entries, with_words
+
+_DELETED = frozenset(["TOP", ",", ":", "``", "''", "."])
+_SAME_LABEL = {"PRT": "ADVP"}
+_SHORT, _LABELS_SHOWN = 40, 5
+_SHARES = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
+_SHARES |= {"exact": "Exact matches", "tagging": "Tagging"}
+_COUNTS = {"sentences": "Sentences", "failed": "No parse", "left_out": "Left out"}
+_ADVICE = "Parse the gold trees' own words, in order, and write failure where there is no parse."
+
+Bracket = tuple[str, int, int]
+
+
+class _Reading(NamedTuple):
+    words: list[str]
+    tags: list[str]
+    kept: list[int]
+    """The places of the words that are not punctuation. Brackets count only these."""
+    brackets: Counter[Bracket]
+
+    @classmethod
+    def of(cls, annotated: Tree) -> "_Reading":
+        tree = plain(annotated)
+        words, tags, kept, brackets = list[str](), list[str](), list[int](), Counter[Bracket]()
+        pending: list[tuple[Tree | str | int, str]] = [(tree, "")]
+        while pending:
+            node, label = pending.pop()
+            if isinstance(node, str):
+                kept += [len(words)] * (label not in _DELETED)
+                words.append(node.translate(PENN_BRACKETS))
+                tags.append(label)
+            elif isinstance(node, Tree):
+                is_wrapper = node is tree and node.label in WRAPPERS
+                if not (is_preterminal(node) or is_wrapper or node.label in _DELETED):
+                    pending.append((len(kept), node.label))  # To close it, after its children.
+                pending += [(child, node.label) for child in reversed(node.children)]
+            elif node < len(kept):
+                brackets[_SAME_LABEL.get(label, label), node, len(kept)] += 1
+        return cls(words, tags, kept, brackets)
+
+    @property
+    def kept_words(self) -> list[str]:
+        return [self.words[place] for place in self.kept]
+
+
+class _Pair(NamedTuple):
+    gold: _Reading
+    parse: _Reading
+    place: str
+
+    @property
+    def is_left_out(self) -> bool:
+        """evalb cannot line up two trees that take different words for punctuation."""
+        return bool(self.parse.words) and self.gold.kept_words != self.parse.kept_words
+
+    def tags_right(self) -> list[bool]:
+        """For every word, unless the parser was given no punctuation."""
+        gold, parse = self.gold, self.parse
+        if parse.words and parse.words != gold.words:
+            return [
+                gold.tags[a] == parse.tags[b] for a, b in zip(gold.kept, parse.kept, strict=True)
+            ]
+        return [wanted == found for wanted, found in zip_longest(gold.tags, parse.tags)]
+
+
+class LabelErrors(NamedTuple):
+    """A label's brackets: in the gold trees, missed by the parses, and only in the parses."""
+
+    label: str
+    gold: int
+    missed: int
+    extra: int
+
+
+class Evaluation:
+    """Shares run from 0 to 1. A sentence with no parse misses all its brackets and tags."""
+
+    def __init__(self, pairs: list[_Pair]) -> None:
+        self._pairs, scored = pairs, [pair for pair in pairs if not pair.is_left_out]
+        self.sentences, self.left_out = len(pairs), len(pairs) - len(scored)
+        self.failed = sum(not pair.parse.words for pair in pairs)
+        wanted, found, right = Counter[str](), Counter[str](), Counter[str]()
+        for gold, parse, _ in scored:
+            sides = gold.brackets, parse.brackets, gold.brackets & parse.brackets
+            for tally, brackets in zip((wanted, found, right), sides, strict=True):
+                tally.update(label for label, _, _ in brackets.elements())
+        self.precision = right.total() / max(1, found.total())
+        self.recall = right.total() / max(1, wanted.total())
+        self.f1 = 2 * right.total() / max(1, found.total() + wanted.total())
+        exact = [bool(p.parse.words) and p.gold.brackets == p.parse.brackets for p in scored]
+        self.exact = sum(exact) / max(1, len(exact))
+        tags = [is_right for pair in pairs for is_right in pair.tags_right()]
+        self.tagging = sum(tags) / max(1, len(tags))
+        self.labels = [
+            LabelErrors(name, wanted[name], wanted[name] - right[name], found[name] - right[name])
+            for name, _ in (wanted + found - right - right).most_common()
+        ]
+        """Those that were ever wrong, the most often wrong first."""
+
+    @cached_property
+    def up_to_40(self) -> "Evaluation":
+        return Evaluation([pair for pair in self._pairs if len(pair.gold.words) <= _SHORT])
+
+    def as_json(self) -> dict[str, Any]:
+        own, short = ({k: getattr(e, k) for k in _SHARES | _COUNTS} for e in (self, self.up_to_40))
+        return own | {"up_to_40": short, "labels": [each._asdict() for each in self.labels]}
+
+    def __repr__(self) -> str:
+        parts = [self, self.up_to_40][: 1 + (0 < self.up_to_40.sentences < self.sentences)]
+        rows = [[_COUNTS[k], *(f"{getattr(e, k):,}" for e in parts)] for k in _COUNTS]
+        rows += [[_SHARES[k], *(f"{getattr(e, k):.2%}" for e in parts)] for k in _SHARES]
+        lines = table_lines(["", ">All", f">Up to {_SHORT} words"][: 1 + len(parts)], rows)
+        if wrong := [[*map(str, each)] for each in self.labels[:_LABELS_SHOWN]]:
+            lines += ["", *table_lines(["Most often wrong", ">Gold", ">Missed", ">Extra"], wrong)]
+        if places := [pair.place for pair in self._pairs if pair.is_left_out]:
+            cause = "the parse and the gold tree take different words for punctuation"
+            lines += ["", f"Left out, as evalb does, because {cause}: {listed(places)}"]
+        return "\n".join(lines)
+
+
+def evaluate_parser(parse: Callable[[Words], Tree | None], gold: Sequence[Entry]) -> Evaluation:
+    pairs = []
+    for done, (tree, file, line) in enumerate(gold):
+        try:
+            with as_one_step("Parsing sentences", done, len(gold)):
+                parsed = parse(tree.words()) or NO_PARSE
+        except InputError as error:
+            raise fault(file, line, str(error)) from None
+        pairs.append(_Pair(_Reading.of(tree), _Reading.of(parsed), f"{file}:{line}"))
+    return Evaluation(pairs)
+
+
+def evaluate_trees(file: str, text: str, gold: Sequence[Entry]) -> Evaluation:
+    """`text` has a parse, or `failure`, for each gold tree."""
+    parses, pairs = read_entries(file, text), []
+    if len(parses) != len(gold) == text.removesuffix("\n").count("\n") + 1:
+        # A sentence a line, as evalb reads: an empty line failed, and several trees are fragments.
+        lines: list[list[Tree]] = [[] for _ in gold]
+        for tree, _, line in with_words(parses):
+            lines[line - 1].append(tree)
+        parses = [Entry(Tree("TOP", tuple(own)), file, n) for n, own in enumerate(lines, 1)]
+    for parse, right in zip(parses, gold, strict=False):
+        pair = _Pair(_Reading.of(right.tree), _Reading.of(parse.tree), f"{file}:{parse.line}")
+        if pair.is_left_out and pair.gold.words != pair.parse.words:
+            raise fault(file, parse.line, _disagreement(pair, right))
+        pairs.append(pair)
+    if len(parses) != len(gold):
+        _, longer, line = [*parses[len(gold) :], *gold[len(parses) :]][0]
+        sizes = f"{counted(len(parses), 'parse')} for {counted(len(gold), 'gold tree')}"
+        raise fault(longer, line, f"This tree has no partner: there are {sizes}. {_ADVICE}")
+    return Evaluation(pairs)
+
+
+def _disagreement(pair: _Pair, gold: Entry) -> str:
+    both = enumerate(zip_longest(pair.parse.words, pair.gold.words), 1)
+    place, differing = next(each for each in both if each[1][0] != each[1][1])
+    ours, theirs = (f'"{shortened(word)}"' if word else "missing" for word in differing)
+    return f"Word {place} is {ours} here, but {theirs} in {gold.file}:{gold.line}. {_ADVICE}"
