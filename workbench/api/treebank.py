@@ -45,11 +45,11 @@ def read_trees(trees: Trees) -> list[Tree]:
 
 
 def induce(
-    trees: Trees, *, parents: bool = False, siblings: int | None = None, smooth: bool = True
+    trees: Trees, *, parents: bool = False, siblings: int | None = None, unsmoothed: bool = False
 ) -> Grammar:
     """The grammar that `cgw induce` writes."""
     require_at_least("siblings", siblings or 0, 0)
-    texts = induced(read_trees(trees), parents=parents, siblings=siblings, smooth=smooth)
+    texts = induced(read_trees(trees), parents=parents, siblings=siblings, unsmoothed=unsmoothed)
     return Grammar(team_of(texts), has_folder=False)
 
 

@@ -33,7 +33,7 @@ def induce(
         ),
     ] = None,
     unsmoothed: Annotated[
-        bool, typer.Option("--unsmoothed", help="Give a seen word only the tags it was seen with.")
+        bool, typer.Option("--unsmoothed", help="Count the rules just as the trees have them.")
     ] = False,
 ) -> None:
     require_unused(out)
@@ -41,7 +41,7 @@ def induce(
         raise InputError(f"{trees} holds counts, and not trees. Run: cgw import {trees} {out}")
     with working(may_be_small=True):
         read = treebank.read_trees(trees)
-        texts = induced(read, parents=parents, siblings=siblings, smooth=not unsmoothed)
+        texts = induced(read, parents=parents, siblings=siblings, unsmoothed=unsmoothed)
     create_folder(out, texts)
     say(
         f"{counted(len(read), 'tree')} gave {counted(len(team_of(texts).s1.rules), 'rule')}.",

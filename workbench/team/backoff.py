@@ -31,13 +31,15 @@ class Backoff:
     """The part of a grammar that strings any words together, whatever its name or its file."""
 
     grammar: Grammar
+    only_by_name: bool = False
+    """For a treebank's grammar, whose chains of siblings can string any words together too."""
 
     @cached_property
     def symbols(self) -> set[str]:
         """A rule that uses one of these goes through the backoff. Shared tags are not here."""
         written = (symbol for symbol in self.grammar.by_lhs if symbol.startswith(BACKOFF_PREFIX))
         named = self._with_mere_routes({BACKOFF_SYMBOL, *written} - {self.grammar.start})
-        loops = self._word_loops(named) - named
+        loops = set() if self.only_by_name else self._word_loops(named) - named
         everything = self._with_mere_routes(named | loops) if loops else named
         # Where that would leave nothing, the loop is the team's grammar and no safety net.
         return self._with_inner_parts(everything if everything.isdisjoint(self._roots) else named)

@@ -1,6 +1,7 @@
 """What induction adds to a treebank's labels, and how a parse is rid of it again.
 
-`NP^S` is an NP under an S, and `@NP/DT` is the rest of an NP after a DT.
+`S~VP` is an S that is only a VP, `NP^S` is an NP under an S, and `@NP/DT` is the rest of an NP
+after a DT.
 """
 
 import re
@@ -11,12 +12,22 @@ from workbench.grammar.model import Production
 from workbench.grammar.tree import Tree
 from workbench.treebank.reader import unwrapped
 
-PARENT, REST = "^", "@"
-_PARENT_LABEL = re.compile(rf"(?<=.){re.escape(PARENT)}.*")
+CHAIN, PARENT, REST = "~", "^", "@"
+_PARENT_LABEL = re.compile(rf"(?<=.){re.escape(PARENT)}[^{CHAIN}]*")
 
 
 def is_preterminal(node: Tree) -> bool:
     return len(node.children) == 1 and isinstance(node.children[0], str)
+
+
+def unary_chain(node: Tree) -> list[Tree]:
+    """A phrase, and each phrase under it that is an only child."""
+    chain = [node]
+    while len(node.children) == 1 and isinstance(below := node.children[0], Tree):
+        if is_preterminal(below):
+            break
+        chain.append(node := below)
+    return chain
 
 
 def with_history(production: Production, siblings: int | None) -> Iterator[Production]:
@@ -36,9 +47,13 @@ def plain(tree: Tree) -> Tree:
     done: dict[Tree | str, tuple[Tree | str, ...]] = {}
     for node in reversed(list(tree.nodes())):
         children = tuple(each for child in node.children for each in done.get(child, [child]))
-        is_rest = node.label.startswith(REST) and node is not tree and not is_preterminal(node)
-        label = unquote(_PARENT_LABEL.sub("", node.label))
-        done[node] = children if is_rest else (Tree(label, children),)
+        if is_preterminal(node):
+            labels = [node.label]
+        else:
+            labels = [] if node.label[:1] == REST and node is not tree else node.label.split(CHAIN)
+        for label in reversed(labels):
+            children = (Tree(unquote(_PARENT_LABEL.sub("", label)), children),)
+        done[node] = children
     (root,) = done[tree]
     assert isinstance(root, Tree)
     return unwrapped(root)

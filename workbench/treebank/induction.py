@@ -14,7 +14,7 @@ from workbench.team.backoff import MAIN_SYMBOL
 from workbench.team.folder import Team
 from workbench.team.layout import Layout
 from workbench.team.settings import SETTINGS_FILE
-from workbench.treebank.annotation import PARENT, is_preterminal, with_history
+from workbench.treebank.annotation import CHAIN, PARENT, is_preterminal, unary_chain, with_history
 from workbench.treebank.reader import fault
 from workbench.treebank.unseen import RESERVED, WordClasses, as_written
 
@@ -39,7 +39,7 @@ def _label_names(nodes: Sequence[Tree]) -> dict[str, str]:
     }
 
     def written(label: str) -> str:
-        if "%" in label or not is_valid_symbol(label, shorthand=False):
+        if "%" in label or CHAIN in label or not is_valid_symbol(label, shorthand=False):
             return "".join(f"%{byte:02X}" for byte in label.encode())
         return label + PARENT * (label in clashing)
 
@@ -47,31 +47,35 @@ def _label_names(nodes: Sequence[Tree]) -> dict[str, str]:
 
 
 def induced(
-    trees: Sequence[Tree], *, parents: bool, siblings: int | None, smooth: bool
+    trees: Sequence[Tree], *, parents: bool, siblings: int | None, unsmoothed: bool
 ) -> dict[str, str]:
     """The texts of a new folder."""
     names = _label_names([node for tree in trees for node in tree.nodes()])
-    phrases = Counter[Production]((MAIN_SYMBOL, (names[tree.label],)) for tree in trees)
-    tagged = Counter[tuple[str, str]]()
+    phrases, tagged = Counter[Production](), Counter[tuple[str, str]]()
+    pending: list[tuple[Tree, str]] = []
+
+    def symbol(node: Tree | str, parent: Tree | None) -> str:
+        if isinstance(node, str):
+            return as_written(node)
+        chain = [node] if unsmoothed else unary_chain(node)
+        name = CHAIN.join(names[each.label] for each in chain)
+        if parents and parent and not is_preterminal(node):
+            name += PARENT + names[parent.label]
+        pending.append((chain[-1], name))
+        return name
+
     for done, tree in enumerate(trees):
         checkpoint("Counting rules", done, len(trees))
-        pending = [(tree, names[tree.label])]
+        phrases[MAIN_SYMBOL, (symbol(tree, None),)] += 1
         while pending:
             node, lhs = pending.pop()
-            rhs = []
-            for child in node.children:
-                if isinstance(child, str):
-                    rhs.append(as_written(child))
-                    continue
-                is_marked = parents and not is_preterminal(child)
-                rhs.append(names[child.label] + (PARENT + names[node.label]) * is_marked)
-                pending.append((child, rhs[-1]))
+            rhs = tuple(symbol(child, node) for child in node.children)
             if is_preterminal(node):
                 tagged[lhs, rhs[0]] += 1
             else:
-                phrases.update(with_history((lhs, tuple(rhs)), siblings))
+                phrases.update(with_history((lhs, rhs), siblings))
     sentences = [[*map(as_written, tree.words())] for tree in trees]
-    return _folder(phrases, _smoothed(tagged) if smooth else tagged, sentences)
+    return _folder(phrases, tagged if unsmoothed else _smoothed(tagged), sentences)
 
 
 def _smoothed(tagged: Mapping[tuple[str, str], float]) -> dict[tuple[str, str], float]:

@@ -22,7 +22,7 @@ RESERVED = frozenset(["START", MAIN_SYMBOL, BACKOFF_SYMBOL])
 _RARE = "_RARE_"
 """Columbia's homework puts this in the place of every rare word."""
 _LONGEST_ENDING = 3
-_ENOUGH_WORDS = 5
+_ENOUGH_WORDS = 2
 """A class needs so many, and is smoothed with as many from the wider class."""
 _LEAST_SHARE = 0.002
 
