@@ -62,7 +62,7 @@ class Model:
         require_new(file := Path(path).expanduser())
         parser, data = self.parser, io.BytesIO()
         about = {"format": FORMAT, "tags": self.tagger.tags, "words": sorted(self._whole_words)}
-        about |= {"rules": parser.rules, "leaves": parser.leaves, "roots": parser.roots}
+        about |= {key: getattr(parser, key) for key in ("labels", "rules", "leaves", "roots")}
         text = np.frombuffer(json.dumps(about).encode(), np.uint8)
         np.savez_compressed(data, about=text, tagger=self.tagger.vector, parser=parser.vector)
         write_files({file: data.getvalue()})
@@ -91,7 +91,8 @@ def load_model(path: str | os.PathLike[str]) -> Model:
             raise InputError(f"{path} is from a later cgw. Upgrade cgw, or train the model again.")
         rules = [tuple(map(_names, rule)) for rule in about["rules"]]
         own = Tagger(_names(about["tags"]))
-        parser = SpanParser(rules, [*map(_names, about["leaves"])], [*map(_names, about["roots"])])
+        labels, leaves, roots = ([*map(_names, about[k])] for k in ("labels", "leaves", "roots"))
+        parser = SpanParser(labels, rules, leaves, roots)
         for each in own, parser:  # The kernels trust these, and check no index.
             each.vector = vector = arrays[str(each)]
             fits = vector.dtype == np.float32 and vector.ndim == 1 and own.tags and parser.roots

@@ -4,6 +4,7 @@ Long rules are split from the left with no history, and a chain of unary rules i
 are features and not labels, which keeps the rules few and lets a parse survive a wrong tag.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations, product
@@ -27,7 +28,9 @@ from workbench.treebank.tagger import Tagged
 
 Label = tuple[str, ...]
 """A unary chain from the top. A word with only its tag over it has ()."""
-PASSES = 4
+PASSES = 5
+_RAREST_RULE = 2e-5
+"""As a share of all uses. Rarer rules cost more time than they gain, and grow with the treebank."""
 _MARGIN = 60.0
 """In training, a wrong span has this head start, so that the right one must win clearly."""
 _LENGTHS = np.searchsorted([1, 2, 3, 4, 5, 7, 10, 15, 20, 30], np.arange(MAX_MODEL_WORDS + 1))
@@ -149,6 +152,7 @@ class SpanParser(LinearModel):
 
     def __init__(
         self,
+        labels: Sequence[Label],
         rules: Sequence[tuple[Label, ...]],
         leaves: Sequence[Label],
         roots: Sequence[Label],
@@ -156,23 +160,26 @@ class SpanParser(LinearModel):
     ) -> None:
         super().__init__(function)
         self.rules, self.leaves, self.roots = sorted(rules), leaves, roots
-        self._labels = sorted({*leaves, *roots}.union(*rules))
-        self._label_ids = {label: number for number, label in enumerate(self._labels)}
+        self.labels = sorted(labels)
+        self._label_ids = {label: number for number, label in enumerate(self.labels)}
         self._rule_ids = {rule: number for number, rule in enumerate(self.rules)}
         numbered = [[self._label_ids[rule[side]] for rule in self.rules] for side in range(3)]
         self._sides = np.array(numbered, np.int64)
         self._as_leaf, self._as_root = (
-            np.where([label in seen for label in self._labels], 0, -np.inf).astype(np.float32)
+            np.where([label in seen for label in self.labels], 0, -np.inf).astype(np.float32)
             for seen in (set(leaves), set(roots))
         )
-        self.reserved = max(len(rules), len(self._labels))
+        self.reserved = max(len(rules), len(self.labels))
         """No feature's weights may begin among the last so many."""
 
     @classmethod
     def of(cls, trees: Sequence[list[Part]], function: FeatureFunction | None) -> "SpanParser":
-        seen = {labels for parts in trees for *_, labels in parts}
-        rules, leaves = [r for r in seen if r[1:]], sorted(r[0] for r in seen if not r[1:])
-        return cls(rules, leaves, sorted({parts[-1][3][0] for parts in trees}), function)
+        seen = Counter(labels for parts in trees for *_, labels in parts)
+        fewest = _RAREST_RULE * sum(len(parts) // 2 for parts in trees)
+        rules = [rule for rule, uses in seen.items() if rule[1:] and uses >= fewest]
+        leaves = sorted(each[0] for each in seen if not each[1:])
+        roots = sorted({parts[-1][3][0] for parts in trees})
+        return cls([*{each[0] for each in seen}], rules, leaves, roots, function)
 
     def __str__(self) -> str:
         return "parser"
@@ -234,7 +241,7 @@ class SpanParser(LinearModel):
                 yield (i, k, j, number), (words, rule, i, k, j)
 
     def _best(self, sentence: _Slots | Listed, length: int, gold: Ints | None = None) -> Ints:
-        (begins, ends, number), width = _spans(length), len(self._labels)
+        (begins, ends, number), width = _spans(length), len(self.labels)
         if isinstance(sentence, Listed):
             anchored = sentence.scores(self.vector)
             spans: Weights = np.zeros((len(begins), width), np.float32)
@@ -261,7 +268,7 @@ class SpanParser(LinearModel):
             return None
         parts = np.array([*sorted(wanted - found), *sorted(found - wanted)])
         amounts = np.array([1, -1], np.float32).repeat(len(parts) // 2)
-        (i, k, j, rule, label), is_rule = parts.T, parts[:, 1] >= 0
+        (i, k, j, rule, label), is_rule = parts.T, parts[:, 3] >= 0
         if isinstance(sentence, Listed):
             correction = sentence.correction(parts[is_rule, :4], amounts[is_rule])
             self._note(
@@ -281,7 +288,7 @@ class SpanParser(LinearModel):
         built: dict[tuple[int, int], tuple[Tree, ...]] = {}
         for i, k, j, _, label in parts[::-1].tolist():
             below = built[i, k] + built[k, j] if k >= 0 else (Tree(tags[i], (words[i],)),)
-            for name in reversed(self._labels[label]):
+            for name in reversed(self.labels[label]):
                 below = below if name.startswith(REST) else (Tree(name, below),)
             built[i, j] = below
         return built[0, len(words)][0]

@@ -15,10 +15,12 @@ from workbench.treebank.linear import FeatureFunction, LinearModel, Listed
 
 Tagged = tuple[Words, Words]
 """A sentence's words, and their tags."""
-PASSES = 8
+PASSES = 12
 _START = "*"
 _MARGIN = 30.0
 """In training, a wrong tag has this head start, so that the right one must win clearly."""
+_DROPOUT = 0.2
+"""The share of templates hidden in each step of training, so that the others learn to serve."""
 _MEMM_STEP = 0.5
 _TEMPLATES = hashing.Templates(
     "tag",
@@ -62,6 +64,7 @@ class Tagger(LinearModel):
         super().__init__(function)
         self.tags, self._is_memm = tuple(tags), memm
         self._ids = {tag: number for number, tag in enumerate(tags)}
+        self._dice = np.random.default_rng(0)
         self.reserved = len(tags) * (len(tags) + 1)
         """The first weights are those of the pairs of tags. Hashed features have the rest."""
 
@@ -139,6 +142,8 @@ class Tagger(LinearModel):
 
     def _correct(self, example: tuple[Ints | Listed, Ints]) -> Correction | None:
         (sentence, gold), count = example, len(self.tags)
+        if not isinstance(sentence, Listed):
+            sentence = sentence.compress(self._dice.random(sentence.shape[1]) > _DROPOUT, axis=1)
         own, pairs = self._scores(sentence)
         if not (self.function or self._is_memm):
             own[gold[:, 0], gold[:, 2]] -= _MARGIN

@@ -34,7 +34,7 @@ def _tagged_by_others(
     for fold in range(_FOLDS):
         begin, end, other = fold * size // _FOLDS, (fold + 1) * size // _FOLDS, Tagger(tags)
         with as_one_step("Tagging the training sentences", fold, _FOLDS):
-            list(other.learn(sentences[:begin] + sentences[end:], tagger.PASSES // 2, seed))
+            list(other.learn(sentences[:begin] + sentences[end:], tagger.PASSES // 3, seed))
         found += [(words, tuple(other.tag(words))) for words, _ in sentences[begin:end]]
     return found
 
