@@ -14,6 +14,8 @@ from workbench.support.limits import MAX_FEATURE_CALLS
 from workbench.support.progress import checkpoint
 
 FeatureFunction = Callable[..., Iterable[Hashable] | Mapping[Any, float]]
+FOR_AND_AGAINST = np.array([1, -1], np.float32)
+"""The amounts for a gold part, and for one that was guessed in its place."""
 
 
 class Update(NamedTuple):

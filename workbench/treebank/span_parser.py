@@ -23,7 +23,7 @@ from workbench.support.errors import InputError
 from workbench.support.limits import MAX_CHART_BYTES, MAX_MODEL_WORDS
 from workbench.treebank import hashing
 from workbench.treebank.annotation import REST, is_preterminal
-from workbench.treebank.linear import FeatureFunction, LinearModel, Listed
+from workbench.treebank.linear import FOR_AND_AGAINST, FeatureFunction, LinearModel, Listed
 from workbench.treebank.tagger import Tagged
 
 Label = tuple[str, ...]
@@ -267,7 +267,7 @@ class SpanParser(LinearModel):
         if wanted == found:
             return None
         parts = np.array([*sorted(wanted - found), *sorted(found - wanted)])
-        amounts = np.array([1, -1], np.float32).repeat(len(parts) // 2)
+        amounts = FOR_AND_AGAINST.repeat(len(parts) // 2)
         (i, k, j, rule, label), is_rule = parts.T, parts[:, 3] >= 0
         if isinstance(sentence, Listed):
             correction = sentence.correction(parts[is_rule, :4], amounts[is_rule])

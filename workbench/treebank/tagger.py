@@ -11,7 +11,7 @@ from workbench.grammar.sentences import Words
 from workbench.learn.perceptron import Correction, Weights
 from workbench.support.errors import InputError
 from workbench.treebank import hashing
-from workbench.treebank.linear import FeatureFunction, LinearModel, Listed
+from workbench.treebank.linear import FOR_AND_AGAINST, FeatureFunction, LinearModel, Listed
 
 Tagged = tuple[Words, Words]
 """A sentence's words, and their tags."""
@@ -148,19 +148,14 @@ class Tagger(LinearModel):
         if not (self.function or self._is_memm):
             own[gold[:, 0], gold[:, 2]] -= _MARGIN
         guess = _viterbi(own, pairs)
-        if self._is_memm:  # The gradient of the likelihood: the gold tags less the expected ones.
-            others = np.repeat(gold, count, axis=0)
-            others[:, 2] = np.arange(len(others)) % count
-            amounts = (others[:, 2] == np.repeat(gold[:, 2], count)) - np.exp(
-                pairs[tuple(others.T)]
-            )
-            parts, amounts = others, _MEMM_STEP * amounts
-        elif (guess == gold[:, 2]).all():
+        if self._is_memm:
+            parts, amounts = self._gradient(gold, pairs)
+        elif guess.tobytes() == gold[:, 2].tobytes():
             return None
         else:
             wrong = ((guessed := self._parts(guess)) != gold).any(1)
             parts = np.concatenate([gold[wrong], guessed[wrong]])
-            amounts = np.array([1, -1], np.float32).repeat(len(parts) // 2)
+            amounts = FOR_AND_AGAINST.repeat(len(parts) // 2)
         if isinstance(sentence, Listed):
             correction = sentence.correction(parts, amounts)
             both = (" ".join(self.tags[t] for t in tags) for tags in (gold[:, 2], guess))
@@ -168,6 +163,12 @@ class Tagger(LinearModel):
             return correction
         starts = np.concatenate([sentence[parts[:, 0]], count * parts[:, 1:2]], axis=1)
         return Correction((starts + parts[:, 2:]).ravel(), amounts.repeat(starts.shape[1]))
+
+    def _gradient(self, gold: Ints, log_shares: Weights) -> tuple[Ints, Weights]:
+        """Of an MEMM's log likelihood: at each word, the gold tag less each tag's probability."""
+        parts = np.repeat(gold, len(self.tags), axis=0)
+        wanted, parts[:, 2] = parts[:, 2].copy(), np.arange(len(parts)) % len(self.tags)
+        return parts, _MEMM_STEP * ((parts[:, 2] == wanted) - np.exp(log_shares[tuple(parts.T)]))
 
 
 def _split(said: str | Sequence[str]) -> Words:
