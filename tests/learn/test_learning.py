@@ -229,7 +229,7 @@ def test_pins_that_no_weights_can_satisfy(starter):
 
 def test_a_proper_grammar_ranks_parses_as_the_raw_weights_do():
     grammar = grammar_of("1 START S; 1 S S S; 1 S S S S; 6 S a")
-    found = Parser(proper(grammar, {("S", ("S", "S")): 5.0}))
+    found = Parser(proper(grammar, [0, 5.0, 0, 0]))
     assert termination_of(found.pcfg.grammar).probability == 1
     scores = [parse.log2_prob for parse in Forest(found.chart(said("a a a"))).parses()]
     assert scores[0] - scores[2] == approx(2 * (5 - 3) + 3)

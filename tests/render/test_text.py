@@ -1,10 +1,10 @@
+from workbench import read_trees
 from workbench.grammar.tree import Tree
 from workbench.render.text import fitted, outline, top_down
-from workbench.treebank.reader import read_trees
 
 
 def test_drawings():
-    (tree,) = read_trees("t", "(S (NP (Det the) (N king)) (V rides))")
+    (tree,) = read_trees("(S (NP (Det the) (N king)) (V rides))")
     assert top_down(tree).lines() == [
         "   ┌────S────┐",
         " ┌─NP─┐      │",

@@ -53,7 +53,7 @@ def score(
         w not in team.known_words for s in scores.sentences for w in s.sentence.words
     ):
         note(
-            f"{unseen:,} of these words are not in the grammar. Each is scored like a word seen "
+            f"Not in the grammar: {counted(unseen, 'word')}. Such a word is scored like one seen "
             "once, so compare the cross-entropy only between grammars with the same words."
         )
     if as_json:
