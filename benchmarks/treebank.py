@@ -21,14 +21,13 @@ from benchmarks.measuring import HEADING, row, run_cgw, seconds, timed
 from workbench.engine.pcfg import pcfg_of
 from workbench.support.process import set_up_process
 from workbench.treebank import hashing
-from workbench.treebank.annotation import is_preterminal
 from workbench.treebank.unseen import shape
 
 SHORT_SENTENCES, SHORT_WORDS = 6, range(6, 11)
 
 
 def tagged(trees):
-    return [[(n.children[0], n.label) for n in t.nodes() if is_preterminal(n)] for t in trees]
+    return [[(n.children[0], n.label) for n in t.nodes() if n.is_preterminal] for t in trees]
 
 
 def crf_features(words):

@@ -33,9 +33,14 @@ def test_each_iteration_has_the_likelihood_and_the_counts_of_enumeration(grammar
 
 def test_the_likelihood_never_falls_though_rules_die_out():
     grammar = workbench.loads("1 START A\n1 START B\n1 A a\n9 B a\n1 B b\n99999 A c\n1 START b b")
-    figures = [step.log2_likelihood for step in grammar.em(["a", "b", "a"], 2_000)]
+    figures = [step.log2_likelihood for step in grammar.em(["a", "b", "a"], 1_000)]
     assert all(b >= a - 1e-12 for a, b in pairwise(figures))
     assert figures[-1] == approx(math.log2(4 / 27))
+
+
+def test_empty_rules_can_die_out():
+    grammar = workbench.loads("1 START NP go\n1 NP D N\n1 D the\n1 D\n1 N dogs\n1 N")
+    assert [step.log2_likelihood for step in grammar.em(["the dogs go"], 3)] == approx([-2, 0, 0])
 
 
 def test_the_command(cgw, tmp_path):

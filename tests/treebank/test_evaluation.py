@@ -79,9 +79,21 @@ def test_files_that_disagree_get_the_line_and_the_cause(tmp_path, parses, messag
 
 
 def test_what_only_the_backoff_parses_has_no_parse(starter):
-    gold = ["(S (NP (Proper Arthur)) (VP (VerbT is) (NP (Det the) (Nbar (Noun king)))) .)"]
-    found = workbench.evaluate(starter, [*gold, "(S (Det the) (Det the))"])
-    assert (found.failed, found.sentences) == (1, 2)
+    gold = "(S (NP (Proper Arthur)) (VP (VerbT is) (NP (Det the) (Nbar (Noun king)))) (. .))"
+    found = workbench.evaluate(starter, [gold, "(S (Det the) (Det the))"])
+    assert (found.failed, found.left_out, found.precision) == (1, 0, 1)
+
+
+def test_gold_trees_need_tags():
+    with pytest.raises(workbench.InputError, match="no tag of its own"):
+        workbench.evaluate(OWLS, "(S (NP owls) hunt)")
+
+
+def test_json_parses_with_parent_labels_and_failures():
+    gold = '["S", ["NP+N", "owls"], ["SQ+VP", ["V", "eat"], ["N", "mice"]]]\n'
+    parse = gold.replace("NP+", "NP^<S>+").replace("SQ+", "SQ^<S>+")
+    found = workbench.evaluate(f"failure\n{parse}failure", gold * 3)
+    assert (found.failed, found.precision, found.exact, found.tagging) == (2, 1, 1 / 3, 1 / 3)
 
 
 @pytest.mark.parametrize(

@@ -84,6 +84,16 @@ def test_parents_and_siblings_give_the_rules_of_the_textbook():
     }
 
 
+@pytest.mark.parametrize("parents", [False, True])
+def test_a_parse_may_start_at_any_label_of_the_trees(parents):
+    tree = "(S (NP (N we)) (VP (V try) (S (VP (T to) (V go)))))"
+    grammar = workbench.induce(tree, parents=parents)
+    assert grammar.parse("we", start="NP")[0].tree.penn() == "(NP (N we))"
+    for label in ("S", "VP"):
+        assert "(VP (T to) (V go))" in grammar.parse("to go", start=label)[0].tree.penn()
+    assert grammar.parse("go to", start="S2")[0].uses_backoff
+
+
 def test_an_unseen_word_parses(cgw, animals):
     assert cgw("parse", animals, "the owl slept")[1:] == (
         "(S (NP (DT the) (NN owl)) (VP (VBD slept)))\n",

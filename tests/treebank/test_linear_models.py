@@ -138,6 +138,12 @@ def test_a_parser_update_is_gold_less_guess():
     [
         (lambda: workbench.train_tagger(BIAS, lambda *_: "name"), "Return a list"),
         (lambda: workbench.train_tagger(BIAS, lambda *_: None), "Return a list"),
+        (lambda: workbench.train_tagger(BIAS, lambda *_: [["a", "b"]]), "Return a list"),
+        (lambda: workbench.train_tagger(BIAS, lambda *_: {"word": "a"}), "finite number"),
+        (lambda: workbench.train(TREES, lambda *_: {"log": -math.inf}), "finite number"),
+        (lambda: workbench.train_tagger([[]]), "list of pairs"),
+        (lambda: workbench.evaluate(workbench.train_tagger(BIAS), TREES), "no treebank"),
+        (lambda: workbench.evaluate("absent.mrg", TREES), "Cannot be read"),
         (lambda: workbench.train_tagger([["a", "b"]]), "list of pairs"),
         (lambda: workbench.train_tagger(BIAS * 20_000, word_and_pair), "limit is 3,000,000"),
         (lambda: workbench.train_tagger(BIAS).probability("a", "A"), "memm=True"),

@@ -10,6 +10,7 @@ import pytest
 import workbench
 from tests.support.builders import DATA, DIALECTS_FOLDER, shared_data
 from workbench.support.progress import Cancelled, watched
+from workbench.treebank import span_parser
 
 RIVER = DIALECTS_FOLDER / "river.trees"
 STORED = DATA / "stored/model-1"
@@ -37,10 +38,20 @@ def test_training_can_be_cancelled():
         workbench.train(RIVER)
 
 
-@pytest.mark.parametrize("trees", ["(UH yes)", "(S (VP (V go)))", "(S (X a) (X b) (X c) (X d))"])
+@pytest.mark.parametrize(
+    "trees",
+    ["(UH yes)", "(@S (~ (N a) (N b)) (N c))", "(S (VP (V go)))", "(S (X a) (X b) (X c) (X d))"],
+)
 def test_the_smallest_treebanks(trees, tmp_path):
     workbench.train(trees).save(tmp_path / "m")
     assert workbench.evaluate(tmp_path / "m", trees).exact == 1
+
+
+def test_a_tree_that_needs_a_rule_too_rare_to_keep(monkeypatch):
+    monkeypatch.setattr(span_parser, "_RAREST_RULE", 0.2)
+    common = "(S (A (N a) (N b)) (N c))"
+    model = workbench.train([common] * 5 + ["(X (N a) (N b))"])
+    assert (model.parse("a b c").penn(), model.parse("a b")) == (common, None)
 
 
 def test_a_stored_model_parses_as_it_did():
@@ -68,6 +79,7 @@ def test_a_model_gives_no_probability(cgw):
     [
         ("Mr. Lee didn't go.", "Mr. Lee did n't go ."),
         ('She said, "It’s $3.50 (5%)."', "She said , `` It 's $ 3.50 ( 5 % ) . ''"),
+        ("“The owls' nest fell...”", "`` The owls ' nest fell ... ''"),
         ("Owls hunt , do n't they ?", "Owls hunt , do n't they ?"),
     ],
 )

@@ -40,6 +40,8 @@ def test_json_trees(between):
 def test_lists_of_trees():
     text = "(S (NP owls) (VP hunt))"
     assert penn([text, nltk.Tree.fromstring(text), *read_trees(text)]) == [text] * 3
+    smiley = nltk.Tree("S", [nltk.Tree("X", ["("]), nltk.Tree("X", [":)"])])
+    assert penn(smiley) == penn([["S", ["X", "("], ["X", ":)"]]]) == ["(S (X -LRB-) (X :-RRB-))"]
 
 
 @pytest.mark.parametrize(

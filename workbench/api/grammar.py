@@ -73,13 +73,15 @@ class Grammar:
 
     def score(self, sentences: Text | None = None) -> Scores:
         """Coverage and cross-entropy on the dev sentences, a file of sentences, or a list."""
-        return score_team(self.team, self._sentences(sentences), partial(parser_for, self.team))
+        return score_team(
+            self.team, self._sentences(sentences, "score"), partial(parser_for, self.team)
+        )
 
     def parse(self, sentence: Said, best: int = 1, start: str | None = None) -> Parses:
         """Up to `best` parses under the whole grammar, best first. None at all is a result."""
         require_at_least("best", best, 1)
         team = self._readable()
-        grammar = team.s1 if team.layout.treebank else team.whole
+        grammar = team.s1 if team.layout.treebank and not start else team.whole
         return best_parses(team, grammar, self.words(sentence), best, start)
 
     def chart(self, sentence: Said, start: str | None = None) -> CkyTable:
@@ -99,7 +101,7 @@ class Grammar:
         from workbench.learn.plain_em import plain_em
 
         require_at_least("iterations", iterations, 1)
-        chosen = self._sentences(sentences)
+        chosen = self._sentences(sentences, "em")
         return list(plain_em(self.team.s1, chosen, iterations))
 
     def sample(self, n: int = 20, seed: int = 0, start: str | None = None) -> list[Sample]:
@@ -163,7 +165,7 @@ class Grammar:
             raise InputError("A write-up needs a folder. Use load(FOLDER), and not loads(TEXT).")
         return WriteUp(Situation(self._readable(), self._marks()))
 
-    def _sentences(self, sentences: Text | None) -> Sequence[Sentence]:
+    def _sentences(self, sentences: Text | None, command: str) -> Sequence[Sentence]:
         team = self._readable()
         if isinstance(sentences, str) and " " in sentences and not os.path.lexists(sentences):
             raise InputError(f"There is no such file. Put sentences in a list: [{sentences!r}]")
@@ -179,9 +181,9 @@ class Grammar:
             raise InputError(
                 "There is no sentence to score. Write one a line in "
                 f"{team.layout.sentence_file or 'dev.sen'}, "
-                f"or name a file of them: cgw score {team.layout.root} FILE"
+                f"or name a file of them: cgw {command} {team.layout.root} FILE"
                 if self._has_folder
-                else 'There is no sentence to score. Give a list, as in: score(["owls hunt"])'
+                else f'There is no sentence to score. Give a list, as in: {command}(["owls hunt"])'
             )
         return team.sentences
 

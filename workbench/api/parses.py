@@ -133,8 +133,10 @@ def parser_for(team: Team, grammar: Grammar) -> "Parser":
 
 def best_parses(team: Team, grammar: Grammar, words: Words, most: int, start: str | None) -> Parses:
     from workbench.engine.forest import Forest
-    from workbench.treebank.annotation import plain
+    from workbench.treebank.annotation import plain, rooted_at
 
+    if team.layout.treebank and start and (rooted := rooted_at(grammar, start)):
+        grammar, start = rooted, None
     parser = parser_for(team, grammar)
     root = parser.pcfg.symbol_id(start or grammar.start)
     forest = Forest(parser.chart(words, every_phrase=start is not None))

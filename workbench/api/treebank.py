@@ -4,11 +4,12 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from workbench.api.grammar import Grammar, load, require_at_least
 from workbench.api.parses import best_parses
 from workbench.grammar.sentences import Words
-from workbench.grammar.tree import Tree
+from workbench.grammar.tree import PENN_BRACKETS, Tree
 from workbench.support.errors import InputError
 from workbench.support.files import normalised, read_text
 from workbench.team.folder import Team
@@ -18,19 +19,34 @@ from workbench.treebank.induction import induced, team_of
 from workbench.treebank.linear import FeatureFunction
 from workbench.treebank.model import Model, Pass, is_model_file, load_model
 from workbench.treebank.span_parser import PASSES
-from workbench.treebank.training import tagged_words, train_model
+from workbench.treebank.training import train_model
 
-Trees = str | os.PathLike[str] | Iterable[object]
+Trees = str | os.PathLike[str] | Tree | Iterable[object]
 """A file or a folder, the trees' own text, or a list of trees: cgw's, NLTK's, or as text."""
 _TEXT_NAME = "<text>"
 
 
 def _path_or_text(trees: Trees) -> Path | str:
-    if isinstance(trees, str) and trees.lstrip()[:1] in ("(", "[") and not os.path.lexists(trees):
+    if isinstance(trees, str) and reader.first_bracket(trees) and not os.path.lexists(trees):
         return normalised(trees)
     if isinstance(trees, str | os.PathLike):
         return Path(trees).expanduser()
-    return "\n".join("failure" if each is None else " ".join(str(each).split()) for each in trees)
+    if not isinstance(trees, Iterable) and not isinstance(trees, Tree):
+        raise InputError(
+            f"A {type(trees).__name__} is no treebank. Give a path, or a list of trees."
+        )
+    listed = [trees] if hasattr(trees, "label") else trees
+    return "\n".join(" ".join(t.split()) if isinstance(t, str) else _penn(t) for t in listed)
+
+
+def _penn(node: Any) -> str:
+    """Of cgw's tree, NLTK's, nested lists, or None for no parse."""
+    if isinstance(node, Tree):
+        return node.penn()
+    if not isinstance(node, list | tuple):
+        return "failure" if node is None else str(node).translate(PENN_BRACKETS)
+    parts = [node.label(), *node] if hasattr(node, "label") else node
+    return f"({' '.join(map(_penn, parts))})"
 
 
 def _entries(trees: Trees) -> list[reader.Entry]:
@@ -80,19 +96,20 @@ def train_tagger(
 ) -> tagger.Tagger:
     """From trees, or lists of (word, tag). `features(words, i, previous, tag)` replaces cgw's."""
     require_at_least("passes", passes, 1)
-    if not isinstance(sentences, str | os.PathLike):
-        sentences = list(sentences)
-    if isinstance(sentences, list) and sentences and type(sentences[0]) in (list, tuple):
-        tagged = [_unzipped(each) for each in sentences if each]
+    given: Any = sentences if isinstance(sentences, str | os.PathLike | Tree) else [*sentences]
+    if isinstance(given, list) and given and type(given[0]) in (list, tuple):
+        tagged = list(map(_unzipped, given))
     else:
-        tagged = list(map(tagged_words, _entries(sentences)))
+        tagged = [entry.tagged() for entry in _entries(given)]
     found = tagger.Tagger.of(tagged, features, memm=memm)
     list(found.learn(tagged, passes, seed))
     return found
 
 
-def _unzipped(pairs: Sequence[tuple[str, str]]) -> tagger.Tagged:
-    if any(isinstance(pair, str) or [*map(type, pair)] != [str, str] for pair in pairs):
+def _unzipped(pairs: Sequence[tuple[str, str]]) -> reader.Tagged:
+    if not pairs or any(
+        isinstance(pair, str) or [*map(type, pair)] != [str, str] for pair in pairs
+    ):
         raise InputError('Give each sentence as a list of pairs: [("owls", "N"), ("hunt", "V")]')
     words, tags = zip(*pairs, strict=True)
     return words, tags
@@ -107,7 +124,7 @@ def evaluate(parser: Grammar | Model | Trees, gold: Trees) -> Evaluation:
         return evaluate_parser(partial(_best_tree, parser.team), _entries(gold))
     if isinstance(source := _path_or_text(parser), str):
         return evaluate_trees(_TEXT_NAME, source, _entries(gold))
-    if source.is_dir() or is_model_file(source):
+    if source.is_dir() or (source.is_file() and is_model_file(source)):
         return evaluate(load(source) if source.is_dir() else load_model(source), gold)
     return evaluate_trees(str(source), read_text(source), _entries(gold))
 

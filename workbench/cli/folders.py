@@ -56,8 +56,11 @@ def import_grammar(
     out: Annotated[Path, typer.Argument(metavar="OUT", help="A new team folder to write.")],
 ) -> None:
     from workbench.treebank.induction import from_counts, is_count_file
+    from workbench.treebank.reader import first_bracket
 
-    if file.is_file() and is_count_file(text := read_text(file)):
+    if first_bracket(text := read_text(file) if file.is_file() else ""):
+        raise InputError(f"{file} begins as trees do. For those, run: cgw induce {file} {out}")
+    if is_count_file(text):
         require_unused(out)
         create_folder(out, texts := from_counts(str(file), text))
         report = [f"Wrote {listed(texts, 6)} in {out}. The weights are the counts."]

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from workbench.analysis.problems.sentences import word_problems
 from workbench.analysis.problems.weights import rescaled
 from workbench.cli.common import (
     AsGiven,
@@ -48,8 +49,10 @@ def agenda(
     grammar = load_from(folder, start)
     note(*map(str, [] if as_given else rescaled(grammar.team)))
     with working(may_be_small=True):
-        words = typed_sentence(grammar, sentence).words
-        found = (grammar.as_given() if as_given else grammar).agenda(words, start)
+        read = typed_sentence(grammar, sentence)
+        found = (grammar.as_given() if as_given else grammar).agenda(read.words, start)
+    if not (found.tree or grammar.team.layout.treebank):
+        note(*map(str, word_problems(grammar.team, [read])))
     if as_json:
         print_json(found.as_json())
     else:

@@ -37,6 +37,7 @@ from workbench.support.diffs import lines_of
 from workbench.support.encoding import UTF_16_MARKS, decode
 from workbench.support.errors import BrokenFiles, InputError
 from workbench.support.files import normalised
+from workbench.support.wording import shortened
 from workbench.team.layout import NLTK_ENDINGS
 
 if TYPE_CHECKING:
@@ -70,7 +71,8 @@ def parse(
         raise InputError(f"--chart cannot go with --format {form}. Leave out one of the two.")
     form = form or ("tree" if sys.stdout.isatty() or heads else "penn")
     grammar: Grammar | Model
-    if source.is_file() and source.suffix not in (".gr", *NLTK_ENDINGS):
+    is_file = source.is_file() or (source.suffix and not source.exists())
+    if is_file and source.suffix not in (".gr", *NLTK_ENDINGS):
         if start or best > 1 or chart or as_given:
             raise InputError(
                 "A model gives one parse. Leave out --start, --best, --chart and --as-given."
@@ -140,9 +142,9 @@ def _stdin_lines() -> Iterator[str]:
 def _note_surprises(
     grammar: Grammar, sentence: Sentence, parses: Parses, start: str | None
 ) -> None:
-    if grammar.team.layout.treebank:
-        return
-    if not parses:
+    if not parses and grammar.team.layout.treebank:
+        note(f'No rules from the training trees join up the words of "{shortened(sentence.text)}".')
+    elif not parses:
         note(*map(str, word_problems(grammar.team, [sentence])))
     elif parses[0].uses_backoff and not start and grammar.score([sentence.words]).s1_covered:
         note(f'S1 parses "{sentence.text}" too, less probably. To see how, add: --start S1')

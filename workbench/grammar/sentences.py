@@ -12,8 +12,12 @@ from workbench.support.limits import MAX_SENTENCE_WORDS
 
 Words = tuple[str, ...]
 _PIECE = re.compile(r"\.\.\.|--|'\w+|\d+(?:[.,]\d+)+|\w+(?:-\w+)*|\S")
-_AFFIXED = re.compile(r"""([("$]*)(.+?)(n't|'(?:s|re|ve|ll|d|m))?([.,;:?!)"%]*)""")
-_TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "…": "...", "—": "--", "–": "--"})
+_AFFIXED = re.compile(
+    r"""([("$#\[]*)(.+?)(n't|'(?:s|re|ve|ll|d|m)|(?<=s)')?([.,;:?!)"%\]]*)""", re.IGNORECASE
+)
+_TYPOGRAPHY = str.maketrans(
+    {"’": "'", "‘": "'", "“": '"', "”": '"', "…": "...", "—": "--", "–": "--"}
+)
 
 
 class Sentence(NamedTuple):
@@ -84,11 +88,12 @@ def tokenize_open(typed: str, vocabulary: Collection[str]) -> Words:
             words.append(token)
             continue
         before, word, clitic, after = found.groups()
+        marks = _PIECE.findall(after)
         # A full stop inside a sentence belongs to an abbreviation.
-        if after[:1] == "." and (number < len(tokens) or word + "." in vocabulary) and not clitic:
-            word, after = word + ".", after[1:]
+        if marks[:1] == ["."] and (number < len(tokens) or word + "." in vocabulary) and not clitic:
+            word += marks.pop(0)
         words += [*("``" if mark == '"' else mark for mark in before), word]
-        words += [*filter(None, [clitic]), *("''" if mark == '"' else mark for mark in after)]
+        words += [*filter(None, [clitic]), *("''" if mark == '"' else mark for mark in marks)]
     return tuple(words)
 
 

@@ -29,6 +29,11 @@ class Tree:
         """Whether it has only words under it."""
         return all(isinstance(child, str) for child in self.children)
 
+    @property
+    def is_preterminal(self) -> bool:
+        """Whether it has just one word under it, as a treebank's tags have."""
+        return len(self.children) == 1 and isinstance(self.children[0], str)
+
     def walk(self) -> Iterator[tuple["Tree | str", int]]:
         """Every node and word with its depth, parents first, left to right."""
         pending: list[tuple[Tree | str, int]] = [(self, 0)]

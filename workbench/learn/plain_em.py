@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from workbench.engine.counts import Corpus, Expectation
-from workbench.engine.parser import Parser
+from workbench.engine.parser import Parser, parser_of
 from workbench.engine.pcfg import pcfg_of
 from workbench.grammar.model import Grammar, Rule, show_production
 from workbench.grammar.sentences import Sentence, too_long
@@ -49,20 +49,22 @@ def plain_em(grammar: Grammar, sentences: Sequence[Sentence], count: int) -> Ite
     """A symbol that no parse uses keeps its probabilities."""
     if overlong := list(filter(None, map(too_long, sentences))):
         raise BrokenFiles(overlong)
-    merged = tuple(Rule(*each, p) for each, p in pcfg_of(grammar).probability.items())
-    parser = Parser(replace(grammar, rules=merged, as_given=False))
-    words, lhs, now = [each.words for each in sentences], parser.pcfg.lhs, parser.pcfg.probabilities
+    pcfg, words = pcfg_of(grammar), [sentence.words for sentence in sentences]
     advice = "so the likelihood is 0. Add the rules for it, or leave it out."
     if missed := [
         Problem(s.file, s.line, "em", "error", f'S1 cannot parse "{shortened(s.text)}", {advice}')
-        for s, parses in zip(sentences, parser.parses(words), strict=True)
+        for s, parses in zip(sentences, parser_of(grammar).parses(words), strict=True)
         if not parses
     ]:
         raise BrokenFiles(missed)
-    corpus, names = Corpus(parser, words), [*map(show_production, parser.pcfg.productions)]
+    lhs, now, names = pcfg.lhs, pcfg.probabilities, [*map(show_production, pcfg.productions)]
     for number in range(1, count + 1):
         with as_one_step("Iterations", number - 1, count):
-            expectation = Expectation(corpus, now)
+            # A new parser each time: a reweighted one cannot lose the rules that EM drives to 0.
+            rules = (Rule(*each, p) for each, p in zip(pcfg.productions, now.tolist(), strict=True))
+            expectation = Expectation(
+                Corpus(Parser(replace(grammar, rules=tuple(rules))), words), now
+            )
             counts = expectation.counts(np.ones(len(words)))
         counts[counts < _NEGLIGIBLE] = 0.0
         totals = np.bincount(lhs, counts)[lhs]

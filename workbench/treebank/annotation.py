@@ -6,25 +6,25 @@ after a DT.
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
 from urllib.parse import unquote
 
-from workbench.grammar.model import Production
+from workbench.grammar.model import Grammar, Production, Rule
 from workbench.grammar.tree import Tree
 from workbench.treebank.reader import unwrapped
 
 CHAIN, PARENT, REST = "~", "^", "@"
-_PARENT_LABEL = re.compile(rf"(?<=.){re.escape(PARENT)}[^{CHAIN}]*")
-
-
-def is_preterminal(node: Tree) -> bool:
-    return len(node.children) == 1 and isinstance(node.children[0], str)
+_PARENT_LABEL = re.compile(r"(?<=.)\^(<[^>]*>|[^~]*)")
+"""NLTK and Columbia's course write NP^<S>."""
+_BETWEEN_LINKS = re.compile(r"(?<=.)~(?=.)")
 
 
 def unary_chain(node: Tree) -> list[Tree]:
     """A phrase, and each phrase under it that is an only child."""
     chain = [node]
     while len(node.children) == 1 and isinstance(below := node.children[0], Tree):
-        if is_preterminal(below):
+        if below.is_preterminal:
             break
         chain.append(node := below)
     return chain
@@ -42,18 +42,31 @@ def with_history(production: Production, siblings: int | None) -> Iterator[Produ
     yield lhs, children[chained:]
 
 
+@lru_cache(maxsize=1 << 14)
+def labels_in(symbol: str) -> list[str]:
+    """The treebank's own labels, from the top down."""
+    return [*map(unquote, _BETWEEN_LINKS.split(_PARENT_LABEL.sub("", symbol)))]
+
+
+@lru_cache(maxsize=2)
+def rooted_at(grammar: Grammar, label: str) -> Grammar | None:
+    """Starting at each symbol that stands for the label. None if only the label itself does."""
+    variants = {s for s in grammar.by_lhs if s[:1] != REST and label in labels_in(s)}
+    starts = [Rule("", (rule.lhs,), rule.weight) for rule in grammar.rules if rule.lhs in variants]
+    return (
+        replace(grammar, rules=(*starts, *grammar.rules), start="") if variants - {label} else None
+    )
+
+
 def plain(tree: Tree) -> Tree:
     """As the treebank would have it."""
-    done: dict[Tree | str, tuple[Tree | str, ...]] = {}
+    tree, done = unwrapped(tree), dict[Tree | str, tuple[Tree | str, ...]]()
     for node in reversed(list(tree.nodes())):
         children = tuple(each for child in node.children for each in done.get(child, [child]))
-        if is_preterminal(node):
-            labels = [node.label]
-        else:
-            labels = [] if node.label[:1] == REST and node is not tree else node.label.split(CHAIN)
-        for label in reversed(labels):
-            children = (Tree(unquote(_PARENT_LABEL.sub("", label)), children),)
+        if node.label[:1] != REST or node is tree or node.is_preterminal:
+            for label in reversed(labels_in(node.label)):
+                children = (Tree(label, children),)
         done[node] = children
     (root,) = done[tree]
     assert isinstance(root, Tree)
-    return unwrapped(root)
+    return root

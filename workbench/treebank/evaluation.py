@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 from typing import Any, NamedTuple
 
 from workbench.grammar.sentences import Words
@@ -12,10 +12,12 @@ from workbench.render.text import table_lines
 from workbench.support.errors import InputError
 from workbench.support.progress import as_one_step
 from workbench.support.wording import counted, listed, shortened
-from workbench.treebank.annotation import is_preterminal, plain
+from workbench.treebank.annotation import plain
 from workbench.treebank.reader import NO_PARSE, WRAPPERS, Entry, fault, read_entries, with_words
 
 _DELETED = frozenset(["TOP", ",", ":", "``", "''", "."])
+_BARE_TAGS = {"?": ".", "!": ".", ";": ":"}
+"""A team's rule may hold a word with no tag. Any other such word is its own tag."""
 _SAME_LABEL = {"PRT": "ADVP"}
 _SHORT, _LABELS_SHOWN = 40, 5
 _SHARES = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
@@ -29,33 +31,25 @@ Bracket = tuple[str, int, int]
 class _Reading(NamedTuple):
     words: list[str]
     tags: list[str]
-    kept: list[int]
-    """The places of the words that are not punctuation. Brackets count only these."""
+    kept: list[bool]
+    """For each word, whether it is no punctuation. Brackets count only those words."""
     brackets: Counter[Bracket]
 
     @classmethod
     def of(cls, annotated: Tree) -> "_Reading":
-        tree = plain(annotated)
-        words, tags, kept, brackets = list[str](), list[str](), list[int](), Counter[Bracket]()
-        pending: list[tuple[Tree | str | int, str]] = [(tree, "")]
-        while pending:
-            node, label = pending.pop()
-            if isinstance(node, str):
-                kept += [len(words)] * (label not in _DELETED)
-                words.append(node.translate(PENN_BRACKETS))
-                tags.append(label)
-            elif isinstance(node, Tree):
-                is_wrapper = node is tree and node.label in WRAPPERS
-                if not (is_preterminal(node) or is_wrapper or node.label in _DELETED):
-                    pending.append((len(kept), node.label))  # To close it, after its children.
-                pending += [(child, node.label) for child in reversed(node.children)]
-            elif node < len(kept):
-                brackets[_SAME_LABEL.get(label, label), node, len(kept)] += 1
+        spans = (tree := plain(annotated)).spans()
+        words = [word.translate(PENN_BRACKETS) for word in tree.words()]
+        tagged = {begin: node.label for node, (begin, _) in spans.items() if node.is_preterminal}
+        tags = [tagged.get(at, _BARE_TAGS.get(word, word)) for at, word in enumerate(words)]
+        kept = [tag not in _DELETED for tag in tags]
+        place = [0, *accumulate(kept)]
+        brackets = Counter(
+            (_SAME_LABEL.get(node.label, node.label), place[begin], place[end])
+            for node, (begin, end) in spans.items()
+            if place[begin] < place[end] and not node.is_preterminal
+            if node.label not in (WRAPPERS if node is tree else _DELETED)
+        )
         return cls(words, tags, kept, brackets)
-
-    @property
-    def kept_words(self) -> list[str]:
-        return [self.words[place] for place in self.kept]
 
 
 class _Pair(NamedTuple):
@@ -66,16 +60,7 @@ class _Pair(NamedTuple):
     @property
     def is_left_out(self) -> bool:
         """evalb cannot line up two trees that take different words for punctuation."""
-        return bool(self.parse.words) and self.gold.kept_words != self.parse.kept_words
-
-    def tags_right(self) -> list[bool]:
-        """For every word, unless the parser was given no punctuation."""
-        gold, parse = self.gold, self.parse
-        if parse.words and parse.words != gold.words:
-            return [
-                gold.tags[a] == parse.tags[b] for a, b in zip(gold.kept, parse.kept, strict=True)
-            ]
-        return [wanted == found for wanted, found in zip_longest(gold.tags, parse.tags)]
+        return bool(self.parse.words) and self.gold.kept != self.parse.kept
 
 
 class LabelErrors(NamedTuple):
@@ -104,7 +89,7 @@ class Evaluation:
         self.f1 = 2 * right.total() / max(1, found.total() + wanted.total())
         exact = [bool(p.parse.words) and p.gold.brackets == p.parse.brackets for p in scored]
         self.exact = sum(exact) / max(1, len(exact))
-        tags = [is_right for pair in pairs for is_right in pair.tags_right()]
+        tags = [a == b for pair in pairs for a, b in zip_longest(pair.gold.tags, pair.parse.tags)]
         self.tagging = sum(tags) / max(1, len(tags))
         self.labels = [
             LabelErrors(name, wanted[name], wanted[name] - right[name], found[name] - right[name])
@@ -135,10 +120,11 @@ class Evaluation:
 
 def evaluate_parser(parse: Callable[[Words], Tree | None], gold: Sequence[Entry]) -> Evaluation:
     pairs = []
+    sentences = [entry.tagged()[0] for entry in gold]
     for done, (tree, file, line) in enumerate(gold):
         try:
             with as_one_step("Parsing sentences", done, len(gold)):
-                parsed = parse(tree.words()) or NO_PARSE
+                parsed = parse(sentences[done]) or NO_PARSE
         except InputError as error:
             raise fault(file, line, str(error)) from None
         pairs.append(_Pair(_Reading.of(tree), _Reading.of(parsed), f"{file}:{line}"))
@@ -155,8 +141,9 @@ def evaluate_trees(file: str, text: str, gold: Sequence[Entry]) -> Evaluation:
             lines[line - 1].append(tree)
         parses = [Entry(Tree("TOP", tuple(own)), file, n) for n, own in enumerate(lines, 1)]
     for parse, right in zip(parses, gold, strict=False):
+        right.tagged()  # Without tags, a phrase of one word would pass for one.
         pair = _Pair(_Reading.of(right.tree), _Reading.of(parse.tree), f"{file}:{parse.line}")
-        if pair.is_left_out and pair.gold.words != pair.parse.words:
+        if pair.parse.words and pair.parse.words != pair.gold.words:
             raise fault(file, parse.line, _disagreement(pair, right))
         pairs.append(pair)
     if len(parses) != len(gold):

@@ -8,6 +8,7 @@ import re
 import zlib
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import starmap, zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,7 +47,7 @@ def _row(word: str, tag: str) -> bytes:
 
 def described(words: Sequence[str], tags: Sequence[str] = ()) -> Hashes:
     """A row for each word and for the margins, and a column for each thing that templates name."""
-    margin, rows = _row("", "") * _MARGIN, map(_row, words, tags or [""] * len(words))
+    margin, rows = _row("", "") * _MARGIN, starmap(_row, zip_longest(words, tags, fillvalue=""))
     table = b"".join([margin, *rows, margin, margin])
     return np.frombuffer(table, np.uint64).reshape(-1, len(_COLUMNS))
 

@@ -14,7 +14,7 @@ from workbench.team.backoff import MAIN_SYMBOL
 from workbench.team.folder import Team
 from workbench.team.layout import Layout
 from workbench.team.settings import SETTINGS_FILE
-from workbench.treebank.annotation import CHAIN, PARENT, is_preterminal, unary_chain, with_history
+from workbench.treebank.annotation import CHAIN, PARENT, unary_chain, with_history
 from workbench.treebank.reader import fault
 from workbench.treebank.unseen import RESERVED, WordClasses, as_written
 
@@ -59,7 +59,7 @@ def induced(
             return as_written(node)
         chain = [node] if unsmoothed else unary_chain(node)
         name = CHAIN.join(names[each.label] for each in chain)
-        if parents and parent and not is_preterminal(node):
+        if parents and parent and not node.is_preterminal:
             name += PARENT + names[parent.label]
         pending.append((chain[-1], name))
         return name
@@ -70,7 +70,7 @@ def induced(
         while pending:
             node, lhs = pending.pop()
             rhs = tuple(symbol(child, node) for child in node.children)
-            if is_preterminal(node):
+            if node.is_preterminal:
                 tagged[lhs, rhs[0]] += 1
             else:
                 phrases.update(with_history((lhs, rhs), siblings))
@@ -117,7 +117,7 @@ def from_counts(file: str, text: str) -> dict[str, str]:
     for rule, count in counted:
         lhs, rhs = names[rule.label], rule.production[1]
         as_root[lhs] += count
-        if is_preterminal(rule):
+        if rule.is_preterminal:
             tagged[lhs, as_written(rhs[0])] += count
         else:
             phrases[lhs, tuple(names[child] for child in rhs)] += count

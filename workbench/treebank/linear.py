@@ -1,7 +1,9 @@
 """What the tagger and the parser share: a global linear model, and a student's features for it."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +14,7 @@ from workbench.learn.perceptron import Correction, Example, Perceptron, Weights
 from workbench.support.errors import InputError
 from workbench.support.limits import MAX_FEATURE_CALLS
 from workbench.support.progress import checkpoint
+from workbench.support.wording import shortened
 
 FeatureFunction = Callable[..., Iterable[Hashable] | Mapping[Any, float]]
 FOR_AND_AGAINST = np.array([1, -1], np.float32)
@@ -45,6 +48,19 @@ class Listed(NamedTuple):
         return Correction(features := np.flatnonzero(change), change[features].astype(np.float64))
 
 
+def _counted(names: Any) -> Counter[Hashable]:
+    # A string or a tuple might be one name or several.
+    with suppress(TypeError):
+        if not isinstance(names, str | tuple | None):
+            counts = Counter(names)
+            if all(map(math.isfinite, counts.values())):
+                return counts
+    raise InputError(
+        f"The feature function gave {shortened(repr(names))}. Return a list of strings or tuples, "
+        'as in [("word", word, tag)], or a dictionary that gives each of those a finite number.'
+    )
+
+
 class LinearModel:
     """With a student's function, training has no margin, so that it can be checked by hand."""
 
@@ -74,12 +90,7 @@ class LinearModel:
         flat = np.arange(np.prod(shape)).reshape(shape)
         for place, arguments in calls:
             checkpoint()
-            if isinstance(names := self.function(*arguments), str | tuple | None):
-                raise InputError(
-                    f"The feature function gave {names!r}. Return a list of names, as in "
-                    '[("word", word, tag)], or a dictionary of names and numbers.'
-                )
-            for name, value in Counter(names).items():
+            for name, value in _counted(self.function(*arguments)).items():
                 if name in numbers or not len(self.vector):  # Only training names new features.
                     found.append((flat[place], numbers.setdefault(name, len(numbers)), value))
         part, feature, values = np.array(found, np.float64).reshape(-1, 3).T

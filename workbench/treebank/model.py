@@ -3,12 +3,10 @@
 import io
 import json
 import os
-import zipfile
-import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -87,33 +85,25 @@ def load_model(path: str | os.PathLike[str]) -> Model:
     try:
         arrays = np.lib.npyio.NpzFile(io.BytesIO(data), allow_pickle=False)
         about = json.loads(arrays["about"].tobytes())
-        if about["format"] > FORMAT:
-            raise InputError(f"{path} is from a later cgw. Upgrade cgw, or train the model again.")
-        rules = [tuple(map(_names, rule)) for rule in about["rules"]]
-        own = Tagger(_names(about["tags"]))
-        labels, leaves, roots = ([*map(_names, about[k])] for k in ("labels", "leaves", "roots"))
-        parser = SpanParser(labels, rules, leaves, roots)
-        for each in own, parser:  # The kernels trust these, and check no index.
-            each.vector = vector = arrays[str(each)]
-            fits = vector.dtype == np.float32 and vector.ndim == 1 and own.tags and parser.roots
-            if not (
-                fits and len(vector) > each.reserved + len(own.tags) and abs(vector).max() < 1e20
-            ):
-                raise ValueError
-        return Model(own, parser, frozenset(_names(about["words"])))
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        LookupError,
-        ValueError,
-        TypeError,
-        EOFError,
-        OSError,
-        RuntimeError,
-    ):
-        raise InputError(
-            f"{path} is damaged, or is not a model. To make one, run: cgw train TREES MODEL"
-        ) from None
+        if about["format"] <= FORMAT:
+            return _model_of(about, arrays)
+    except Exception:  # Damage can show as nearly any error of zipfile's, NumPy's or json's.
+        advice = "To make one, run: cgw train TREES MODEL"
+        raise InputError(f"{path} is damaged, or is not a model. {advice}") from None
+    raise InputError(f"{path} is from a later cgw. Upgrade cgw, or train the model again.")
+
+
+def _model_of(about: dict[str, Any], arrays: Mapping[str, Any]) -> Model:
+    labels, leaves, roots, tags, words = (
+        _names(about[key]) for key in ("labels", "leaves", "roots", "tags", "words")
+    )
+    tagger, parser = Tagger(tags), SpanParser(labels, [*map(_names, about["rules"])], leaves, roots)
+    for each in tagger, parser:
+        each.vector = arrays[str(each)].astype(np.float32, copy=False).ravel()
+        has_room = len(each.vector) > each.reserved + len(tags)  # The kernels check no index.
+        if not (has_room and tags and labels and abs(each.vector).max() < 1e20):
+            raise ValueError
+    return Model(tagger, parser, frozenset(words))
 
 
 def _names(value: list[str]) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from workbench.grammar.sentences import Words
 from workbench.grammar.tree import Tree
 from workbench.support.errors import BrokenFiles, InputError, Problem
 from workbench.support.files import is_litter, read_text
@@ -24,6 +25,9 @@ _EXAMPLE, _JSON_EXAMPLE = "(S (NP Arthur) (VP rides))", '["S", ["NP", "Arthur"],
 _NO_TREES = ("README", "LICEN", "CHANGELOG")
 NO_PARSE = Tree("", ())
 
+Tagged = tuple[Words, Words]
+"""A sentence's words, and their tags."""
+
 
 class Entry(NamedTuple):
     """A tree, and the line where it starts. Where a parser failed, the tree has no words."""
@@ -32,17 +36,30 @@ class Entry(NamedTuple):
     file: str
     line: int
 
+    def tagged(self) -> Tagged:
+        tags = tuple(node.label for node in self.tree.nodes() if node.is_preterminal)
+        if len(tags) < len(words := self.tree.words()):
+            cause = "This tree has a word with no tag of its own. Give each word one"
+            raise fault(self.file, self.line, f"{cause}, as in (NP (DT the) (NN gate)).")
+        return words, tags
+
 
 def fault(file: str, line: int, message: str) -> BrokenFiles:
     return BrokenFiles([Problem(file, line, "syntax", "error", message)])
 
 
+def first_bracket(text: str) -> str:
+    """( or [ for a text that begins as trees do, and otherwise nothing."""
+    found = re.match(r"(?:\s|failure|null)*+([(\[])", text)
+    return found[1] if found else ""
+
+
 def read_entries(file: str, text: str) -> list[Entry]:
     """Without outer wrappers, function tags (NP-SBJ-1 is NP), traces, or phrases of only traces."""
-    found = (_json_trees if text.lstrip().startswith("[") else _penn_trees)(file, text)
+    found = (_json_trees if first_bracket(text) == "[" else _penn_trees)(file, text)
     if entries := [Entry(unwrapped(tree or NO_PARSE), file, line) for tree, line in found]:
         return entries
-    raise fault(file, 0, f"There is no tree in this file. A tree looks like {_EXAMPLE}")
+    raise fault(file, 0, f"There is no tree here. A tree looks like {_EXAMPLE}")
 
 
 def _penn_trees(file: str, text: str) -> Iterator[tuple[Tree | None, int]]:
@@ -93,6 +110,7 @@ def _json_trees(file: str, text: str) -> Iterator[tuple[Tree | None, int]]:
             return _node([*filter(None, map(node, value))])
         raise ValueError(f"{shortened(json.dumps(value))} is neither a word nor a phrase")
 
+    text = re.sub(r"(?m)^[ \t]*failure\b", "null", text)
     decoder, end, line, begin = json.JSONDecoder(), 0, 1, 0
     while start := re.compile(r"\S").search(text, end):
         line, begin = line + text.count("\n", begin, start.start()), start.start()

@@ -22,12 +22,10 @@ from workbench.learn.perceptron import Correction, Weights
 from workbench.support.errors import InputError
 from workbench.support.limits import MAX_CHART_BYTES, MAX_MODEL_WORDS
 from workbench.treebank import hashing
-from workbench.treebank.annotation import REST, is_preterminal
+from workbench.treebank.annotation import CHAIN, REST, plain
 from workbench.treebank.linear import FOR_AND_AGAINST, FeatureFunction, LinearModel, Listed
-from workbench.treebank.tagger import Tagged
+from workbench.treebank.reader import Tagged
 
-Label = tuple[str, ...]
-"""A unary chain from the top. A word with only its tag over it has ()."""
 PASSES = 5
 _RAREST_RULE = 2e-5
 """As a share of all uses. Rarer rules cost more time than they gain, and grow with the treebank."""
@@ -125,26 +123,31 @@ class _Slots(NamedTuple):
     span: Ints
 
 
-Part = tuple[int, int, int, tuple[Label, ...]]
-"""i, k and j, and the labels of the parent and its children. Over one word, k is -1."""
+Part = tuple[int, int, int, Words]
+"""i, k and j, and the labels of the parent and its children. Over one word, k is -1, and the label
+is empty if the word has only its tag."""
 
 
 def parts_of(tree: Tree) -> list[Part]:
     """The root's comes last."""
     parts, place = list[Part](), dict[Tree | str, int]()
     for node, (i, j) in tree.spans().items():
-        if is_preterminal(node):
-            parts.append((i, -1, j, ((),)))
+        if node.is_preterminal:
+            parts.append((i, -1, j, ("",)))
         elif len(node.children) == 1:
-            *places, (label, *children) = parts[-1]
-            parts[-1] = (places[0], places[1], j, ((node.label, *label), *children))
+            _, k, _, (below, *children) = parts[-1]
+            parts[-1] = i, k, j, (_chained(node.label, below), *children)
         else:
             left, *others = (parts[place[child]] for child in node.children)
             for right in others:
-                label = (node.label if right is others[-1] else REST + node.label,)
+                label = node.label if right is others[-1] else REST + node.label
                 parts.append(left := (i, right[0], right[2], (label, left[3][0], right[3][0])))
         place[node] = len(parts) - 1
     return parts
+
+
+def _chained(*labels: str) -> str:
+    return CHAIN.join(filter(None, labels))
 
 
 class SpanParser(LinearModel):
@@ -152,10 +155,10 @@ class SpanParser(LinearModel):
 
     def __init__(
         self,
-        labels: Sequence[Label],
-        rules: Sequence[tuple[Label, ...]],
-        leaves: Sequence[Label],
-        roots: Sequence[Label],
+        labels: Words,
+        rules: Sequence[Words],
+        leaves: Words,
+        roots: Words,
         function: FeatureFunction | None = None,
     ) -> None:
         super().__init__(function)
@@ -177,9 +180,10 @@ class SpanParser(LinearModel):
         seen = Counter(labels for parts in trees for *_, labels in parts)
         fewest = _RAREST_RULE * sum(len(parts) // 2 for parts in trees)
         rules = [rule for rule, uses in seen.items() if rule[1:] and uses >= fewest]
-        leaves = sorted(each[0] for each in seen if not each[1:])
-        roots = sorted({parts[-1][3][0] for parts in trees})
-        return cls([*{each[0] for each in seen}], rules, leaves, roots, function)
+        labels = tuple({each[0] for each in seen})
+        leaves = tuple(sorted(each[0] for each in seen if not each[1:]))
+        roots = tuple(sorted({parts[-1][3][0] for parts in trees}))
+        return cls(labels, rules, leaves, roots, function)
 
     def __str__(self) -> str:
         return "parser"
@@ -228,15 +232,14 @@ class SpanParser(LinearModel):
         return _Slots(*(hashing.slots(each, len(self.vector) - self.reserved) for each in hashes))
 
     def _calls(self, words: Words, tags: Words) -> Iterator[tuple[object, object]]:
-        def name(label: Label, i: int, j: int) -> str:
-            return "+".join([*label, *tags[i:j][: j == i + 1]])
+        def name(label: str, i: int, j: int) -> str:
+            return _chained(label, tags[i]) if j == i + 1 else label
 
         anchors, leaves = combinations(range(len(words) + 1), 3), set(self.leaves)
         parents = {rule[0] for rule in self.rules}
         for (i, k, j), (number, (parent, left, right)) in product(anchors, enumerate(self.rules)):
-            if left in (leaves if k == i + 1 else parents) and right in (
-                leaves if j == k + 1 else parents
-            ):
+            fits = left in (leaves if k == i + 1 else parents)
+            if fits and right in (leaves if j == k + 1 else parents):
                 rule = name(parent, i, j), name(left, i, k), name(right, k, j)
                 yield (i, k, j, number), (words, rule, i, k, j)
 
@@ -264,7 +267,7 @@ class SpanParser(LinearModel):
         sentence = listed or self._encoded(words, tags)
         guess = self._best(sentence, len(words), gold)
         wanted, found = (set(map(tuple, each.tolist())) for each in (gold, guess))
-        if wanted == found:
+        if wanted == found or not found:  # It may need a rule that was too rare to keep.
             return None
         parts = np.array([*sorted(wanted - found), *sorted(found - wanted)])
         amounts = FOR_AND_AGAINST.repeat(len(parts) // 2)
@@ -285,10 +288,8 @@ class SpanParser(LinearModel):
 
     def _tree(self, parts: Ints, words: Words, tags: Words) -> Tree:
         """From parts with parents before their children."""
-        built: dict[tuple[int, int], tuple[Tree, ...]] = {}
-        for i, k, j, _, label in parts[::-1].tolist():
-            below = built[i, k] + built[k, j] if k >= 0 else (Tree(tags[i], (words[i],)),)
-            for name in reversed(self.labels[label]):
-                below = below if name.startswith(REST) else (Tree(name, below),)
-            built[i, j] = below
-        return built[0, len(words)][0]
+        built: dict[tuple[int, int], Tree] = {}
+        for i, k, j, _, number in parts[::-1].tolist():
+            below = (built[i, k], built[k, j]) if k >= 0 else (Tree(tags[i], (words[i],)),)
+            built[i, j] = Tree(self.labels[number], below) if self.labels[number] else below[0]
+        return plain(built[0, len(words)])

@@ -12,9 +12,8 @@ from workbench.learn.perceptron import Correction, Weights
 from workbench.support.errors import InputError
 from workbench.treebank import hashing
 from workbench.treebank.linear import FOR_AND_AGAINST, FeatureFunction, LinearModel, Listed
+from workbench.treebank.reader import Tagged
 
-Tagged = tuple[Words, Words]
-"""A sentence's words, and their tags."""
 PASSES = 12
 _START = "*"
 _MARGIN = 30.0

@@ -5,25 +5,17 @@ from collections.abc import Callable, Sequence
 from workbench.support.limits import MAX_MODEL_WORDS
 from workbench.support.progress import as_one_step
 from workbench.treebank import tagger
-from workbench.treebank.annotation import is_preterminal, plain
+from workbench.treebank.annotation import plain
 from workbench.treebank.evaluation import evaluate_parser
 from workbench.treebank.linear import FeatureFunction
 from workbench.treebank.model import Model, Pass
-from workbench.treebank.reader import Entry, fault
+from workbench.treebank.reader import Entry, Tagged, fault
 from workbench.treebank.span_parser import SpanParser, parts_of
-from workbench.treebank.tagger import Tagged, Tagger
+from workbench.treebank.tagger import Tagger
 
 _FOLDS = 4
 _LONGEST_LEARNED = 60
 """Time grows with the cube of the length, and longer sentences teach the parser little more."""
-
-
-def tagged_words(entry: Entry) -> Tagged:
-    tags = [node for node in entry.tree.nodes() if is_preterminal(node)]
-    if len(tags) < len(words := entry.tree.words()):
-        cause = "This tree has a word with no tag of its own, and training needs one for each"
-        raise fault(entry.file, entry.line, f"{cause}, as in (NP (DT the) (NN gate)).")
-    return words, tuple(node.label for node in tags)
 
 
 def _tagged_by_others(
@@ -47,11 +39,12 @@ def train_model(
     dev: Sequence[Entry],
     report: Callable[[Pass], object],
 ) -> Model:
-    sentences, dev_tags = (list(map(tagged_words, each)) for each in (entries, dev))
+    entries = [entry._replace(tree=plain(entry.tree)) for entry in entries]
+    sentences, dev_tags = ([entry.tagged() for entry in each] for each in (entries, dev))
     longest = min(MAX_MODEL_WORDS, max(_LONGEST_LEARNED, min(len(w) for w, _ in sentences)))
     if not (short := [n for n, (words, _) in enumerate(sentences) if len(words) <= longest]):
         raise fault(*entries[0][1:], f"Every tree passes a model's limit of {longest} words.")
-    trees = [parts_of(plain(entries[number].tree)) for number in short]
+    trees = [parts_of(entries[number].tree) for number in short]
     punctuated = frozenset(w for words, _ in sentences for w in words if not w.isalnum())
     model = Model(Tagger.of(sentences), SpanParser.of(trees, function), punctuated)
     for number, corrected in enumerate(model.tagger.learn(sentences, tagger.PASSES, seed), 1):
