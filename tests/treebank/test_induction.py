@@ -137,11 +137,13 @@ def test_classes_change_no_seen_probability_and_show_nowhere(cgw, animals, tmp_p
     assert set(load_team(tmp_path / "out").whole.words) == words
 
 
-def test_chains_of_siblings_are_no_backoff(cgw, tmp_path):
+@pytest.mark.parametrize("options", [(), ("--for", "mit"), ("--form", "cnf"), ("--form", "strict")])
+def test_chains_of_siblings_are_no_backoff_in_a_folder_or_its_export(cgw, tmp_path, options):
     (tmp_path / "t").write_text("(S (X a) (X b) (X c) (X d) (X e))")
     assert cgw("induce", tmp_path / "t", tmp_path / "g", "--siblings", 0)[0] == 0
-    assert workbench.load(tmp_path / "g").score(["e d c b a a"]).s1_covered == 1
-    assert cgw("export", tmp_path / "g", tmp_path / "out")[0] == 0
+    assert cgw("export", tmp_path / "g", tmp_path / "out", *options)[0] == 0
+    for folder in ("g", "out"):
+        assert workbench.load(tmp_path / folder).score(["e d c b a a"]).s1_covered == 1
 
 
 COUNTS = """3 NONTERMINAL S

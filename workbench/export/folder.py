@@ -1,6 +1,5 @@
 """Writes a folder for a grader. Nothing is written until it has been read back and checked."""
 
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -81,8 +80,6 @@ def export_folder(
     with TemporaryDirectory(prefix="cgw-") as trial:
         create_folder(Path(trial), texts)
         export = load_team(Path(trial))
-    # The files alone do not say that a treebank's chains of siblings are no backoff.
-    export = replace(export, layout=replace(export.layout, treebank=team.layout.treebank))
     advice = (
         "Export for your course with --for, or keep the source's layout and choose plain, "
         "or first mend any name-clash in Problems."

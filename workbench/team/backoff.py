@@ -14,6 +14,8 @@ MAIN_SYMBOL, BACKOFF_SYMBOL = "S1", "S2"
 BACKOFF_FILE, BACKOFF_VOCABULARY_FILE = "S2.gr", "S2_Vocab.gr"
 BACKOFF_PREFIX = f"{BACKOFF_SYMBOL}/"
 """Begins the symbols that cgw writes into S2."""
+REST = "@"
+"""Begins the symbol for the rest of a long rule. A chain of those is a phrase's children."""
 _FEWEST_WORDS = 4
 _WORDS_BESIDE_S1, _WORDS_ELSEWHERE = 0.5, 0.95
 """The share of the words that a loop must string together to be taken for a backoff."""
@@ -31,15 +33,13 @@ class Backoff:
     """The part of a grammar that strings any words together, whatever its name or its file."""
 
     grammar: Grammar
-    only_by_name: bool = False
-    """For a treebank's grammar, whose chains of siblings can string any words together too."""
 
     @cached_property
     def symbols(self) -> set[str]:
         """A rule that uses one of these goes through the backoff. Shared tags are not here."""
         written = (symbol for symbol in self.grammar.by_lhs if symbol.startswith(BACKOFF_PREFIX))
         named = self._with_mere_routes({BACKOFF_SYMBOL, *written} - {self.grammar.start})
-        loops = set() if self.only_by_name else self._word_loops(named) - named
+        loops = self._word_loops(named) - named
         everything = self._with_mere_routes(named | loops) if loops else named
         # Where that would leave nothing, the loop is the team's grammar and no safety net.
         return self._with_inner_parts(everything if everything.isdisjoint(self._roots) else named)
@@ -156,9 +156,9 @@ class Backoff:
 
 
 def _only_adds(rule: Rule, loop: set[str]) -> bool:
-    """Whether it adds one thing to the loop's string, or doubles it, and joins no two phrases."""
+    """Whether it adds one thing to the loop's string, or doubles it, and builds no phrase."""
     joins = len(rule.rhs) == 2 and loop.issuperset(rule.rhs) and set(rule.rhs) != {rule.lhs}
-    return len(rule.rhs) <= 2 and not joins
+    return len(rule.rhs) <= 2 and not joins and not rule.lhs.startswith(REST)
 
 
 class WordLoops:

@@ -116,7 +116,7 @@ class Team:
 
     @cached_property
     def backoff(self) -> Backoff:
-        return Backoff(self.whole, self.layout.treebank)
+        return Backoff(self.whole)
 
     @cached_property
     def s1_backoff(self) -> Backoff:

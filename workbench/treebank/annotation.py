@@ -12,9 +12,10 @@ from urllib.parse import unquote
 
 from workbench.grammar.model import Grammar, Production, Rule
 from workbench.grammar.tree import Tree
+from workbench.team.backoff import REST
 from workbench.treebank.reader import unwrapped
 
-CHAIN, PARENT, REST = "~", "^", "@"
+CHAIN, PARENT = "~", "^"
 _PARENT_LABEL = re.compile(r"(?<=.)\^(<[^>]*>|[^~]*)")
 """NLTK and Columbia's course write NP^<S>."""
 _BETWEEN_LINKS = re.compile(r"(?<=.)~(?=.)")

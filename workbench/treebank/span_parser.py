@@ -21,8 +21,9 @@ from workbench.grammar.tree import Tree
 from workbench.learn.perceptron import Correction, Weights
 from workbench.support.errors import InputError
 from workbench.support.limits import MAX_CHART_BYTES, MAX_MODEL_WORDS
+from workbench.team.backoff import REST
 from workbench.treebank import hashing
-from workbench.treebank.annotation import CHAIN, REST, plain
+from workbench.treebank.annotation import CHAIN, plain
 from workbench.treebank.linear import FOR_AND_AGAINST, FeatureFunction, LinearModel, Listed
 from workbench.treebank.reader import Tagged
 
