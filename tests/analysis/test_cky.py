@@ -10,7 +10,7 @@ import workbench
 from tests.support import reference
 from tests.support.builders import shared_data
 from workbench import InputError, load
-from workbench.analysis import cky
+from workbench.analysis import parses
 
 LECTURE = """
 S -> NP VP [1.0]
@@ -111,6 +111,6 @@ def test_a_chart_past_the_limit_is_refused(cgw):
 
 def test_the_limit_counts_the_entries_of_the_table(starter, monkeypatch):
     size = len(list(load(starter).chart("Arthur is the king .")))
-    monkeypatch.setattr(cky, "MAX_TABLE_ENTRIES", size - 1)
+    monkeypatch.setattr(parses, "MAX_TABLE_ENTRIES", size - 1)
     with pytest.raises(InputError, match=f"finds {size} phrases"):
         load(starter).chart("Arthur is the king .")
