@@ -7,9 +7,11 @@ It needs `pip install python-crfsuite`. EVALB-FOLDER holds a built `evalb` and C
 
 import random
 import re
+import statistics
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import nltk
@@ -123,6 +125,22 @@ def accuracy_table(parsers, dev, evalb, scratch):
         print(f"| {name} | {figures} | {short.failed} | {spent:.1f} | {verdict} |", flush=True)
 
 
+def scaling(trees, scratch):
+    """All the trees against the mean of their ten tenths, which hold the same sentences."""
+    files = [scratch / f"part-{number}" for number in range(11)]
+    for file, some in zip(files, [*(trees[k::10] for k in range(10)), trees], strict=True):
+        file.write_text("".join(f"{tree}\n" for tree in some), "utf-8")
+    works = {
+        "`induce` in Python": workbench.induce,
+        "`train` in Python": lambda file: workbench.train(file, report=None),
+        "`cgw train`": lambda file: run_cgw(sys.executable, "train", file, f"{file}.model"),
+    }
+    for name, work in works.items():
+        *tenths, large = (timed(partial(work, file)) for file in files)
+        small = statistics.mean(tenths)
+        row(f"{name}, on ten times the trees", large, small, large / small, "≤ 12", "s")
+
+
 def main(train_file, dev_file, evalb, scratch):
     run_cgw(sys.executable, "train", dev_file, scratch / "warm")  # Fills Numba's cache.
     peaks = []
@@ -152,10 +170,7 @@ def main(train_file, dev_file, evalb, scratch):
     row("Its memory, against 2 GB", peaks[0], 2000, peaks[0] / 2000, "≤ 1", "MB")
     own, peer = viterbi_race(train)
     row("Parsing: times faster than NLTK's `ViterbiParser`", own, peer, peer / own, "≥ 500")
-    works = {"induce": workbench.induce, "train": lambda trees: workbench.train(trees, report=None)}
-    for name, work in works.items():
-        large, small = (seconds(lambda: work(some), 1) for some in (train, train[::10]))  # noqa: B023
-        row(f"`{name}` on ten times the trees", large, small, large / small, "≤ 12", "s")
+    scaling(train, scratch)
 
 
 if __name__ == "__main__":

@@ -50,7 +50,8 @@ def test_the_smallest_treebanks(trees, tmp_path):
 def test_a_tree_that_needs_a_rule_too_rare_to_keep(monkeypatch):
     monkeypatch.setattr(span_parser, "_RAREST_RULE", 0.2)
     common = "(S (A (N a) (N b)) (N c))"
-    model = workbench.train([common] * 5 + ["(X (N a) (N b))"])
+    model = workbench.train([common] * 9 + ["(X (N a) (N b))", "(S (Y (N d) (N e)) (N c))"])
+    assert "Y" not in model.parser.labels
     assert (model.parse("a b c").penn(), model.parse("a b")) == (common, None)
 
 

@@ -179,11 +179,11 @@ class SpanParser(LinearModel):
     @classmethod
     def of(cls, trees: Sequence[list[Part]], function: FeatureFunction | None) -> "SpanParser":
         seen = Counter(labels for parts in trees for *_, labels in parts)
-        fewest = _RAREST_RULE * sum(len(parts) // 2 for parts in trees)
+        fewest = 0 if function else _RAREST_RULE * sum(len(parts) // 2 for parts in trees)
         rules = [rule for rule, uses in seen.items() if rule[1:] and uses >= fewest]
-        labels = tuple({each[0] for each in seen})
-        leaves = tuple(sorted(each[0] for each in seen if not each[1:]))
         roots = tuple(sorted({parts[-1][3][0] for parts in trees}))
+        labels = tuple(set(roots).union(*rules))
+        leaves = tuple(sorted(each[0] for each in seen if not each[1:]))
         return cls(labels, rules, leaves, roots, function)
 
     def __str__(self) -> str:
@@ -199,19 +199,20 @@ class SpanParser(LinearModel):
     ) -> Iterator[int]:
         """Yields the number of sentences that it had to correct, after each pass."""
         self._require_few(sum(comb(len(words) + 1, 3) for words, _ in tagged) * len(self.rules))
+        # Hashing again in each pass costs little, and keeping it all would cost gigabytes.
         examples = [
-            (
-                np.array(
-                    [(*at, self._rule_ids.get(r, -1), self._label_ids[r[0]]) for *at, r in parts]
-                ),
-                sentence,
-                # Hashing again in each pass costs little, and keeping it all would cost gigabytes.
-                self._encoded(*sentence) if self.function else None,
-            )
+            (self._numbered(parts), sentence, self._encoded(*sentence) if self.function else None)
             for parts, sentence in zip(trees, tagged, strict=True)
         ]
         size = self.reserved + hashing.table_size(sum(len(words) for words, _ in tagged))
         return self._learn(examples, self._correct, size, passes, seed)
+
+    def _numbered(self, parts: list[Part]) -> Ints:
+        """As `_cky` gives them. A rule too rare to keep is -1, and such a label is left out."""
+        rules, labels = self._rule_ids, self._label_ids
+        return np.array(
+            [(*at, rules.get(r, -1), labels[r[0]]) for *at, r in parts if r[0] in labels]
+        )
 
     def _encoded(self, words: Words, tags: Words) -> _Slots | Listed:
         length, count = len(words), len(self.rules)
@@ -271,7 +272,7 @@ class SpanParser(LinearModel):
         if wanted == found or not found:  # It may need a rule that was too rare to keep.
             return None
         parts = np.array([*sorted(wanted - found), *sorted(found - wanted)])
-        amounts = FOR_AND_AGAINST.repeat(len(parts) // 2)
+        amounts = FOR_AND_AGAINST.repeat([len(wanted - found), len(found - wanted)])
         (i, k, j, rule, label), is_rule = parts.T, parts[:, 3] >= 0
         if isinstance(sentence, Listed):
             correction = sentence.correction(parts[is_rule, :4], amounts[is_rule])
