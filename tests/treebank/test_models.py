@@ -3,6 +3,7 @@
 import io
 import json
 import random
+import sys
 
 import numpy as np
 import pytest
@@ -86,6 +87,21 @@ def test_a_model_gives_no_probability(cgw):
 )
 def test_typed_sentences_are_split_as_a_treebank_is(typed, read):
     assert workbench.load_model(STORED / "river.model").words(typed) == tuple(read.split())
+
+
+def test_piped_lines_keep_their_words_and_joined_punctuation_is_named(cgw, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"owls hunt .\nowls hunt.\n")))
+    _, out, err = cgw("parse", STORED / "river.model")
+    assert [tree.words()[-1] for tree in workbench.read_trees(out)] == [".", "hunt."]
+    (line,) = err.splitlines()
+    assert line.startswith("stdin:2: ")
+    assert line.endswith("would have: owls hunt .")
+
+
+def test_a_parser_in_the_place_of_the_trees_is_named(cgw, starter):
+    for parser in (STORED / "river.model", starter):
+        code, _, err = cgw("evaluate", RIVER, parser)
+        assert (code, "name the parser first" in err) == (2, True)
 
 
 def rewritten(about=None, **arrays):

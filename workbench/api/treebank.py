@@ -51,6 +51,11 @@ def _penn(node: Any) -> str:
 
 def _entries(trees: Trees) -> list[reader.Entry]:
     if isinstance(source := _path_or_text(trees), Path):
+        if is_model_file(source) or any(source.glob("*.gr")):
+            raise InputError(
+                f"{source} is a parser or an archive, and trees are needed in its place. "
+                "Give a text file of trees. To evaluate, name the parser first, then the trees."
+            )
         return reader.read_treebank(source)
     return reader.with_words(reader.read_entries(_TEXT_NAME, source))
 
@@ -124,7 +129,7 @@ def evaluate(parser: Grammar | Model | Trees, gold: Trees) -> Evaluation:
         return evaluate_parser(partial(_best_tree, parser.team), _entries(gold))
     if isinstance(source := _path_or_text(parser), str):
         return evaluate_trees(_TEXT_NAME, source, _entries(gold))
-    if source.is_dir() or (source.is_file() and is_model_file(source)):
+    if source.is_dir() or is_model_file(source):
         return evaluate(load(source) if source.is_dir() else load_model(source), gold)
     return evaluate_trees(str(source), read_text(source), _entries(gold))
 

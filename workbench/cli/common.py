@@ -89,8 +89,8 @@ def working(*, may_be_small: bool = False) -> Iterator[Callable[[], None]]:
 
     def wipe() -> None:
         nonlocal shown
-        if shown:
-            print(f"\r{'':{len(shown)}}\r", end="", file=sys.stderr, flush=True)
+        if shown:  # After Ctrl+C, the terminal has added ^C to it.
+            print(f"\r{'':{len(shown) + len('^C')}}\r", end="", file=sys.stderr, flush=True)
         shown = ""
 
     try:

@@ -83,7 +83,9 @@ def parse(
         note(*map(str, head_problems(grammar.team) + ([] if as_given else rescaled(grammar.team))))
         grammar = grammar.as_given() if as_given else grammar
     lines_up = form in ("tree", "penn", "arcs") and not as_json
-    sentences = _stdin(lines_up) if sentence is None else [typed_sentence(grammar, sentence)]
+    sentences = (
+        _stdin(grammar, lines_up) if sentence is None else [typed_sentence(grammar, sentence)]
+    )
     pictured: list[Parse] = []
     with working(may_be_small=True):
         for number, each in enumerate(sentences, 1):
@@ -117,13 +119,20 @@ def _print_json_line(value: object) -> None:
     print(json.dumps(value, allow_nan=False))
 
 
-def _stdin(lines_up: bool) -> Iterator[Sentence]:
+def _stdin(grammar: "Grammar | Model", lines_up: bool) -> Iterator[Sentence]:
     """Line by line, so that a person or a program gets each answer at once."""
     if sys.stdin.isatty():
         note("Type one sentence a line. Ctrl+C ends this.")
+    takes_any_word = not isinstance(grammar, Grammar) or grammar.team.layout.treebank
     for number, line in enumerate(_stdin_lines(), 1):
         if read_sentences("stdin", line):
-            yield Sentence(tuple(line.split()), "stdin", number)
+            words = tuple(line.split())
+            if takes_any_word and (split := grammar.words(line)) != words:
+                note(
+                    f"stdin:{number}: Lines are split only at spaces, so punctuation here is part "
+                    f"of a word. A treebank would have: {' '.join(split)}"
+                )
+            yield Sentence(words, "stdin", number)
         elif lines_up:  # A blank line or a comment is passed on.
             say(line.strip())
             sys.stdout.flush()

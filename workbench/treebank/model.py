@@ -75,6 +75,8 @@ def require_new(path: Path) -> None:
 
 def is_model_file(path: Path) -> bool:
     """By its first bytes, which are a zip's, so that a damaged one is still known for a model."""
+    if not path.is_file():  # Looking into a pipe would use up its first bytes.
+        return False
     with path.open("rb") as stream:
         return stream.read(2) == b"PK"
 
