@@ -127,16 +127,17 @@ def accuracy_table(parsers, dev, evalb, scratch):
 
 def scaling(trees, scratch):
     """All the trees against the mean of their ten tenths, which hold the same sentences."""
-    files = [scratch / f"part-{number}" for number in range(11)]
-    for file, some in zip(files, [*(trees[k::10] for k in range(10)), trees], strict=True):
+    parts = [*(trees[k::10] for k in range(10)), trees]
+    files = [scratch / f"part-{number}" for number in range(len(parts))]
+    for file, some in zip(files, parts, strict=True):
         file.write_text("".join(f"{tree}\n" for tree in some), "utf-8")
     works = {
-        "`induce` in Python": workbench.induce,
-        "`train` in Python": lambda file: workbench.train(file, report=None),
-        "`cgw train`": lambda file: run_cgw(sys.executable, "train", file, f"{file}.model"),
+        "`induce` in Python": (workbench.induce, parts),
+        "`train` in Python": (partial(workbench.train, report=None), parts),
+        "`cgw train`": (lambda file: run_cgw(sys.executable, "train", file, f"{file}.m"), files),
     }
-    for name, work in works.items():
-        *tenths, large = (timed(partial(work, file)) for file in files)
+    for name, (work, inputs) in works.items():
+        *tenths, large = (timed(partial(work, each)) for each in inputs)
         small = statistics.mean(tenths)
         row(f"{name}, on ten times the trees", large, small, large / small, "≤ 12", "s")
 
